@@ -1,0 +1,1 @@
+"""Sources, text extraction, the pipeline and the scheduler."""

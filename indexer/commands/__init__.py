@@ -1,0 +1,1 @@
+"""The subcommands that read files or change a collection."""

@@ -1,0 +1,63 @@
+"""What an extractor is given and what it finds."""
+
+from dataclasses import dataclass
+
+from ontology.errors import SkmtError
+
+
+class UnreadableError(SkmtError):
+    """A file's text cannot be had. The message is the reason shown in the list of failures."""
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """Set above what people really bring; past them a file is refused at once."""
+
+    file_bytes: int = 2 * 1024**3
+    unpacked_bytes: int = 8 * 1024**3
+    """For all the members of one archive together."""
+    archive_depth: int = 5
+    text_characters: int = 50_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Raw:
+    """A file on disk, or bytes fetched or unpacked from somewhere."""
+
+    name: str
+    """The file's name, or the last part of its address: a hint to its format."""
+    path: str | None = None
+    data: bytes | None = None
+    content_type: str = ""
+    """A `Content-Type` header, with its charset if it has one."""
+    records: bool = False
+    """A JSON Lines file that was given directly as a source: each line is a document."""
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    """One document. A file yields itself first, then its members: attachments, mails, files in an archive."""
+
+    type: str
+    """A short lower-case name for the `type:` facet: `text`, `html`, `pdf`, `email`, `archive`..."""
+    media_type: str
+    text: str = ""
+    main_length: int | None = None
+    """If set, only this many leading characters are tagged; the rest (menus, footers) is only searchable."""
+    title: str = ""
+    author: str = ""
+    date: str = ""
+    """The document's own date, as YYYY-MM-DD."""
+    language: str = ""
+    """The language that the file declares, as an ISO 639-1 code."""
+    keywords: tuple[str, ...] = ()
+    pages: tuple[int, ...] = ()
+    """The offset in `text` at which each page starts."""
+    member: tuple[str, ...] = ()
+    """The names that lead from the file to this member, unique in the file; empty for the file itself."""
+    size: int = 0
+    """Bytes of this file or member."""
+    failure: str = ""
+    """Why the text could not be read. The document is still findable by its name."""
+    needs_ocr: bool = False
+    """Some pages are only pictures: extract again with OCR when all other work is done."""

@@ -1,0 +1,77 @@
+"""What a source reports when it is scanned.
+
+After a scan that ends normally and reports no `Incomplete`, every document of the source that was not
+reported as `Found`, `Unchanged` or `Unreachable` is removed.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+from indexer.extraction.content import Raw
+from ontology.errors import SkmtError
+
+
+class SourceOfflineError(SkmtError):
+    """The whole source cannot be reached. Its documents are kept."""
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A new or changed file or page."""
+
+    uri: str
+    fingerprint: str
+    """Whatever the source needs in order to tell, next time, that nothing changed."""
+    raw: Raw
+    modified: float | None = None
+    """Seconds since the epoch."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unchanged:
+    uri: str
+
+
+@dataclass(frozen=True, slots=True)
+class Gone:
+    """Known not to exist any more, or no longer to be allowed: removed even if the listing is incomplete."""
+
+    uri: str
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """Left out on purpose."""
+
+    uri: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unreachable:
+    """Could not be read this time. It is listed as a failure, and what is stored of it is kept."""
+
+    uri: str
+    reason: str
+    subtree: bool = False
+    """It is a folder: keep everything below it too."""
+
+
+@dataclass(frozen=True, slots=True)
+class Incomplete:
+    """The listing stopped short, so a document's absence from it proves nothing."""
+
+    reason: str
+
+
+Event = Found | Unchanged | Gone | Skipped | Unreachable | Incomplete
+
+
+class Source(Protocol):
+    def scan(self, known: Mapping[str, str]) -> Iterator[Event]:
+        """List the source. `known` maps each address stored for it to its fingerprint.
+
+        An empty fingerprint asks for the content again, changed or not.
+        """
+        ...

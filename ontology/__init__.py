@@ -1,0 +1,1 @@
+"""The knowledge base (UNIPedia): text basics, readers, the unifier and the compiled store."""

@@ -1,0 +1,1 @@
+"""Layers: the sets of concepts that are stacked on WordNet."""

@@ -1,0 +1,1 @@
+"""Text basics shared by the knowledge base and the tagger."""

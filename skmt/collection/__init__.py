@@ -1,0 +1,1 @@
+"""A collection: its catalog, and the projections kept in step with it."""

@@ -1,0 +1,21 @@
+"""Output shared by all commands."""
+
+import re
+import sys
+
+import click
+import orjson
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def printable(text: str) -> str:
+    """Make text from a document or a file name one harmless line: no escape sequence reaches the terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+def print_json(value: object) -> None:
+    """Print records, lists and dictionaries as one line of UTF-8 JSON."""
+    sys.stdout.buffer.write(orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE))

@@ -1,0 +1,1 @@
+"""The collection as linked data."""

@@ -1,0 +1,1 @@
+"""Search: the query language, the engines and everything computed above them."""

@@ -1,0 +1,1 @@
+"""Semantic TagPrint: from text to mentions, weighted tags and significant terms."""

@@ -1,0 +1,1 @@
+"""Scripts that rebuild every shipped model. Run one with `python -m training.NAME`."""
