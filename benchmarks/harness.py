@@ -1,0 +1,88 @@
+"""What the benchmarks share: corpora as folders, measured commands, and tables."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from training.datasets import EVALUATION, KNOWLEDGE, json_lines
+
+SKMT = str(Path(sys.executable).with_name("skmt"))
+CORPORA = {
+    "reuters": EVALUATION / "reuters/reuters.jsonl.xz",
+    "wikispeedia": KNOWLEDGE / "wikispeedia/articles.jsonl.xz",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    """The peak of all the processes together, counting shared pages once."""
+
+
+def corpus_texts(name: str) -> list[str]:
+    return [record["text"] for record in json_lines(CORPORA[name])]
+
+
+def write_folder(folder: Path, texts: Iterable[str]) -> Path:
+    """Write each text to a file of its own, a thousand to a subfolder."""
+    for number, text in enumerate(texts):
+        path = folder / f"{number // 1000:04}" / f"{number:07}.txt"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    return folder
+
+
+def measure(*command: object, env: dict[str, str] | None = None) -> Cost:
+    """Run a command to its end; it must succeed."""
+    before, start, peak = os.times(), time.perf_counter(), 0
+    with tempfile.TemporaryFile() as errors:
+        process = subprocess.Popen(
+            [str(part) for part in command], stdout=subprocess.DEVNULL, stderr=errors, env=os.environ | (env or {})
+        )
+        while process.poll() is None:
+            with suppress(subprocess.TimeoutExpired):
+                _wait(process, 0.5)
+                break
+            with suppress(psutil.Error):
+                root = psutil.Process(process.pid)
+                peak = max(peak, sum(each.memory_full_info().pss for each in [root, *root.children(recursive=True)]))
+        seconds, after = time.perf_counter() - start, os.times()
+        if process.returncode:
+            errors.seek(0)
+            raise SystemExit(f"{command[0]} failed: {errors.read().decode(errors='replace')[-2000:]}")
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    return Cost(seconds, cpu, peak / 1e6)
+
+
+def _wait(process: "subprocess.Popen[bytes]", seconds: float) -> None:
+    # Popen.wait polls ever more rarely, which would add up to 50 ms to a short command.
+    deadline = time.perf_counter() + seconds
+    while process.poll() is None:
+        if time.perf_counter() > deadline:
+            raise subprocess.TimeoutExpired(process.args, seconds)
+        time.sleep(0.004)
+
+
+def recoll(folder: Path, configuration: Path) -> Cost:
+    """Index a folder with Recoll, by keyword. A second call with the same configuration is a rescan."""
+    configuration.mkdir(exist_ok=True)
+    if not (configuration / "recoll.conf").exists():
+        (configuration / "recoll.conf").write_text(f"topdirs = {folder}\nloglevel = 1\nnoaspell = 1\n")
+    return measure("recollindex", "-c", configuration)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print("| " + " | ".join(header) + " |\n|---" + "|--:" * (len(header) - 1) + "|")
+    for row in rows:
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+    print()
