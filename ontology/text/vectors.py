@@ -1,0 +1,87 @@
+"""Static word vectors: the table in the wordllama wheel, read directly because its own loader needs the network."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from ontology.errors import SkmtError
+
+DIMENSIONS = 256
+
+_WORD = re.compile(r"[^\W_]+")
+_LONGEST_WORD = 32
+_LONGEST_ACRONYM = 4
+_TEXTS_AT_ONCE = 20_000
+
+
+def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Scale each row to length 1. Rows of zeros stay so."""
+    lengths = np.sqrt(np.einsum("...d,...d->...", vectors, vectors))
+    scaled: NDArray[np.float32] = vectors / np.maximum(lengths, 1e-9)[..., None]
+    return scaled
+
+
+class WordVectors:
+    def __init__(self, package: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(package / "tokenizers" / "l2_supercat_tokenizer_config.json"))
+        self._table = _map_table(package / "weights" / "l2_supercat_256.safetensors")
+
+    def words(self, words: Sequence[str]) -> NDArray[np.float32]:
+        """Shape (words, 256). A vector's length is the word's weight: "the" is short, "volcano" is long."""
+        pieces = [self._pieces(word) for word in words]
+        counts = np.fromiter(map(len, pieces), np.int64, len(pieces))
+        flat = np.fromiter(chain.from_iterable(pieces), np.int64)
+        first = np.cumsum(counts) - counts
+        vectors = np.zeros((len(words), DIMENSIONS), np.float32)
+        for place in range(counts.max(initial=0)):
+            longer = np.flatnonzero(counts > place)
+            vectors[longer] += self._table[flat[first[longer] + place]]
+        return vectors
+
+    def texts(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """Shape (texts, 256): the direction of the sum of each text's words, or zeros if it has none."""
+        sums = np.zeros((len(texts), DIMENSIONS), np.float32)
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            numbers: dict[str, int] = {}
+            rows = [
+                [numbers.setdefault(word, len(numbers)) for word in _WORD.findall(text)]
+                for text in texts[start : start + _TEXTS_AT_ONCE]
+            ]
+            vectors = self.words(list(numbers))
+            for index, row in enumerate(rows, start):
+                for part in range(0, len(row), 4096):
+                    sums[index] += vectors[row[part : part + 4096]].sum(axis=0)
+        return unit_rows(sums)
+
+    def _pieces(self, word: str) -> list[int]:
+        # The table knows few words in capitals, and would spell out the others letter by letter.
+        if len(word) > _LONGEST_ACRONYM and word.isupper():
+            word = word.lower()
+        # The model alone is several times faster than the whole tokenizer, which only adds this mark.
+        marked = "▁" + word[:_LONGEST_WORD].encode(errors="ignore").decode().replace(" ", "▁")
+        return [piece.id for piece in self._tokenizer.model.tokenize(marked)] if word else []
+
+
+def _map_table(path: Path) -> NDArray[np.float16]:
+    """Map the one tensor of a safetensors file, so that all processes share its memory."""
+    with path.open("rb") as file:
+        header_size = int.from_bytes(file.read(8), "little")
+        tensor = orjson.loads(file.read(header_size))["embedding.weight"]
+    offset = 8 + header_size + tensor["data_offsets"][0]
+    return np.asarray(np.memmap(path, np.float16, "r", offset, tuple(tensor["shape"])))
+
+
+@cache
+def word_vectors() -> WordVectors:
+    spec = find_spec("wordllama")
+    if spec is None or spec.origin is None:
+        raise SkmtError("The wordllama package, which holds the word vectors, is missing. Install SKMT again.")
+    return WordVectors(Path(spec.origin).parent)
