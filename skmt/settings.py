@@ -1,10 +1,95 @@
-"""A collection's settings."""
+"""A collection's settings, read from its `skmt.toml`. `data/skmt.toml` describes each key."""
 
 import os
+import tomllib
 from pathlib import Path
+from typing import Annotated, Literal
 
+import msgspec
 import platformdirs
+
+from ontology.errors import SkmtError
+
+FILE_NAME = "skmt.toml"
+TEMPLATE = Path(__file__).with_name("data") / FILE_NAME
+
+Count = Annotated[int, msgspec.Meta(ge=0)]
+Positive = Annotated[int, msgspec.Meta(gt=0)]
+Seconds = Annotated[float, msgspec.Meta(gt=0, le=1e7)]
+
+
+class _Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class IndexingSettings(_Section, frozen=True):
+    workers: Count = 0
+    watch: bool = True
+    ocr: bool = True
+    exclude: tuple[str, ...] = ()
+    dask_scheduler: str = ""
+
+
+class LimitSettings(_Section, frozen=True):
+    file_megabytes: Positive = 2048
+    unpacked_megabytes: Positive = 8192
+    archive_depth: Count = 5
+    text_characters: Positive = 50_000_000
+    document_seconds: Seconds = 300
+    document_megabytes: Positive = 4096
+
+
+class WebSettings(_Section, frozen=True):
+    user_agent: str = ""
+    timeout_seconds: Seconds = 30
+    page_megabytes: Positive = 100
+    search_provider: Literal["", "searxng", "brave"] = ""
+    search_url: str = ""
+    search_key: str = ""
+    search_results: Positive = 20
+
+
+class ServerSettings(_Section, frozen=True):
+    host: str = "127.0.0.1"
+    port: Annotated[int, msgspec.Meta(ge=0, le=65535)] = 8765
+    public_url: str = ""
+
+
+class SparqlSettings(_Section, frozen=True):
+    seconds: Seconds = 30
+    results: Positive = 100_000
+
+
+class OpenSearchSettings(_Section, frozen=True):
+    addresses: tuple[str, ...] = ("http://127.0.0.1:9200",)
+    user: str = ""
+    password: str = ""
+    verify_tls: bool = True
+    ca_file: str = ""
+    shards: Positive = 1
+    replicas: Count = 1
+
+
+class Settings(_Section, frozen=True):
+    indexing: IndexingSettings = IndexingSettings()
+    limits: LimitSettings = LimitSettings()
+    web: WebSettings = WebSettings()
+    server: ServerSettings = ServerSettings()
+    sparql: SparqlSettings = SparqlSettings()
+    opensearch: OpenSearchSettings = OpenSearchSettings()
 
 
 def default_home() -> Path:
     return Path(os.environ.get("SKMT_HOME") or platformdirs.user_data_dir("skmt"))
+
+
+def read_settings(home: Path) -> Settings:
+    from ontology.text.decoding import decode
+
+    path = home / FILE_NAME
+    if not path.exists():
+        return Settings()
+    try:
+        return msgspec.convert(tomllib.loads(decode(path.read_bytes())), Settings)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise SkmtError(f"{path}: {str(error).replace('`$.', '`')}. Correct or remove that line.") from error

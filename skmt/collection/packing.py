@@ -1,0 +1,92 @@
+"""Texts and annotations as the catalog stores them. Workers pack, so that the single writer only inserts."""
+
+import threading
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import orjson
+import zstandard
+
+from skmt.tagger.annotation import MENTION, Annotation
+
+DIMENSIONS = 256
+
+
+class _Codecs(threading.local):
+    """Costly to make, and not to be shared between threads."""
+
+    def __init__(self) -> None:
+        self.compressor = zstandard.ZstdCompressor(level=1)
+        self.decompressor = zstandard.ZstdDecompressor()
+
+
+_codecs = _Codecs()
+
+
+def pack_text(text: str) -> bytes:
+    return _codecs.compressor.compress(text.encode())
+
+
+def unpack_text(packed: bytes) -> str:
+    return _codecs.decompressor.decompress(packed).decode()
+
+
+class Hints(NamedTuple):
+    """What extraction knew about a text besides its characters, kept so that it can be tagged again."""
+
+    title: str = ""
+    """The document's own title: empty where the one shown is only the file's name."""
+    keywords: tuple[str, ...] = ()
+    language: str = ""
+    main_length: int | None = None
+    pages: tuple[int, ...] = ()
+
+    def pack(self) -> str:
+        return orjson.dumps(tuple(self)).decode()
+
+    @staticmethod
+    def unpack(packed: str) -> "Hints":
+        title, keywords, language, main_length, pages = orjson.loads(packed)
+        return Hints(title, tuple(keywords), language, main_length, tuple(pages))
+
+
+class PackedAnalysis(NamedTuple):
+    """A row of the table `analyses`."""
+
+    stamp: str
+    language: str
+    tag_count: int
+    terms: str
+    labels: str
+    vector: bytes
+    concepts: str
+    weights: bytes
+    mentions: bytes
+    words: bytes
+
+    @staticmethod
+    def of(stamp: str, annotation: Annotation, labels: Mapping[str, tuple[str, ...]], words: bytes) -> "PackedAnalysis":
+        return PackedAnalysis(
+            stamp,
+            annotation.language,
+            int(annotation.tag_count),
+            orjson.dumps(annotation.terms).decode(),
+            orjson.dumps(labels).decode(),
+            annotation.vector.astype("<f2", copy=False).tobytes(),
+            orjson.dumps(annotation.concepts).decode(),
+            annotation.weights.astype("<f4", copy=False).tobytes(),
+            annotation.mentions.tobytes(),
+            words,
+        )
+
+    def annotation(self) -> Annotation:
+        return Annotation(
+            language=self.language,
+            concepts=tuple(orjson.loads(self.concepts)),
+            weights=np.frombuffer(self.weights, "<f4"),
+            tag_count=self.tag_count,
+            mentions=np.frombuffer(self.mentions, MENTION),
+            terms=tuple(orjson.loads(self.terms)),
+            vector=np.frombuffer(self.vector or bytes(2 * DIMENSIONS), "<f2"),
+        )
