@@ -1,0 +1,1 @@
+"""Streaming readers of knowledge bases, which all yield the same record."""
