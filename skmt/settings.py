@@ -42,11 +42,13 @@ class LimitSettings(_Section, frozen=True):
 class WebSettings(_Section, frozen=True):
     user_agent: str = ""
     timeout_seconds: Seconds = 30
+    delay_seconds: Annotated[float, msgspec.Meta(ge=0, le=3600)] = 0.25
     page_megabytes: Positive = 100
     search_provider: Literal["", "searxng", "brave"] = ""
     search_url: str = ""
     search_key: str = ""
     search_results: Positive = 20
+    search_private: bool = False
 
 
 class ServerSettings(_Section, frozen=True):
@@ -84,12 +86,10 @@ def default_home() -> Path:
 
 
 def read_settings(home: Path) -> Settings:
-    from ontology.text.decoding import decode
-
     path = home / FILE_NAME
     if not path.exists():
         return Settings()
     try:
-        return msgspec.convert(tomllib.loads(decode(path.read_bytes())), Settings)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), Settings)
+    except (UnicodeError, tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise SkmtError(f"{path}: {str(error).replace('`$.', '`')}. Correct or remove that line.") from error

@@ -31,6 +31,8 @@ class Found:
 @dataclass(frozen=True, slots=True)
 class Unchanged:
     uri: str
+    fingerprint: str = ""
+    """If given, it replaces the stored one: the same content under a new ETag, for example."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -93,10 +93,8 @@ class Writer:
 def writing(collection: "Collection") -> Iterator[Writer | None]:
     """The collection's writer, or None while another process or thread is it. The system frees a dead one's lock."""
     lock = FileLock(collection.home / "writer.lock")
-    try:
+    with suppress(Timeout):
         lock.acquire(blocking=False)
-    except Timeout:
-        pass
     if not lock.is_locked:
         yield None
         return
