@@ -1,0 +1,128 @@
+"""The RDF store's folder: numbered generations of an Oxigraph database, none of which changes once it has its name.
+
+An update works on a copy made of hard links and then renames it. So a crash or a full disk loses only that update,
+and a query can read its generation while the next is being written, which Oxigraph itself does not allow.
+"""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from ontology.errors import SkmtError
+from ontology.files import replacing
+from skmt.collection.projection import DamagedProjectionError
+
+_RECORD = "generation.json"
+
+
+class BusyError(SkmtError):
+    """The query cannot be answered now, but can be later."""
+
+
+@dataclass(frozen=True, slots=True)
+class Generation:
+    number: int
+    basis: str
+    """Names all that the triples depend on besides the documents. If that changes, the store starts afresh."""
+    last_change: int
+    sizes: dict[str, int]
+    """Of each file, so that a missing or shortened one is noticed without opening the database."""
+
+
+class Generations:
+    """All methods but `latest` need the lock."""
+
+    def __init__(self, home: Path) -> None:
+        self._folder = home / "rdf"
+        self._lock_path = home / "rdf.lock"
+
+    @contextmanager
+    def locked(self, seconds: float | None = None) -> Iterator[None]:
+        lock = FileLock(self._lock_path)
+        try:
+            lock.acquire(-1 if seconds is None else seconds)
+        except Timeout as error:
+            raise BusyError("The RDF store is still taking in the latest documents. Try again shortly.") from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def path(self, generation: Generation) -> Path:
+        return self._folder / str(generation.number)
+
+    def latest(self) -> Generation | None:
+        number = self._highest_number()
+        if not number:
+            return None
+        folder = self._folder / str(number)
+        with suppress(OSError, msgspec.DecodeError, UnicodeError):
+            generation = msgspec.json.decode((folder / _RECORD).read_bytes(), type=Generation)
+            sizes = {name: (folder / name).stat().st_size for name in generation.sizes}
+            if (generation.number, generation.sizes) == (number, sizes):
+                return generation
+        raise DamagedProjectionError("A file of the RDF store is missing or damaged.")
+
+    @contextmanager
+    def draft(self, parent: Generation | None) -> Iterator[Path]:
+        """A folder that starts as a copy of `parent`. `seal` it, and it becomes the latest generation."""
+        self._folder.mkdir(exist_ok=True)
+        number = self._highest_number() + 1
+        self.sweep()
+        with replacing(self._folder / str(number)) as draft:
+            draft.mkdir()
+            if parent:
+                for name in parent.sizes:
+                    _share(self.path(parent) / name, draft / name)
+            yield draft
+        self.sweep()
+
+    def seal(self, draft: Path, basis: str, last_change: int) -> Generation:
+        """Record what the draft holds. Its database must have been closed."""
+        sizes = {file.name: file.stat().st_size for file in draft.iterdir() if not file.name.startswith("LO")}
+        generation = Generation(self._highest_number() + 1, basis, last_change, sizes)
+        (draft / _RECORD).write_bytes(msgspec.json.encode(generation))
+        return generation
+
+    def pin(self, generation: Generation, until: ExitStack) -> None:
+        """Keep a generation from being swept away while it is read. The pin of a dead process holds nothing."""
+        path = self._folder / f"{generation.number}.{uuid.uuid4().hex}.pin"
+        until.callback(path.unlink, missing_ok=True)
+        until.enter_context(FileLock(path))
+
+    def sweep(self) -> None:
+        """Remove what crashes left behind, and the earlier generations that nobody reads."""
+        kept = {str(self._highest_number())}
+        for pin in self._folder.glob("*.pin"):
+            try:
+                FileLock(pin).acquire(blocking=False).lock.release()
+                pin.unlink(missing_ok=True)
+            except Timeout:
+                kept.add(pin.name.partition(".")[0])
+        for path in self._folder.iterdir():
+            if path.is_dir() and path.name not in kept:
+                shutil.rmtree(path)
+
+    def erase(self) -> None:
+        """Remove everything, even under a running query, which then starts again."""
+        if self._folder.exists():
+            shutil.rmtree(self._folder)
+
+    def _highest_number(self) -> int:
+        return max((int(path.name) for path in self._folder.glob("[0-9]*") if path.name.isdecimal()), default=0)
+
+
+def _share(source: Path, target: Path) -> None:
+    # RocksDB never rewrites a table file. The other files are small, and it does rewrite them.
+    if source.suffix == ".sst":
+        with suppress(OSError):  # FAT and some network drives have no hard links.
+            os.link(source, target)
+            return
+    shutil.copyfile(source, target)

@@ -1,0 +1,61 @@
+"""The writer's hold on the RDF store.
+
+Loading a document's triples costs about as much as tagging it, so indexing does not wait for the store: each query
+first brings it up to date, and a daemon with nothing to do loads it ahead of time.
+"""
+
+import subprocess
+import sys
+import time
+from typing import TYPE_CHECKING
+
+from skmt.rdf.generations import Generations
+
+if TYPE_CHECKING:
+    from skmt.collection.collection import Collection
+
+_SECONDS_BETWEEN_LOADS = 60
+
+
+class RdfProjection:
+    def __init__(self, collection: "Collection") -> None:
+        self._collection = collection
+        self._loader: subprocess.Popen[bytes] | None = None
+        self._due = 0.0
+
+    def advance(self) -> None:
+        """Nothing to do: the catalog keeps its changes until the store asks for them."""
+
+    def publish(self) -> None:
+        """Nothing to do: a query sees every change that was made before it."""
+
+    def idle(self) -> None:
+        """Start loading the store in a process of low priority, if it is behind. Returns at once; call it often."""
+        if (self._loader and self._loader.poll() is None) or time.monotonic() < self._due:
+            return
+        from skmt.rdf.store import RdfStore
+
+        self._due = time.monotonic() + _SECONDS_BETWEEN_LOADS
+        if not RdfStore(self._collection).is_current():
+            command = [sys.executable, "-P", "-m", "skmt.rdf.loader", str(self._collection.home)]
+            self._loader = subprocess.Popen(command, stdin=subprocess.DEVNULL)
+
+    def rebuild(self) -> None:
+        """Erase the store. The next query, check or idle moment loads it from the catalog."""
+        self.close()
+        self._due = 0.0
+        generations = Generations(self._collection.home)
+        with generations.locked():
+            generations.erase()
+
+    def differences(self) -> list[str]:
+        from skmt.rdf.checking import differences
+
+        self.close()
+        return differences(self._collection)
+
+    def close(self) -> None:
+        if self._loader:
+            self._loader.kill()
+            self._loader.wait()
+            self._loader = None
