@@ -16,6 +16,8 @@ class Limits:
     file_bytes: int = 2 * 1024**3
     unpacked_bytes: int = 8 * 1024**3
     """For all the members of one archive together."""
+    expansion: int = 200
+    """How many times its own size an archive may unpack to, once that is more than 128 MB."""
     archive_depth: int = 5
     text_characters: int = 50_000_000
 

@@ -1,0 +1,122 @@
+"""Tidy what a reader found, once, into a document's content."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from itertools import accumulate
+
+from indexer.extraction.content import Content, UnreadableError
+from indexer.extraction.dates import iso_date
+from indexer.extraction.formats import BY_SUFFIX, Format
+from indexer.extraction.reading import Findings
+
+_LONGEST_FIELD = 300
+_MOST_KEYWORDS = 50
+_GAP = "\n\n"
+
+_INVISIBLE = "\0\xad\u200b\u2060\ufeff\ufffe\uffff"
+_CONTROLS = [*range(1, 9), *range(14, 32), *range(0x7F, 0xA0)]
+_REPLACEMENTS = (
+    dict.fromkeys(map(chr, _CONTROLS), " ")
+    | dict.fromkeys("\xa0\u202f", " ")
+    | dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n")
+    | dict.fromkeys(_INVISIBLE, "")
+    | {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+)
+_UNTIDY = re.compile(f"[{re.escape(''.join(_REPLACEMENTS))}\ud800-\udfff]")
+_TIDY_ASCII = b"\t\n" + bytes(range(32, 127))
+_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+
+# The body may be quoted, indented or have escaped line ends, as in a mail, a YAML file or a JSON string.
+_KEY_BODY = r"[-\w\s+/=\\:,.>#\"']"
+_PRIVATE_KEY = re.compile(
+    rf"-{{4,5}} ?BEGIN [A-Z0-9 ]{{0,30}}PRIVATE KEY(?: BLOCK)? ?-{{4,5}}(?:(?!-{{4}}){_KEY_BODY}|[()<@])*+"
+    r"(?:-{4,5} ?END [A-Z0-9 ]{1,50}-{4,5})?"
+    r"|PuTTY-User-Key-File-\d(?:(?!PuTTY-User).){0,20000}?Private-MAC: \w+",
+    re.DOTALL,
+)
+_KEY_MATERIAL = re.compile(r"[A-Za-z0-9+/]{20}")
+
+_JUNK_TITLE = re.compile(
+    r"microsoft (?:office )?(?:word|powerpoint|excel) - .*"
+    r"|\(?(?:untitled|unbenannt|unknown|no title|ohne titel|sans titre|sin título|title|none|null|anonymous"
+    r"|unspecified|(?:new |word |untitled )?(?:doc|document|dokument|presentation|spreadsheet|page)|book|slide|folie"
+    r"|layout|powerpoint[ -]pr[eä]sentation|présentation powerpoint|no slide title)[-_ ]?\d*\)?"
+    rf"|(?:[a-z]:\\|/\w+/).*|.*\.(?:{'|'.join(BY_SUFFIX)}|dvi|tex|indd|qxd|qxp|cdr|eps|ps|wpd|tmp|exe)|[\W_]*",
+    re.IGNORECASE,
+)
+_JUNK_AUTHOR = re.compile(
+    r"\(?(?:unknown|anonymous|(?:microsoft office |windows )?user|admin(?:istrator)?|owner|author|none)\)?"
+    r"|python-docx|openpyxl|apache poi",
+    re.IGNORECASE,
+)
+_LANGUAGES = {
+    name: names[:2]
+    for names in (
+        *("en eng english", "de deu ger german deutsch", "fr fra fre french français", "es spa spanish español"),
+        *("it ita italian", "pt por portuguese", "nl nld dut dutch", "ru rus russian", "pl pol polish", "tr tur"),
+        *("zh zho chi chinese", "ja jpn japanese", "ko kor", "ar ara arabic", "sv swe", "da dan", "no nor", "fi fin"),
+        *("cs ces cze", "el ell gre", "hu hun", "ro ron rum", "la lat latin", "uk ukr", "he heb", "hi hin", "ca cat"),
+    )
+    for name in names.split()
+}
+
+
+def clean(text: str) -> str:
+    """Text without control characters, lone surrogates, ligatures and soft hyphens, in composed form."""
+    if text.isascii() and not text.encode().translate(None, _TIDY_ASCII):
+        return text.strip()
+    if "\x1b" in text:
+        text = _COLOUR.sub("", text)
+    text = _UNTIDY.sub(lambda found: _REPLACEMENTS.get(found[0], "\ufffd"), text.replace("\r\n", "\n"))
+    return unicodedata.normalize("NFC", text).strip()
+
+
+def to_content(findings: Findings, format: Format, member: tuple[str, ...], size: int) -> Content:
+    pages = [_without_keys(clean(page)) for page in findings.pages]
+    text = _GAP.join(pages) if any(pages) else _without_keys(whole := clean(findings.text))
+    if not any(pages) and whole and not text:
+        raise UnreadableError("holds a private key, which is never indexed")
+    rest = _without_keys(clean(findings.rest))
+    title, author = _field(findings.title), _field(findings.author)
+    return Content(
+        type=format.type,
+        media_type=format.media_type,
+        text=text + _GAP + rest if text and rest else text or rest,
+        main_length=len(text) if rest else None,
+        title="" if is_junk_title(title) and format.type != "email" else title,
+        author="" if _JUNK_AUTHOR.fullmatch(author) else author,
+        date=findings.date and iso_date(findings.date),
+        language=findings.language and _language_code(findings.language),
+        keywords=_keywords(findings.keywords),
+        pages=tuple(accumulate((len(page) + len(_GAP) for page in pages[:-1]), initial=0)) if any(pages) else (),
+        member=member,
+        size=size,
+        needs_ocr=findings.needs_ocr,
+    )
+
+
+def is_junk_title(title: str) -> bool:
+    """Whether a program, not a person, wrote it: a placeholder or a file's name."""
+    return bool(_JUNK_TITLE.fullmatch(title[:_LONGEST_FIELD].strip()))
+
+
+def _without_keys(text: str) -> str:
+    if "PRIVATE KEY" not in text and "PuTTY-User-Key" not in text:
+        return text
+    return _PRIVATE_KEY.sub(lambda found: "" if _KEY_MATERIAL.search(found[0]) else found[0], text).strip()
+
+
+def _field(value: str) -> str:
+    return value and " ".join(_without_keys(clean(value[: 10 * _LONGEST_FIELD])).split())[:_LONGEST_FIELD]
+
+
+def _keywords(lists: Iterable[str]) -> tuple[str, ...]:
+    # With semicolons between them, keywords may hold commas: "Kant, Immanuel; ethics".
+    words = (_field(word) for each in lists for word in each.split(";" if ";" in each else ","))
+    return tuple(dict.fromkeys(filter(None, words)))[:_MOST_KEYWORDS]
+
+
+def _language_code(declared: str) -> str:
+    name = re.split(r"[-_,; ]", declared.strip().lower())[0]
+    return _LANGUAGES.get(name) or (name if re.fullmatch("[a-z]{2}", name) else "")

@@ -1,0 +1,187 @@
+"""The documents in a file: itself, then whatever it contains."""
+
+import io
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from typing import IO
+
+from indexer.extraction import formats
+from indexer.extraction.cleaning import clean, to_content
+from indexer.extraction.content import Content, Limits, Raw, UnreadableError
+from indexer.extraction.formats import Format
+from indexer.extraction.reading import File, Findings, Job, LimitError, Member, Reading, size_label
+from indexer.extraction.sniffing import identify, promised_format
+from indexer.extraction.unpacking import COMPRESSORS, decompressed, spooled
+
+_DEFAULT_LIMITS = Limits()
+_UNREAD_REST = "(the rest)"
+"""The member under which a container's failure is listed once the container itself has been yielded."""
+_MEMBER_OVERHEAD = 512
+"""Charged for each member, so that countless empty ones pass the limit too."""
+
+
+def extract(
+    raw: Raw, limits: Limits = _DEFAULT_LIMITS, *, ocr: bool = False, on_progress: Callable[[], object] = lambda: None
+) -> Iterator[Content]:
+    """A bad file or member raises nothing: it is yielded with its `failure`.
+
+    With `ocr`, pages that are only pictures are read too, and `on_progress` is called after each.
+    """
+    with ExitStack() as stack:
+        try:
+            stream, size = _open(raw, stack)
+        except OSError as error:
+            yield _failed(promised_format(raw.name, "") or formats.BINARY, (), 0, error)
+            return
+        file = File(raw.name, stream, size, _charset(raw.content_type), Job(limits, size, ocr, on_progress))
+        yield from _documents(file, _promise(raw), ())
+
+
+def member_bytes(raw: Raw, member: tuple[str, ...], limits: Limits = _DEFAULT_LIMITS) -> bytes:
+    """The original of the member that `extract` named so. Raises `UnreadableError` if it cannot be had."""
+    with ExitStack() as stack:
+        try:
+            stream, size = _open(raw, stack)
+            file, promised = File(raw.name, stream, size, None, Job(limits, size, False, lambda: None)), _promise(raw)
+            for key in member:
+                file, format = _recognise(file, promised, stack)
+                reading = _reader(format)(file)
+                found = next((each for each in _members(reading) if each.key == key), None)
+                if found is None:
+                    raise UnreadableError(f"{key} is no longer in {file.name}")
+                file, promised = _open_member(found, file.job, stack), _member_promise(found)
+            return file.stream.read()
+        except Exception as error:
+            raise UnreadableError(_reason(error)) from error
+
+
+def _documents(file: File, promised: Format | None, path: tuple[str, ...]) -> Iterator[Content]:
+    format, size, started = promised or formats.BINARY, file.size, False
+    with ExitStack() as stack:
+        try:
+            file, format = _recognise(file, promised, stack)
+            reading = _reader(format)(file)
+            findings = next(reading)
+            assert isinstance(findings, Findings)
+            file.job.check_length(len(findings.text) + len(findings.rest) + sum(map(len, findings.pages)))
+            if format is not formats.RECORDS:
+                yield to_content(findings, format, path, size)
+                started = True
+            for member in _members(reading):
+                started = True
+                file.job.spend(_MEMBER_OVERHEAD)
+                yield from _member_documents(member, file.job, (*path, member.key))
+        # Parsers raise every kind of error on damaged files.
+        except Exception as error:
+            if isinstance(error, LimitError) and path and started:
+                raise
+            yield _failed(format, (*path, _UNREAD_REST) if started else path, size, error)
+
+
+def _member_documents(member: Member, job: Job, path: tuple[str, ...]) -> Iterator[Content]:
+    promised = _member_promise(member)
+    with ExitStack() as stack:
+        try:
+            if len(path) > job.limits.archive_depth:
+                raise UnreadableError(f"nested deeper than the limit of {job.limits.archive_depth} archives")
+            file = _open_member(member, job, stack)
+        except LimitError:
+            raise
+        except Exception as error:
+            yield _failed(promised or formats.BINARY, path, member.size, error)
+        else:
+            yield from _documents(file, promised, path)
+
+
+def _members(reading: Reading) -> Iterator[Member]:
+    """The members, with their keys made printable and unique."""
+    uses = {_UNREAD_REST: 1}
+    for member in reading:
+        if isinstance(member, Member):
+            key = name = clean(member.key) or "unnamed"
+            while key in uses:
+                uses[name] += 1
+                stem, suffix = os.path.splitext(name)
+                key = f"{stem} ({uses[name]}){suffix}"
+            uses[key] = 1
+            yield member if key == member.key else replace(member, key=key)
+
+
+def _open(raw: Raw, stack: ExitStack) -> tuple[IO[bytes], int]:
+    if raw.path is None:
+        return io.BytesIO(raw.data or b""), len(raw.data or b"")
+    stream = stack.enter_context(open(raw.path, "rb"))  # noqa: SIM115
+    return stream, os.fstat(stream.fileno()).st_size
+
+
+def _open_member(member: Member, job: Job, stack: ExitStack) -> File:
+    job.check_size(member.size)
+    stream, size = member.open(), member.size
+    if not isinstance(stream, io.BytesIO):
+        stream, size = spooled(stack.enter_context(stream), job, stack)
+    return File(member.key, stream, size, _charset(member.content_type), job)
+
+
+def _recognise(file: File, promised: Format | None, stack: ExitStack) -> tuple[File, Format]:
+    """The file's format. A compressed file stands for the one file inside it."""
+    if promised is formats.RECORD:
+        return file, promised
+    format = identify(file.stream, promised)
+    if format in COMPRESSORS:
+        name = os.path.splitext(file.name)[0]
+        stream = decompressed(file.stream, format, file.job)
+        promised = promised if promised is formats.RECORDS else promised_format(name, "")
+        format = identify(stream, promised)
+        if format.streamed and format is not formats.ZIP:
+            return replace(file, name=name, stream=stream), format
+        stream, size = spooled(stream, file.job, stack)
+        file = replace(file, name=name, stream=stream, size=size)
+    if not format.streamed:
+        file.job.check_size(file.size)
+    elif file.size > file.job.limits.unpacked_bytes:
+        raise UnreadableError(f"larger than the limit of {size_label(file.job.limits.unpacked_bytes)} for an archive")
+    return file, format
+
+
+@cache
+def _reader(format: Format) -> Callable[[File], Reading]:
+    if not format.reader:
+        raise UnreadableError("binary data in no format that SKMT reads")
+    module, _, function = format.reader.partition(":")
+    reader: Callable[[File], Reading] = getattr(import_module(f"indexer.extraction.readers.{module}"), function)
+    return reader
+
+
+def _promise(raw: Raw) -> Format | None:
+    return formats.RECORDS if raw.records else promised_format(raw.name, _media_type(raw.content_type))
+
+
+def _member_promise(member: Member) -> Format | None:
+    return member.format or promised_format(member.key, _media_type(member.content_type))
+
+
+def _media_type(content_type: str) -> str:
+    return content_type.partition(";")[0].strip().lower()
+
+
+def _charset(content_type: str) -> str | None:
+    return content_type.lower().partition("charset=")[2].partition(";")[0].strip("\"' ") or None
+
+
+def _failed(format: Format, path: tuple[str, ...], size: int, error: Exception) -> Content:
+    return Content(format.type, format.media_type, member=path, size=size, failure=_reason(error))
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, UnreadableError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "needs more memory than the limit for one document"
+    if isinstance(error, OSError) and error.strerror:
+        return f"cannot be read: {error.strerror}"
+    detail = " ".join(clean(str(error)).split())[:200] or type(error).__name__
+    return f"damaged or incomplete ({detail})"

@@ -1,0 +1,51 @@
+"""Metadata from named fields, as people write them in JSON records and front matter."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from indexer.extraction.dates import iso_date
+from indexer.extraction.reading import Findings
+
+_TITLE = ("title", "headline", "subject", "name")
+_AUTHOR = ("author", "authors", "creator", "creators", "byline")
+_DATE = ("date", "published", "datepublished", "publishedat", "publishdate", "publisheddate", "publicationdate")
+_OTHER_DATES = ("pubdate", "issued", "created", "createdat", "timestamp", "year")
+_LANGUAGE = ("language", "lang")
+_KEYWORDS = ("keywords", "tags", "subjects")
+_SUMMARY = ("subtitle", "abstract", "summary", "description")
+
+
+def by_plain_name(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields under names that ignore case and separators: `Publish_Date` is `publishdate`."""
+    return {name.lower().replace("_", "").replace("-", "").replace(" ", ""): value for name, value in fields.items()}
+
+
+def first_field(fields: Mapping[str, Any], names: Sequence[str]) -> list[str]:
+    """The values of the first of these fields that has any."""
+    for name in names:
+        if name in fields and (values := _strings(fields[name])):
+            return values
+    return []
+
+
+def findings_from_fields(fields: Mapping[str, Any], *, text: str, title: str = "") -> Findings:
+    """`title` is used when the fields have none. A summary that the text lacks is put before it."""
+    fields = by_plain_name(fields)
+    summaries = [summary for name in _SUMMARY for summary in _strings(fields.get(name)) if summary not in text]
+    dates = (iso_date(date) for name in _DATE + _OTHER_DATES for date in _strings(fields.get(name)))
+    return Findings(
+        text="\n\n".join([*summaries, text]),
+        title=" ".join(first_field(fields, _TITLE)) or title,
+        author="; ".join(first_field(fields, _AUTHOR)),
+        date=next(filter(None, dates), ""),
+        language="".join(first_field(fields, _LANGUAGE)[:1]),
+        keywords=first_field(fields, _KEYWORDS),
+    )
+
+
+def _strings(value: Any) -> list[str]:
+    if value is None:
+        return []
+    values = value if isinstance(value, list) else [value]
+    values = [each.get("name") or each.get("text") if isinstance(each, dict) else each for each in values]
+    return [str(each) for each in values if type(each) in (str, int, float) and str(each).strip()]

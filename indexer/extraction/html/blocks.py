@@ -1,0 +1,112 @@
+"""Cut a page's visible text into blocks, remembering the elements around each."""
+
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+_UNSEEN = {"script", "style", "template", "svg", "iframe", "canvas", "audio", "video", "title", "datalist", "-comment"}
+_INLINE_NAMES = (
+    "a abbr b bdi bdo big cite code data del dfn em font i img ins kbd mark nobr q rb rp rt ruby s samp small span "
+    "strike strong sub sup time tt u var wbr picture source input math mi mn mo mrow msub msup"
+)
+_INLINE = frozenset(_INLINE_NAMES.split())
+
+
+@dataclass(slots=True)
+class Layout:
+    """A page's block elements in document order, so each parent comes before its children, and its blocks of text."""
+
+    tags: list[str] = field(default_factory=list)
+    attributes: list[dict[str, str | None]] = field(default_factory=list)
+    parents: list[int] = field(default_factory=list)
+    """By element; the body, element 0, is its own parent."""
+    texts: list[str] = field(default_factory=list)
+    holders: list[int] = field(default_factory=list)
+    """By block: the innermost element around it."""
+    linked: list[int] = field(default_factory=list)
+    """By block: how many of its characters are inside links."""
+
+
+def parse(source: str) -> LexborHTMLParser:
+    return LexborHTMLParser(source)
+
+
+def visible_text(page: LexborHTMLParser) -> str:
+    layout = lay_out(page)
+    return join_blocks(layout, range(len(layout.texts)))
+
+
+def join_blocks(layout: Layout, blocks: "list[int] | range") -> str:
+    """Paragraphs are set apart by an empty line, and the cells of one row by tabs."""
+    parts, last_row = [], -1
+    for block in blocks:
+        holder = layout.holders[block]
+        row = layout.parents[holder] if layout.tags[holder] in ("td", "th") else -1
+        parts += ("\t" if row == last_row >= 0 else "\n\n", layout.texts[block])
+        last_row = row
+    return "".join(parts[1:])
+
+
+def lay_out(page: LexborHTMLParser) -> Layout:
+    layout = Layout()
+    body = page.body
+    if body is None:
+        return layout
+    layout.tags, layout.attributes, layout.parents = ["body"], [{}], [0]
+    pieces: list[str] = []
+    holder, linked, in_link, in_pre = 0, 0, False, False
+
+    def end_block() -> None:
+        nonlocal linked
+        text = "".join(pieces)
+        pieces.clear()
+        # The parser lets no NUL through, so NUL can stand for <br>.
+        if in_pre:
+            text = text.replace("\0", "\n").strip()
+        elif "\0" in text:
+            text = "\n".join(" ".join(line.split()) for line in text.split("\0")).strip()
+        else:
+            text = " ".join(text.split())
+        if text:
+            layout.texts.append(text)
+            layout.holders.append(holder)
+            layout.linked.append(min(linked, len(text)))
+        linked = 0
+
+    # A loop with a stack of its own, because pages nest deeper than Python recurses.
+    stack: list[tuple[LexborNode | None, int, bool, bool]] = []
+    node = body.first_child
+    while True:
+        if node is None:
+            if pieces and (not stack or stack[-1][1] != holder):
+                end_block()
+            if not stack:
+                return layout
+            node, holder, in_link, in_pre = stack.pop()
+            continue
+        tag = node.tag
+        if tag == "-text":
+            text = node.text_content or ""
+            if pieces or not text.isspace():
+                pieces.append(text)
+                if in_link:
+                    linked += len(text.strip())
+        elif tag == "br":
+            pieces.append("\0")
+        elif tag and tag not in _UNSEEN:
+            child, inline = node.first_child, tag in _INLINE
+            if pieces and not inline:
+                end_block()
+            if child is not None:
+                stack.append((node.next, holder, in_link, in_pre))
+                if not inline:
+                    layout.parents.append(holder)
+                    holder = len(layout.tags)
+                    layout.tags.append(tag)
+                    layout.attributes.append(node.attributes)
+                    in_pre = in_pre or tag == "pre"
+                elif tag == "a" and "href" in node.attrs:
+                    in_link = True
+                node = child
+                continue
+        node = node.next

@@ -1,0 +1,66 @@
+"""The optional system programs: Tesseract, and the converters of old Office files."""
+
+import io
+import os
+import re
+import shutil
+import subprocess
+from functools import cache
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from indexer.extraction.content import UnreadableError
+from indexer.extraction.formats import PROGRAMS
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_SECONDS = 600
+"""A backstop: the worker's time limit normally ends a program long before."""
+_LEGIBLE = 55
+"""Tesseract's mean confidence, out of 100, below which a line is texture or a drawing rather than writing."""
+_SURE = 80
+_MOST_LANGUAGES = 4
+_WORD = re.compile(r"[^\W_]{3}")
+
+
+def run(program: str, *arguments: str, data: bytes = b"") -> bytes:
+    """What the program prints when given `data` on its standard input."""
+    path = shutil.which(program)
+    if path is None:
+        raise UnreadableError(f"needs the program {program}: install the package {PROGRAMS[program]}")
+    # Workers already use every core, and Tesseract's own threads then slow it many times over.
+    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
+    done = subprocess.run([path, *arguments], input=data, capture_output=True, env=environment, timeout=_SECONDS)
+    if done.returncode:
+        complaint = " ".join(done.stderr.decode(errors="replace").split())[:200]
+        raise UnreadableError(f"{program} could not read it: {complaint or 'it gave no reason'}")
+    return done.stdout
+
+
+def recognise(picture: "Image") -> str:
+    """The writing in a picture; empty if it has none."""
+    encoded = io.BytesIO()
+    picture.save(encoded, "PPM")
+    table = run("tesseract", "stdin", "stdout", "-l", _languages(), "tsv", data=encoded.getvalue())
+    # The columns: level, page, block, paragraph, line, word, four of position, confidence, text.
+    rows = [row.split("\t") for row in table.decode(errors="replace").splitlines()[1:]]
+    words = [row for row in rows if len(row) == 12 and row[11].strip()]
+    if not any(float(word[10]) >= _SURE and _WORD.search(word[11]) for word in words):
+        return ""
+    paragraphs = (_legible_lines(list(paragraph)) for _, paragraph in groupby(words, key=lambda word: word[2:4]))
+    return re.sub(r"(?<=[^\W\d])-\n(?=[a-zà-ÿ])", "", "\n\n".join(filter(None, paragraphs)))
+
+
+def _legible_lines(words: list[list[str]]) -> str:
+    lines = [list(line) for _, line in groupby(words, key=lambda word: word[4])]
+    legible = [line for line in lines if sum(float(word[10]) for word in line) >= _LEGIBLE * len(line)]
+    return "\n".join(" ".join(word[11] for word in line) for line in legible)
+
+
+@cache
+def _languages() -> str:
+    """The language packs that the user installed. With very many, nobody chose them, and each one costs time."""
+    installed = [name for name in run("tesseract", "--list-langs").decode().splitlines()[1:] if name != "osd"]
+    chosen = sorted(installed, key=lambda name: name != "eng")
+    return "+".join(chosen) if 0 < len(chosen) <= _MOST_LANGUAGES else "eng"

@@ -1,0 +1,67 @@
+"""Plain text, which includes source code and logs, and tables of separated values."""
+
+import io
+import re
+
+from indexer.extraction.content import UnreadableError
+from indexer.extraction.formats import BY_SUFFIX, suffix_of
+from indexer.extraction.reading import File, Findings, Reading
+from ontology.text.decoding import decode
+
+_SAMPLE = 4096
+_WIDEST_CHARACTER = 4
+_NOT_TEXT = re.compile("[\x01-\x06\x0e-\x19\x1c-\x1f\ufffd]")
+_TEXT_BYTES = bytes(range(32, 127)) + b"\t\n\r"
+_FIRST_LINE = re.compile(r"\s*+([^\n]{3,150})(?:\n([^\n]?)|$)")
+_TITLE = re.compile(r"[\"'“‘«¿¡]?[^\W_][^{}=|\\\t]*[^,;:{}=|\\-]")
+
+
+def text_of(file: File, charset: str | None = None) -> str:
+    """The whole file as text, unless it is binary or too long. `charset` is one declared inside it."""
+    head = file.stream.read(_SAMPLE)
+    if head.translate(None, _TEXT_BYTES):
+        _refuse_binary(file, head)
+    file.job.check_length(file.size // _WIDEST_CHARACTER)
+    return decode(head + file.stream.read(), file.charset or charset)
+
+
+def _refuse_binary(file: File, head: bytes) -> None:
+    sample = decode(head, file.charset)
+    if len(_NOT_TEXT.findall(sample)) > 2 + len(sample) // 20 or sample.count("\0") > 2 + len(sample) // 2:
+        promised = BY_SUFFIX.get(suffix_of(file.name))
+        if promised and promised.type != "text":
+            raise UnreadableError(f"damaged, or not the {suffix_of(file.name).upper()} file that its name promises")
+        raise UnreadableError("binary data in no format that SKMT reads")
+
+
+def read_text(file: File) -> Reading:
+    text = text_of(file)
+    is_prose = suffix_of(file.name) in ("txt", "text", "rst", "")
+    yield Findings(text, title=first_line_title(text) if is_prose else "")
+
+
+def first_line_title(text: str) -> str:
+    """The first line if it reads as a heading, and not as a sentence, the start of a paragraph, or code."""
+    found = _FIRST_LINE.match(text)
+    if not found or found[2] is None:
+        return ""
+    line, following = found[1].strip("#=* \t"), found[2]
+    if not _TITLE.fullmatch(line) or line[0].islower() or 2 * sum(map(str.isalpha, line)) < len(line):
+        return ""
+    if line.isupper():
+        return line
+    stands_alone = following in ("", "=", "-") or following.isspace()
+    wraps = following.islower() or len(line) > 60
+    return line if not line.endswith((".", "。")) and (stands_alone or not wraps) else ""
+
+
+def read_table(file: File) -> Reading:
+    """Rows with tabs between their cells, so that the separator and the quoting make no difference."""
+    import csv
+
+    text = re.sub(r"\Asep=.\n", "", text_of(file))
+    lines = text[:_SAMPLE].splitlines()
+    separator = max("\t;,|", key=lambda each: sum(each in line for line in lines))
+    csv.field_size_limit(file.job.limits.text_characters)
+    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    yield Findings("\n".join(filter(None, ("\t".join(filter(None, map(str.strip, row))) for row in rows))))

@@ -1,0 +1,100 @@
+"""What passes between `extract` and the reader of one format."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import IO
+
+from indexer.extraction.content import Limits, UnreadableError
+from indexer.extraction.formats import Format
+
+PASSWORD = "password-protected: save a copy without the password to index it"
+_ALWAYS_ALLOWED = 128 * 1024**2
+"""Small files may unpack to this much at any ratio: a repetitive log is no attack."""
+
+
+class LimitError(UnreadableError):
+    """A limit on the whole file is passed, so none of its remaining members is read either."""
+
+
+def size_label(size: float) -> str:
+    for unit in ("bytes", "kB", "MB"):
+        if size < 1024:
+            return f"{size:.4g} {unit}"
+        size /= 1024
+    return f"{size:.4g} GB"
+
+
+class Job:
+    """What all the members of one file share."""
+
+    def __init__(self, limits: Limits, size: int, ocr: bool, on_progress: Callable[[], object]) -> None:
+        self.limits = limits
+        self.ocr = ocr
+        self.on_progress = on_progress
+        self._size = size
+        self._unpacked = 0
+
+    def expect(self, size: int) -> None:
+        """Refuse the file if unpacking `size` more bytes would pass a limit."""
+        total = self._unpacked + size
+        if total > self.limits.unpacked_bytes:
+            raise LimitError(f"unpacks to more than the limit of {size_label(self.limits.unpacked_bytes)}")
+        if total > max(_ALWAYS_ALLOWED, self.limits.expansion * self._size):
+            raise LimitError(f"unpacks to more than the limit of {self.limits.expansion} times its size")
+
+    def spend(self, size: int) -> None:
+        self.expect(size)
+        self._unpacked += size
+
+    def check_size(self, size: int) -> None:
+        if size > self.limits.file_bytes:
+            raise UnreadableError(f"larger than the limit of {size_label(self.limits.file_bytes)} for one file")
+
+    def check_length(self, characters: int) -> None:
+        if characters > self.limits.text_characters:
+            raise UnreadableError(f"more text than the limit of {self.limits.text_characters:,} characters")
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A file or a member, open at its start. The stream can seek."""
+
+    name: str
+    stream: IO[bytes]
+    size: int
+    charset: str | None
+    job: Job
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """Text and metadata as the file spells them; `cleaning` tidies them."""
+
+    text: str = ""
+    pages: Sequence[str] = ()
+    """In place of `text`, for a format that has pages."""
+    rest: str = ""
+    """Searchable, but not to be tagged: menus, footers, mail headers."""
+    title: str = ""
+    author: str = ""
+    date: str = ""
+    language: str = ""
+    keywords: Sequence[str] = ()
+    needs_ocr: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A file inside a file. It can be opened only until the reader is asked for the next one."""
+
+    key: str
+    """Its name in addresses, which must not change when other members come or go."""
+    open: Callable[[], IO[bytes]]
+    size: int
+    content_type: str = ""
+    format: Format | None = None
+    """Given when the container knows it; otherwise the key is taken for a file name."""
+
+
+Reading = Iterator[Findings | Member]
+"""A reader yields one `Findings` for the file itself, then its members."""

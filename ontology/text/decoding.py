@@ -1,0 +1,41 @@
+"""Bytes to text, whatever encoding they were saved in."""
+
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_WESTERN = "cp1252"
+# Rare look-alikes of Windows-1252 (Mac, DOS, Latin-9) are left out: they win by chance on a single odd character.
+_LEGACY = (
+    *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "cp866", "koi8-r", "koi8-u"),
+    *("iso8859-2", "iso8859-5", "iso8859-6", "iso8859-7"),
+    *("cp932", "euc_jis_2004", "iso2022_jp_2", "gb18030", "big5hkscs", "cp949"),
+)
+_SMALLEST_SAMPLE = 32
+_CHANCE = 0.25
+"""The detector's confidence below which its choice among the legacy encodings says nothing."""
+
+
+def decode(data: bytes, charset: str | None = None) -> str:
+    """The text in `data`, with `\\n` line ends. `charset` is the encoding that a header or tag declares."""
+    # Most files are plain ASCII, and asking the detector would cost more than all the rest of reading them.
+    plain = data.isascii() and b"\0" not in data and b"\x1b" not in data
+    text = data.decode("ascii" if plain else encoding_of(data, charset), "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def encoding_of(data: bytes, charset: str | None = None) -> str:
+    """The name of the codec for `data`, which may be only the start of a file."""
+    import chardet
+    from chardet.registry import lookup_encoding
+
+    declared = lookup_encoding(charset) if charset and charset.isprintable() else None
+    if declared in ("ascii", "iso8859-1", *_UNICODE):
+        # Programs write these labels without looking, so the bytes are the better witness.
+        declared = None
+    sample = data * (1 + _SMALLEST_SAMPLE // (len(data) + 1))
+    guess = chardet.detect(
+        sample,
+        max_bytes=len(sample) + 1,
+        include_encodings=(*_UNICODE, *([declared] if declared else [_WESTERN, *_LEGACY])),
+        no_match_encoding=declared or _WESTERN,
+        compat_names=False,
+    )
+    return (declared or _WESTERN) if guess["confidence"] < _CHANCE else guess["encoding"] or "utf-8"
