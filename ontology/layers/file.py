@@ -1,0 +1,112 @@
+"""The layer file: entries in blocks, inside one checksummed Zstandard stream.
+
+A block is a line of JSON that holds one list for each field, which compresses far better than a line for each entry,
+and then its vectors as signed bytes. A line that holds `null` ends the file.
+"""
+
+import io
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+import zstandard
+from numpy.typing import NDArray
+
+from ontology.errors import SkmtError
+from ontology.files import replacing
+from ontology.layers.entry import Entry, Name, Parent
+from ontology.layers.vectors import quantised, restored
+
+FORMAT = 1
+_MAGIC = b"skmt layer "
+_BLOCK = 8192
+
+
+def blocks(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    stream = iter(entries)
+    while block := list(islice(stream, _BLOCK)):
+        yield block
+
+
+def write_layer(path: Path, entries: Iterable[Entry], *, level: int = 3, vector_steps: int = 127) -> int:
+    """Write the file atomically and count its entries. A higher level or fewer steps make it smaller."""
+    count = 0
+    compressor = zstandard.ZstdCompressor(level=level, write_checksum=True)
+    with replacing(path) as draft, compressor.stream_writer(draft.open("wb")) as stream:
+        stream.write(b"%s%d\n" % (_MAGIC, FORMAT))
+        for block in blocks(entries):
+            for part in _encoded(block, vector_steps):
+                stream.write(part)
+                stream.flush()  # Text and vectors each get an entropy table of their own.
+            count += len(block)
+        stream.write(b"null\n")
+    return count
+
+
+def read_layer(path: Path) -> Iterator[Entry]:
+    """The entries as they were written, but for their vectors, which come back rounded and of unit length."""
+    try:
+        with io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(path.open("rb")), 1 << 20) as stream:  # type: ignore[type-var]
+            header = stream.readline(100)
+            if not header.startswith(_MAGIC):
+                raise ValueError("not a layer file")
+            if int(header.removeprefix(_MAGIC)) != FORMAT:
+                raise SkmtError(f"The ontology layer {path} was written by another version of SKMT. Upgrade SKMT.")
+            while (columns := orjson.loads(stream.readline())) is not None:
+                *fields, widths = columns
+                shape = len(widths) - widths.count(0), max(widths)
+                vectors = np.frombuffer(stream.read(shape[0] * shape[1]), np.int8).reshape(shape)
+                yield from _decoded(fields, widths, iter(restored(vectors)))
+            stream.read()  # The checksum is verified at the end.
+    except (zstandard.ZstdError, ValueError, TypeError, FileNotFoundError) as error:
+        raise SkmtError(
+            f"The ontology layer {path} is missing or damaged. Restore it, or remove it with `skmt ontology remove`."
+        ) from error
+
+
+def _encoded(block: list[Entry], vector_steps: int) -> tuple[bytes, bytes]:
+    widths = [0 if entry.vector is None else len(entry.vector) for entry in block]
+    vectors = np.zeros((len(widths) - widths.count(0), max(widths)), np.float32)
+    for row, vector in enumerate(each.vector for each in block if each.vector is not None and len(each.vector)):
+        vectors[row, : len(vector)] = vector
+    columns = [
+        [entry.id for entry in block],
+        # Most labels repeat the id, and most entries have their label as a name.
+        [None if entry.label == _title(entry.id) else entry.label for entry in block],
+        [[None if name.text == entry.label else name.text for name in entry.names] for entry in block],
+        [[round(float(name.count), 3) for name in entry.names] for entry in block],
+        [[(parent.id, parent.source) for parent in entry.parents] for entry in block],
+        [bool(entry.named) for entry in block],
+        [round(float(entry.popularity), 3) for entry in block],
+        [entry.gloss for entry in block],
+        [entry.aliases for entry in block],
+        [entry.related for entry in block],
+        widths,
+    ]
+    return orjson.dumps(columns, option=orjson.OPT_APPEND_NEWLINE), quantised(vectors, vector_steps).tobytes()
+
+
+def _decoded(fields: list[list[Any]], widths: list[int], vectors: Iterator[NDArray[np.float32]]) -> Iterator[Entry]:
+    for key, label, texts, counts, parents, named, popularity, gloss, aliases, related, width in zip(
+        *fields, widths, strict=True
+    ):
+        shown = _title(key) if label is None else label
+        yield Entry(
+            key,
+            shown,
+            tuple([Name(shown if text is None else text, count) for text, count in zip(texts, counts, strict=True)]),
+            tuple([Parent(*parent) for parent in parents]),
+            named,
+            popularity,
+            gloss,
+            tuple(aliases),
+            tuple(related),
+            next(vectors)[:width] if width else None,
+        )
+
+
+def _title(key: str) -> str:
+    return key.partition(":")[2].replace("_", " ")

@@ -1,0 +1,29 @@
+"""The public IRIs that a concept's ids stand for."""
+
+import re
+from urllib.parse import quote
+
+_OTHER_WIKI = re.compile(r"([a-z_]+)wiki")
+# What Wikipedia and DBpedia leave unescaped in a title.
+_PLAIN = "!$&'()*+,/:;=@"
+
+
+def addresses(key: str) -> list[str]:
+    prefix, _, name = key.partition(":")
+    escaped = quote(name, _PLAIN)
+    match prefix:
+        case "wn30":
+            return [f"http://wordnet-rdf.princeton.edu/wn30/{escaped}"]
+        case "wiki":
+            # DBpedia's identifiers are IRIs: letters beyond ASCII stand as they are.
+            resource = "".join(letter if letter > "\xa0" else quote(letter, _PLAIN) for letter in name)
+            return [f"https://en.wikipedia.org/wiki/{escaped}", f"http://dbpedia.org/resource/{resource}"]
+        case "wd":
+            return [f"http://www.wikidata.org/entity/{escaped}"]
+        case "cyc":
+            return [f"http://sw.opencyc.org/concept/{escaped}"]
+        case "http" | "https":
+            return [key]
+    if wiki := _OTHER_WIKI.fullmatch(prefix):
+        return [f"https://{wiki[1].replace('_', '-')}.wikipedia.org/wiki/{escaped}"]
+    return []

@@ -1,0 +1,84 @@
+"""Compiles a stage once however many processes ask for it, and clears away the folders that nobody needs."""
+
+import shutil
+import time
+import uuid
+from collections.abc import Collection
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+
+from filelock import FileLock
+from tqdm import tqdm
+
+from ontology.errors import SkmtError
+from ontology.files import cache_folder, replacing
+from ontology.layers.file import read_layer
+from ontology.store.container import Compiled, is_in_use, open_compiled
+from ontology.store.stage import Stage
+
+_WORDNET_NOUNS = 82_115
+# Several installed versions of SKMT may share the cache, so it keeps what was used lately.
+_CACHED_FOLDERS = 8
+_CACHED_SECONDS = 14 * 24 * 3600
+
+
+def build(stage: Stage, below: Compiled | None) -> Compiled:
+    parent = stage.folder.parent
+    parent.mkdir(parents=True, exist_ok=True)
+    with _lock(parent):
+        if compiled := open_compiled(stage.folder):
+            return compiled  # Another process made it while this one waited.
+        if stage.folder.exists():
+            _discard(stage.folder)
+        _compile(stage, below)
+        compiled = open_compiled(stage.folder)
+        if compiled is None:
+            raise SkmtError(f"The compiled ontology in {parent} cannot be read back. Check that disk.")
+        _sweep(parent, _recently_used(parent) if parent.parent == cache_folder() else _finished(parent))
+        return compiled
+
+
+def sweep(parent: Path, keep: Collection[Path]) -> None:
+    """Delete the compiled folders in `parent`, but for those to keep and those that a process has open."""
+    if parent.is_dir():
+        with _lock(parent):
+            _sweep(parent, keep)
+
+
+def _compile(stage: Stage, below: Compiled | None) -> None:
+    from ontology.store.compiler import compile_entries, compile_wordnet
+
+    title, total = ("Compiling WordNet", _WORDNET_NOUNS) if below is None else ("Compiling layers", stage.entries)
+    bar = tqdm(desc=title, total=total, unit=" concepts", unit_scale=True, leave=False, disable=None)
+    with bar, replacing(stage.folder) as draft:
+        if below is None:
+            compile_wordnet(draft, bar.update)
+        else:
+            compile_entries(draft, below, stage.origin, chain.from_iterable(map(read_layer, stage.files)), bar.update)
+
+
+def _lock(parent: Path) -> FileLock:
+    return FileLock(parent / "lock")
+
+
+def _finished(parent: Path) -> list[Path]:
+    return [folder for folder in parent.iterdir() if folder.is_dir() and not folder.name.startswith(".")]
+
+
+def _recently_used(parent: Path) -> list[Path]:
+    newest = sorted(((folder.stat().st_mtime, folder) for folder in _finished(parent)), reverse=True)
+    return [folder for used, folder in newest[:_CACHED_FOLDERS] if time.time() - used < _CACHED_SECONDS]
+
+
+def _sweep(parent: Path, keep: Collection[Path]) -> None:
+    # The caller holds the lock, so any draft here was left by a process that died.
+    for folder in list(parent.iterdir()):
+        if folder.is_dir() and folder not in keep and not is_in_use(folder):
+            with suppress(OSError):
+                _discard(folder)
+
+
+def _discard(folder: Path) -> None:
+    """Rename first, so that no reader finds half a folder."""
+    shutil.rmtree(folder.rename(folder.with_name(f".discarded-{uuid.uuid4().hex}")))

@@ -1,0 +1,187 @@
+"""The rows of an ontology while it is compiled: those of the ontology below it, and what the entries add."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ontology.layers.entry import Entry
+from ontology.store.concept import Case, Origin
+from ontology.store.container import Compiled
+from ontology.store.hashing import word_hash, word_hashes
+from ontology.store.tables import Array, HashIndex, Ragged
+from ontology.text.tokens import name_words
+
+NAME_END = " \n"
+"""Closes each name in `name.folded`, so that a search for a whole word or a whole name is a search for a prefix."""
+
+_LONGEST_NAME = 200
+
+# A key is an id or an alias. Kept columns are copied from the ontology below, appended to, and stored again.
+_KEPT = {
+    "concept.key": "i",
+    "concept.named": "B",
+    "concept.origin": "B",
+    "concept.category": "B",
+    "concept.popularity": "f",
+    "concept.offensive": "B",
+    "concept.stigmatising": "B",
+    "key.hash": "Q",
+    "key.concept": "i",
+    "name.concept": "i",
+    "name.count": "f",
+    "name.case": "B",
+    "name.rank": "B",
+    "name.origin": "B",
+    "name.hidden": "B",
+}
+_TEXTS = ("concept.label", "concept.gloss", "key.text", "name.text", "name.folded")
+
+
+class _Texts:
+    def __init__(self, below: Ragged | None) -> None:
+        self.offsets = array("q", below.offsets.tobytes() if below is not None else [0])
+        self.values = bytearray(below.values.data if below is not None else b"")
+
+    def append(self, text: str) -> None:
+        self.values += text.encode(errors="replace")
+        self.offsets.append(len(self.values))
+
+
+class Links:
+    """Links whose targets are known by the hashes of their ids, because a target may come later in the layer."""
+
+    def __init__(self) -> None:
+        self.owners, self.targets, self.sources = array("i"), array("Q"), array("H")
+
+    def add(self, owner: int, targets: Sequence[str], sources: Iterable[int] = ()) -> None:
+        self.owners.extend([owner] * len(targets))
+        self.targets.extend(map(word_hash, targets))
+        self.sources.extend(sources)
+
+
+class Draft:
+    def __init__(self, below: Compiled | None, origin: Origin, slurs: frozenset[str]) -> None:
+        self.below, self.origin, self._slurs = below, origin, slurs
+        self._columns = {
+            name: array(code, below.tables[name].tobytes() if below else b"") for name, code in _KEPT.items()
+        }
+        self._texts = {name: _Texts(below and Ragged.stored(below.tables, name)) for name in _TEXTS}
+        self.first_new = len(self)
+        self.links = {name: Links() for name in ("parents", "holonyms", "domains", "related")}
+        self.sources: dict[str, int] = {name: n for n, name in enumerate(below.facts["sources"] if below else [])}
+        self.word_hashes, self.word_counts = array("Q"), array("i")
+        """The words of the new names."""
+        self.merges: list[tuple[int, int]] = []
+        """Pairs of concepts that an entry showed to be one."""
+        self._new_keys: dict[int, int] = {}
+
+    def __len__(self) -> int:
+        return len(self._columns["concept.key"])
+
+    def add(self, block: Sequence[Entry]) -> list[Entry]:
+        """Take in a block of entries, and give back those that made new concepts."""
+        keys = [(entry.id, *entry.aliases) for entry in block]
+        hashes = word_hashes(key for each in keys for key in each)
+        known = iter(zip(hashes.tolist(), self._known_below(hashes).tolist(), strict=True))
+        created = []
+        for entry, own_keys in zip(block, keys, strict=True):
+            size = len(self)
+            concept = self._identify(entry, [(key, *next(known)) for key in own_keys])
+            if concept is None:
+                continue
+            if len(self) > size:
+                created.append(entry)
+            self._describe(concept, entry)
+        return created
+
+    def add_concept(self, key: str, label: str, gloss: str, *, named: bool) -> int:
+        concept, columns = len(self), self._columns
+        columns["concept.key"].append(len(columns["key.hash"]))
+        columns["concept.named"].append(named)
+        columns["concept.origin"].append(self.origin)
+        for name in ("concept.category", "concept.popularity", "concept.offensive", "concept.stigmatising"):
+            columns[name].append(0)
+        self._texts["concept.label"].append(label)
+        self._texts["concept.gloss"].append(gloss)
+        self.add_key(key, word_hash(key), concept)
+        return concept
+
+    def add_name(self, concept: int, text: str, count: float, rank: int = 0, *, hidden: bool = False) -> None:
+        """A hidden name is recognised in text, but never shown or suggested."""
+        if len(text) > _LONGEST_NAME or not (words := name_words(text)):
+            return
+        columns = self._columns
+        columns["name.concept"].append(concept)
+        columns["name.count"].append(count)
+        columns["name.case"].append(_case(text))
+        columns["name.rank"].append(rank)
+        columns["name.origin"].append(self.origin)
+        columns["name.hidden"].append(hidden or not self._slurs.isdisjoint(words))
+        self._texts["name.text"].append(text)
+        self._texts["name.folded"].append(" ".join(words) + NAME_END)
+        self.word_hashes.extend(map(word_hash, words))
+        self.word_counts.append(len(words))
+
+    def set(self, column: str, concept: int, value: float) -> None:
+        self._columns[column][concept] = value
+
+    def source(self, name: str) -> int:
+        return self.sources.setdefault(name, len(self.sources))
+
+    def close(self) -> dict[str, Array]:
+        """The kept columns as arrays. Nothing can be added after this."""
+        self._new_keys.clear()
+        tables = {name: np.frombuffer(column, column.typecode) for name, column in self._columns.items()}
+        for name, texts in self._texts.items():
+            tables |= Ragged(np.frombuffer(texts.offsets, np.int64), np.frombuffer(texts.values, np.uint8)).tables(name)
+        return tables
+
+    def _known_below(self, hashes: Array) -> Array:
+        if self.below is None:
+            return np.full(len(hashes), -1)
+        places = HashIndex(self.below.tables, "keys").find(hashes)
+        return np.where(places < 0, -1, self.below.tables["keys.concepts"][places])
+
+    def _identify(self, entry: Entry, keys: list[tuple[str, int, int]]) -> int | None:
+        """Find or make the entry's concept. Each key comes with its hash and with its concept below, or -1."""
+        matches = [below if below >= 0 else self._new_keys.get(hashed, -1) for _, hashed, below in keys]
+        if known := [match for match in matches if match >= 0]:
+            concept = min(known)
+            self.merges.extend((concept, other) for other in known if other != concept)
+        elif entry.label:
+            concept = self.add_concept(entry.id, entry.label, entry.gloss, named=entry.named)
+            if self._slurs and not self._slurs.isdisjoint(name_words(entry.label)):
+                self.set("concept.offensive", concept, True)
+        else:
+            return None  # An entry without a label only extends.
+        for key, hashed, below in keys:
+            if below < 0 and hashed not in self._new_keys:
+                self.add_key(key, hashed, concept)
+        return concept
+
+    def add_key(self, key: str, hashed: int, concept: int) -> None:
+        self._new_keys[hashed] = concept
+        self._columns["key.hash"].append(hashed)
+        self._columns["key.concept"].append(concept)
+        self._texts["key.text"].append(key)
+
+    def _describe(self, concept: int, entry: Entry) -> None:
+        for name in entry.names:
+            self.add_name(concept, name.text, name.count)
+        if not entry.names:
+            self.add_name(concept, entry.label, 0)
+        if entry.popularity > self._columns["concept.popularity"][concept]:
+            self.set("concept.popularity", concept, entry.popularity)
+        if parents := entry.parents:
+            self.links["parents"].add(
+                concept, [each.id for each in parents], [self.source(each.source) for each in parents]
+            )
+        if entry.related:
+            self.links["related"].add(concept, entry.related)
+
+
+def _case(text: str) -> Case:
+    if text == text.lower():
+        return Case.LOWER
+    return Case.ALL_CAPITALS if text.isupper() else Case.CAPITALISED

@@ -1,0 +1,106 @@
+"""Opens a collection's ontology, compiling whatever is not compiled yet.
+
+An ontology is compiled in up to four stages, each on the one before: WordNet, the starter pack, the collection's
+general layers, and its vocabularies. A stage's folder is named by the hash of all that goes into it, so nothing
+is ever changed in place, and a new vocabulary does not recompile Wikipedia.
+"""
+
+import os
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from ontology.errors import SkmtError
+from ontology.files import cache_folder
+from ontology.layers.manifest import RETIRED, Layer, layers_folder, read_manifest
+from ontology.store.concept import Origin
+from ontology.store.container import Compiled, open_compiled
+from ontology.store.hashing import file_digest
+from ontology.store.ontology import Ontology
+from ontology.store.stage import Stage
+
+_PACKAGE = Path(__file__).parents[1]
+STARTER_PACK = _PACKAGE / "data" / "starter-pack.layer"
+_COMPILER = {
+    "store": ["compiler.py", "container.py", "draft.py", "hashing.py", "hierarchy.py", "name_index.py", "tables.py"],
+    "wordnet": ["backbone.py", "database.py", "labels.py", "patch.py"],
+    "layers": ["file.py", "vectors.py"],
+    "text": ["tokens.py", "vectors.py"],
+    "data": ["wordnet-patch.toml"],
+}
+"""The files that decide what a compiled folder holds."""
+_KEPT_OPEN = 4
+
+_open: dict[tuple[Path | None, bool], Ontology] = {}
+_opening = threading.Lock()
+
+
+def open_ontology(home: Path | None = None, *, starter_pack: bool = True) -> Ontology:
+    """WordNet, the starter pack and the layers of the collection at `home`.
+
+    Gives the same object until the layers change, so a long-lived process should call it for each use.
+    """
+    while True:
+        layers = read_manifest(home) if home else ()
+        stages = plan(home, layers, starter_pack=starter_pack)
+        slot = home if layers else None, starter_pack
+        with _opening:
+            known = _open.get(slot)
+            if known is not None and known.folder == stages[-1].folder and known.folder.is_dir():
+                return known
+            try:
+                ontology = Ontology(open_stages(stages))
+            except SkmtError:
+                if home and read_manifest(home) != layers:
+                    continue  # A layer was removed while it was being read.
+                raise
+            _open.pop(slot, None)
+            _open[slot] = ontology
+            if len(_open) > _KEPT_OPEN:
+                del _open[next(iter(_open))]
+            return ontology
+
+
+def plan(home: Path | None, layers: Sequence[Layer], *, starter_pack: bool = True) -> list[Stage]:
+    shared = cache_folder() / "ontology"
+    stages = [Stage.named("wordnet", shared, Origin.WORDNET, [], [_compiler_digest()], None)]
+    if starter_pack and (pack := _pack_digest()):
+        stages.append(Stage.named("pack", shared, Origin.GENERAL, [STARTER_PACK], [stages[-1].folder.name, pack], None))
+    general = sorted((layer for layer in layers if not layer.is_vocabulary), key=lambda layer: layer.kind == RETIRED)
+    vocabularies = [layer for layer in layers if layer.is_vocabulary]
+    for name, origin, group in ("general", Origin.GENERAL, general), ("own", Origin.USER, vocabularies):
+        if home and group:
+            files, digests = [layer.path(home) for layer in group], [layer.digest for layer in group]
+            inputs, entries = [stages[-1].folder.name, *digests], sum(layer.entries for layer in group)
+            stages.append(Stage.named(name, compiled_folder(home), origin, files, inputs, entries))
+    return stages
+
+
+def compiled_folder(home: Path) -> Path:
+    return layers_folder(home) / "compiled"
+
+
+def open_stages(stages: Sequence[Stage]) -> list[Compiled]:
+    opened: list[Compiled] = []
+    for stage in stages:
+        compiled = open_compiled(stage.folder)
+        if compiled is None:
+            from ontology.store.building import build  # The compiler's libraries are slow to import.
+
+            compiled = build(stage, opened[-1] if opened else None)
+        with suppress(OSError):
+            os.utime(stage.folder)  # Marks it as used, for the cache's sweep.
+        opened.append(compiled)
+    return opened
+
+
+@cache
+def _compiler_digest() -> str:
+    return "".join(file_digest(_PACKAGE / folder / name) for folder, names in _COMPILER.items() for name in names)
+
+
+@cache
+def _pack_digest() -> str | None:
+    return file_digest(STARTER_PACK) if STARTER_PACK.exists() else None

@@ -1,0 +1,93 @@
+"""Compiles names into the two indexes of the lexicon: phrases for the tagger, and prefixes for suggestions."""
+
+import numpy as np
+
+from ontology.store.concept import Origin
+from ontology.store.draft import Draft
+from ontology.store.hashing import extend
+from ontology.store.tables import Array, HashIndex, Ragged, Tables, offsets_of, run_starts
+
+_SPACE, _NEWLINE = b" \n"
+
+
+def name_hashes(draft: Draft) -> dict[str, Array]:
+    """Each name's phrase hash, and the index of all the beginnings of longer names."""
+    words, lengths = np.frombuffer(draft.word_hashes, np.uint64), np.frombuffer(draft.word_counts, np.int32)
+    starts = np.cumsum(lengths) - lengths
+    hashes = words[starts]
+    beginnings = [draft.below.tables["beginnings.hashes"][:-1] if draft.below else hashes[:0]]
+    for place in range(1, lengths.max(initial=0)):
+        longer = np.flatnonzero(lengths > place)
+        beginnings.append(hashes[longer])
+        hashes[longer] = extend(hashes[longer], words[starts[longer] + place])
+    if draft.below:
+        hashes = np.concatenate([draft.below.tables["name.hash"], hashes])
+    ordered = np.sort(np.concatenate(beginnings))
+    return {"name.hash": hashes} | HashIndex.tables("beginnings", ordered[run_starts(ordered)])
+
+
+def lexicon_tables(tables: Tables) -> dict[str, Array]:
+    """Each phrase's senses: the user's, then WordNet's by rank, then the others by how often they were seen."""
+    rows = np.flatnonzero(tables["concept.offensive"][tables["name.concept"]] == 0)
+    rows = rows[np.lexsort((tables["name.concept"][rows], tables["name.hash"][rows]))]
+
+    # Names that differ only in case or punctuation, or that several layers give, make one sense.
+    hashes, concepts = tables["name.hash"][rows], tables["name.concept"][rows]
+    starts = np.flatnonzero(run_starts(hashes) | run_starts(concepts))
+    hashes, concepts = hashes[starts], concepts[starts]
+    origins, counts, ranks = (tables[f"name.{column}"][rows] for column in ("origin", "count", "rank"))
+    tagged = np.maximum.reduceat(np.where(origins == Origin.WORDNET, counts, 0), starts)
+    anchors = np.add.reduceat(np.where(origins == Origin.WORDNET, 0, counts), starts)
+    ranks = np.minimum.reduceat(ranks - np.uint8(1), starts) + np.uint8(1)  # No rank, 0, wraps round and loses.
+    own = np.maximum.reduceat(origins, starts) == Origin.USER
+    cases = np.minimum.reduceat(tables["name.case"][rows], starts)
+    counts = np.where(ranks > 0, tagged, anchors)
+
+    order = np.lexsort((-tables["concept.popularity"][concepts], -counts, ranks - np.uint8(1), ~own, hashes))
+    firsts = run_starts(hashes)
+    senses = Ragged(offsets_of(np.cumsum(firsts) - 1, int(firsts.sum())), concepts[order])
+    columns = {"counts": counts, "anchors": anchors, "ranks": ranks, "cases": cases, "own": own}
+    return (
+        HashIndex.tables("phrases", hashes[firsts])
+        | senses.tables("senses")
+        | {f"senses.{name}": column[order] for name, column in columns.items()}
+    )
+
+
+def completion_tables(tables: Tables) -> dict[str, Array]:
+    """Every word of every name that may be shown, ordered by the eight bytes that start there."""
+    folded = Ragged.stored(tables, "name.folded")
+    text = np.append(folded.values, np.zeros(8, np.uint8))
+    after_gap = np.append(True, (text[:-9] == _SPACE) | (text[:-9] == _NEWLINE))
+    positions = np.flatnonzero(after_gap & (text[:-8] != _NEWLINE))
+    names = np.searchsorted(folded.offsets, positions, side="right") - 1
+    shown = (tables["name.hidden"] | tables["concept.offensive"][tables["name.concept"]])[names] == 0
+    positions, names = positions[shown], names[shown]
+
+    keys = np.ndarray(len(text) - 7, ">u8", text, strides=(1,))[positions].astype(np.uint64)
+    order = np.argsort(keys, kind="stable")
+    positions, names = positions[order], names[order]
+    is_later_word = positions != folded.offsets[names]
+    return {
+        "completion.keys": keys[order],
+        "completion.positions": positions.astype(np.min_scalar_type(len(text))),
+        "completion.concepts": tables["name.concept"][names],
+        "completion.fame": _fame(tables)[names] - np.float32(2) * is_later_word,
+    }
+
+
+def _fame(tables: Tables) -> Array:
+    """How likely someone who types the start of each name is to mean it, on a scale of about 0 to 10."""
+    concepts = tables["name.concept"]
+    is_label = np.zeros(len(concepts), bool)
+    is_label[np.unique(concepts, return_index=True)[1]] = True
+    fame: Array = (
+        4 * tables["concept.popularity"][concepts]
+        + 0.6 * np.log1p(tables["name.count"])
+        + 0.5 * is_label
+        + 0.5 * (tables["name.origin"] == Origin.WORDNET)
+        + 10 * (tables["name.origin"] == Origin.USER)
+        - 0.1 * np.minimum(tables["name.rank"], 5)
+        - 0.01 * np.diff(tables["name.folded.offsets"])
+    )
+    return fame.astype(np.float32)

@@ -1,0 +1,26 @@
+"""One step in compiling an ontology."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from ontology.store.concept import Origin
+from ontology.store.hashing import word_hash
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    folder: Path
+    origin: Origin
+    files: Sequence[Path]
+    """The layer files that it adds."""
+    entries: int | None
+    """How many they hold, if that is known."""
+
+    @classmethod
+    def named(
+        cls, name: str, parent: Path, origin: Origin, files: Sequence[Path], inputs: Sequence[str], entries: int | None
+    ) -> Self:
+        """`inputs` identify everything that the result depends on."""
+        return cls(parent / f"{name}-{word_hash(' '.join(inputs)):016x}", origin, files, entries)

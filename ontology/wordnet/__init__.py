@@ -1,0 +1,1 @@
+"""WordNet 3.0, the backbone of every ontology."""
