@@ -1,6 +1,7 @@
 """The `skmt` command. Subcommands come from the `skmt.commands` entry points and are imported on use."""
 
 import os
+import sqlite3
 import sys
 from functools import cache
 from importlib.metadata import EntryPoints, distribution
@@ -33,6 +34,11 @@ class _Commands(click.Group):
             raise  # Click ends quietly when the reader of a pipe has seen enough.
         except (SkmtError, OSError) as error:
             raise click.ClickException(printable(str(error))) from error
+        except sqlite3.DatabaseError as error:
+            raise click.ClickException(
+                f"The catalog in {ctx.obj} cannot be used: {error}. Check that its disk has room and may be written;"
+                " if the file is damaged, restore a backup into a new --home."
+            ) from error
 
 
 @click.group(cls=_Commands, name="skmt")

@@ -26,6 +26,11 @@ class Found:
     raw: Raw
     modified: float | None = None
     """Seconds since the epoch."""
+    file_size: int = 0
+
+    @property
+    def size(self) -> int:
+        return len(self.raw.data or b"") or self.file_size
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +72,12 @@ class Incomplete:
     reason: str
 
 
-Event = Found | Unchanged | Gone | Skipped | Unreachable | Incomplete
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """Nothing to report yet: the writer should do other work and ask again."""
+
+
+Event = Found | Unchanged | Gone | Skipped | Unreachable | Incomplete | Waiting
 
 
 class Source(Protocol):

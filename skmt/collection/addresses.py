@@ -1,8 +1,13 @@
 """Between file paths, the addresses under which documents are stored, and what people read."""
 
 import os
+import re
 from pathlib import Path
 from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit
+
+_SECRET = re.compile(
+    r"(api[-_]?key|((access|auth|private|feed|api)[-_]?)?token|password|(client_)?secret)=", re.IGNORECASE
+)
 
 
 def file_path(uri: str) -> str | None:
@@ -42,3 +47,21 @@ def member_uri(uri: str, names: tuple[str, ...]) -> str:
 def member_names(uri: str) -> tuple[str, ...]:
     _, separator, fragment = uri.partition("#")
     return tuple(map(unquote, fragment.split("!"))) if separator else ()
+
+
+def without_secrets(url: str) -> str:
+    """A web address that the user typed, as it may be shown: with no password and no key."""
+    parts = urlsplit(url)
+    return without_parameters(parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl(), secret_parameters(url))
+
+
+def secret_parameters(url: str) -> tuple[str, ...]:
+    """Those `name=value` pairs of the query that hold a key."""
+    return tuple(pair for pair in url.partition("?")[2].split("&") if _SECRET.match(pair))
+
+
+def without_parameters(url: str, pairs: tuple[str, ...]) -> str:
+    page, _, query = url.partition("?")
+    unwanted = set(map(unquote, pairs))
+    kept = "&".join(pair for pair in query.split("&") if unquote(pair) not in unwanted)
+    return f"{page}?{kept}" if kept else page

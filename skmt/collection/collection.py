@@ -16,7 +16,6 @@ from skmt.collection.writer import writing
 
 if TYPE_CHECKING:
     from ontology.store.ontology import Ontology
-
     from skmt.search.searcher import Searcher
 
 T = TypeVar("T")
@@ -91,8 +90,7 @@ class Collection:
                 if writer is None:
                     self.catalog.jobs.queue("reindex")
                     raise SkmtError(f"{error} It is being rebuilt; try again shortly.") from error
-                writer.index.rebuild()
-                writer.store.rebuild()
+                writer.rebuild()
             return read()
 
     def close(self) -> None:

@@ -1,7 +1,7 @@
 """The queue through which every process asks the single writer for work, and the history of that work."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -60,6 +60,18 @@ class Jobs:
                 )
             )
 
+    def queue_scan(self, source: int, places: Collection[str] = (), most_places: int = 0) -> int:
+        """Ask for a scan of some addresses of a source, or of all of it. It joins any scan that is waiting."""
+        with self._database.transaction():
+            waiting = self._select("WHERE state = 'queued' AND kind = 'scan' AND source = ?", source)
+            if not waiting:
+                return self.queue("scan", source, sorted(places))
+            joined = {*places, *waiting[0].arguments}
+            whole = not places or not waiting[0].arguments or len(joined) > most_places
+            arguments = as_json([] if whole else sorted(joined))
+            self._database.run("UPDATE jobs SET arguments = ? WHERE id = ?", arguments, waiting[0].id)
+            return waiting[0].id
+
     def get(self, ids: Sequence[int]) -> list[Job]:
         return self._select(f"WHERE id {AMONG} ORDER BY id", as_json(ids))
 
@@ -70,8 +82,10 @@ class Jobs:
         """The latest finished scans of a source, newest first."""
         return self._select("WHERE source = ? AND kind = 'scan' AND finished IS NOT NULL ORDER BY id DESC", source)
 
-    def start(self, id: int) -> None:
+    def start(self, id: int) -> Job:
+        """Returns the job as it now stays: until it runs, others may add to its arguments."""
         self._database.run("UPDATE jobs SET state = 'running', started = ? WHERE id = ?", time.time(), id)
+        return self.get([id])[0]
 
     def report(self, id: int, progress: Progress) -> None:
         self._database.run("UPDATE jobs SET progress = ? WHERE id = ?", as_json(progress), id)
@@ -87,6 +101,9 @@ class Jobs:
                 " (SELECT id FROM jobs WHERE source IS ? AND finished IS NOT NULL ORDER BY id DESC LIMIT -1 OFFSET ?)",
                 *(job.source, _KEPT_FOR_EACH_SOURCE),
             )
+
+    def requeue(self, id: int) -> None:
+        self._database.run("UPDATE jobs SET state = 'queued' WHERE id = ?", id)
 
     def requeue_running(self) -> None:
         """For a new writer: what the last one left unfinished is to be done again."""

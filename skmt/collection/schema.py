@@ -30,7 +30,7 @@ CREATE TABLE listings (
 CREATE INDEX listings_by_source ON listings (source);
 CREATE TABLE awaiting_ocr (
     item INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE,
-    name BLOB NOT NULL,
+    name TEXT NOT NULL,
     content_type TEXT NOT NULL,
     modified REAL,
     data BLOB

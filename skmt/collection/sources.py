@@ -10,12 +10,12 @@ from urllib.parse import urlsplit
 import msgspec
 
 from ontology.errors import SkmtError
-from skmt.collection.addresses import file_path, readable
+from skmt.collection.addresses import file_path, readable, without_secrets
 from skmt.collection.database import Database
 from skmt.collection.schedule import NEVER, next_due
 
 WEB_SEARCH = "websearch:"
-State = Literal["new", "indexing", "ok", "offline", "failed", "removing"]
+State = Literal["new", "indexing", "interrupted", "ok", "offline", "failed", "removing"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +55,7 @@ def _location(address: str) -> str:
         return readable(address)
     if address.startswith(WEB_SEARCH):
         return address
-    parts = urlsplit(address)
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    return without_secrets(address)
 
 
 def address_of(location: str) -> str:
@@ -131,6 +130,10 @@ class Sources:
         self._database.run(
             "UPDATE sources SET state = ?, message = ? WHERE id = ? AND state != 'removing'", state, message, id
         )
+
+    def mark_interrupted(self) -> None:
+        """For a new writer: no scan is under way, whatever the last one recorded."""
+        self._database.run("UPDATE sources SET state = 'interrupted' WHERE state = 'indexing'")
 
     def _select(self, clause: str, *parameters: object) -> list[StoredSource]:
         rows = self._database.run(

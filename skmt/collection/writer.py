@@ -47,6 +47,11 @@ class Writer:
             else:
                 self._publish(paced)
 
+    def publish_if_due(self) -> None:
+        for paced in self._paced:
+            if time.monotonic() >= paced.due:
+                self._publish(paced)
+
     def publish(self) -> None:
         """Make every change so far visible."""
         for paced in self._paced:
@@ -54,6 +59,14 @@ class Writer:
 
     def publish_index(self) -> None:
         self._publish(self._paced[0])
+
+    def rebuild(self) -> None:
+        for paced in self._paced:
+            paced.projection.rebuild()
+        self.publish()
+
+    def differences(self) -> list[str]:
+        return [line for paced in self._paced for line in paced.projection.differences()]
 
     @property
     def problem(self) -> str:

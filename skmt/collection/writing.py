@@ -100,6 +100,11 @@ class DocumentWriter:
         self._database.run(f"DELETE FROM documents WHERE id {AMONG}", as_json(ids))
         self._catalog.corrections.reattach()
 
+    def fail(self, id: int, reason: str) -> None:
+        # Without its digest the document counts as changed when its file is read again.
+        self._database.run("UPDATE documents SET failure = ?, digest = x'' WHERE id = ?", reason, id)
+        record_change(self._database, [id])
+
     def of_items(self, items: Collection[int]) -> list[int]:
         return self._database.column(f"SELECT id FROM documents WHERE item {AMONG}", as_json(list(items)))
 

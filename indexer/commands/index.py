@@ -1,0 +1,66 @@
+"""`skmt index` and `skmt daemon`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from indexer.commands.following import catch_up, follow
+from indexer.pipeline.summary import summary
+from ontology.errors import SkmtError
+from skmt.collection.collection import Collection
+from skmt.commands.options import engine_option, pin_engine, workers_option
+from skmt.commands.status import print_failures
+from skmt.commands.terminal import printable
+
+
+@click.command()
+@click.argument("sources", nargs=-1)
+@engine_option
+@workers_option
+@click.pass_obj
+def index(home: Path, sources: tuple[str, ...], engine: str | None, workers: int) -> None:
+    """Add the sources, bring them up to date, and exit.
+
+    A source is a folder, a file or a web address. With none given, all the collection's sources are updated.
+    """
+    collection = Collection(home)
+    catalog = collection.catalog
+    with catalog.database.transaction():
+        chosen = [catalog.sources.add(location) for location in sources] or catalog.sources.all()
+        if not chosen:
+            raise SkmtError("The collection has no sources yet. Name a folder or a site: skmt index FOLDER")
+        pin_engine(collection, engine)
+        jobs = [catalog.jobs.queue("remove" if each.state == "removing" else "scan", each.id) for each in chosen]
+    run_scans(collection, jobs, workers)
+
+
+def run_scans(collection: Collection, ids: Sequence[int], workers: int) -> None:
+    """See scans through, with the tagging and OCR that they leave, and report on them."""
+    jobs = follow(collection, ids, workers)
+    for job in jobs:
+        if job.state == "done":
+            click.echo(printable(summary(collection.catalog, job)))
+    catch_up(collection, workers)
+
+    status = collection.status()
+    print_failures(status.failures, most=20)
+    # A source that cannot be reached today is only a warning if its documents are there to be searched.
+    empty = {source.id for source in status.sources if not source.files}
+    failed = [job for job in jobs if job.state == "failed"]
+    fatal = failed.pop() if failed and len(failed) == len(jobs) and failed[-1].source in empty else None
+    for warning in filter(None, [*(summary(collection.catalog, job) for job in failed), status.warning]):
+        click.echo(f"Warning: {printable(warning)}", err=True)
+    if fatal:
+        raise SkmtError(summary(collection.catalog, fatal))
+    click.echo(f"The collection has {status.documents:,} document{'s' * (status.documents != 1)}.")
+
+
+@click.command()
+@workers_option
+@click.pass_obj
+def daemon(home: Path, workers: int) -> None:
+    """Keep the sources up to date, without the web application, until stopped."""
+    from indexer.daemon.service import run_daemon
+
+    run_daemon(home, workers)

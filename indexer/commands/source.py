@@ -1,0 +1,87 @@
+"""`skmt source`: add, list and remove sources."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ontology.errors import SkmtError
+from skmt.collection.addresses import readable
+from skmt.collection.collection import Collection
+from skmt.collection.sources import SourceOptions, StoredSource
+from skmt.collection.status import skipped
+from skmt.commands.status import print_sources
+from skmt.commands.terminal import json_option, print_json, printable
+
+
+@click.group()
+def source() -> None:
+    """Manage the folders, files and sites that the collection follows."""
+
+
+@source.command()
+@click.argument("location", metavar="SOURCE")
+@click.option(
+    "--every", metavar="INTERVAL", help="How often to scan: 10m, 6h, 1d or never. Default: 1h; for a site, 1d."
+)
+@click.option("--cron", metavar="EXPR", help='When to scan, in local time, such as "30 3 * * *".')
+@click.option("--include", metavar="PATTERN", multiple=True, help="Index only what matches; may be repeated.")
+@click.option("--exclude", metavar="PATTERN", multiple=True, help="Leave out what matches; may be repeated.")
+@click.option("--hidden/--no-hidden", default=None, help="Index hidden files and folders too.")
+@click.option("--depth", type=click.IntRange(0), help="How many links to follow from a site's start page. Default: 3.")
+@click.option("--max-pages", type=click.IntRange(1), help="The most pages to fetch from a site. Default: 10,000.")
+@click.pass_obj
+def add(home: Path, location: str, every: str | None, cron: str | None, **given: Any) -> None:
+    """Add a source, or change the schedule or options of one."""
+    from indexer.daemon.presence import daemon_runs
+
+    if every and cron:
+        raise click.UsageError("Give --every or --cron, not both.")
+    collection = Collection(home)
+    known = collection.catalog.sources.find(location)
+    changes = {name: value for name, value in given.items() if value not in (None, ())}
+    options = replace(known.options if known else SourceOptions(), **changes)
+    added = collection.catalog.sources.add(location, schedule=every or cron, options=options)
+    advice = "" if daemon_runs(collection) else " Run `skmt index` or `skmt serve` to index it."
+    click.echo(printable(f"{'Updated' if known else 'Added'} {added.location} (schedule: {added.schedule}).{advice}"))
+
+
+@source.command("list")
+@json_option
+@click.pass_obj
+def list_sources(home: Path, as_json: bool) -> None:
+    """Show each source with its state and schedule."""
+    (print_json if as_json else print_sources)(Collection(home).status().sources)
+
+
+@source.command("skipped")
+@click.argument("location", metavar="SOURCE")
+@json_option
+@click.pass_obj
+def list_skipped(home: Path, location: str, as_json: bool) -> None:
+    """Show what the last scan of a source left out, and why."""
+    collection = Collection(home)
+    notices = skipped(collection.catalog, _known(collection, location).id)
+    if as_json:
+        print_json(notices)
+        return
+    for notice in notices:
+        click.echo(printable(f"{readable(notice.uri)}: {notice.reason}"))
+
+
+@source.command()
+@click.argument("location", metavar="SOURCE")
+@click.pass_obj
+def remove(home: Path, location: str) -> None:
+    """Remove a source and its documents from the collection. The files themselves are not touched."""
+    from indexer.commands.following import see_through
+
+    collection = Collection(home)
+    see_through(collection, collection.remove_source(_known(collection, location).id))
+
+
+def _known(collection: Collection, location: str) -> StoredSource:
+    if found := collection.catalog.sources.find(location):
+        return found
+    raise SkmtError(f"{location} is not a source of this collection. `skmt source list` shows those that are.")

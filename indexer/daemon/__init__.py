@@ -1,0 +1,1 @@
+"""The long-running writer: schedules, folder watching and clean stops."""

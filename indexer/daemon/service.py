@@ -1,0 +1,104 @@
+"""The daemon: hold the writer's lock, queue the scans that are due, and do every job that anyone queues."""
+
+import logging
+import signal
+import sqlite3
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+from filelock import Timeout
+
+from indexer.daemon.presence import daemon_lock
+from indexer.daemon.watching import Watchers
+from indexer.pipeline.dispatcher import Dispatcher
+from ontology.errors import SkmtError
+from skmt.collection.collection import Collection
+from skmt.collection.writer import Writer, writing
+from skmt.commands.terminal import printable
+
+_log = logging.getLogger(__name__)
+_NAP_SECONDS = 0.04
+_SCHEDULE_SECONDS = 1
+_RECOVERY_SECONDS = 15
+
+
+class _OneLine(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        return printable(super().formatMessage(record))
+
+
+def run_daemon(home: Path, workers: int = 0) -> None:
+    """Run until SIGTERM or Ctrl-C. Stopping at any moment is safe: unfinished jobs stay in the queue."""
+    collection = Collection(home)
+    handler = logging.StreamHandler()
+    handler.setFormatter(_OneLine("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    logging.basicConfig(handlers=[handler])
+    for package in ("ontology", "skmt", "indexer"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _stop)
+
+    with suppress(KeyboardInterrupt):
+        lock = daemon_lock(collection)
+        try:
+            lock.acquire(timeout=1)
+        except Timeout:
+            _log.info("Another daemon attends to %s; this one takes over when that stops.", home)
+            lock.acquire(poll_interval=1)
+        _log.info("Keeping %s up to date.", home)
+        while True:
+            _take_a_turn(collection, workers)
+    _log.info("Stopped.")
+
+
+def _stop(*_: object) -> None:
+    # A second signal must not cut the clean-up short.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def _take_a_turn(collection: Collection, workers: int) -> None:
+    try:
+        with writing(collection) as writer:
+            if writer:
+                _attend(collection, writer, workers)
+        time.sleep(0.2)
+    except Exception as error:  # A full disk, say. Nothing is lost, so the daemon waits and starts afresh.
+        expected = isinstance(error, SkmtError | OSError | sqlite3.Error)
+        _log.error("%s Trying again in %d s.", f"{error}".rstrip(".") + ".", _RECOVERY_SECONDS, exc_info=not expected)
+        with suppress(sqlite3.Error):
+            collection.catalog.set("warning", f"Indexing is paused: {error}")
+        time.sleep(_RECOVERY_SECONDS)
+
+
+def _attend(collection: Collection, writer: Writer, workers: int) -> None:
+    catalog = collection.catalog
+    with closing(Dispatcher(collection, writer, workers)) as dispatcher, closing(Watchers(collection)) as watchers:
+        catalog.jobs.queue("update")
+        seen_version, scheduled = None, 0.0
+        while True:
+            # This changes whenever another connection commits: a job, a source, a correction or a block.
+            version = catalog.database.value("PRAGMA data_version")
+            news, seen_version = version != seen_version, version
+            if news or time.monotonic() - scheduled > _SCHEDULE_SECONDS:
+                scheduled = time.monotonic()
+                news |= _queue_due_scans(collection) or bool(writer.problem)
+                if collection.settings.indexing.watch:
+                    watchers.follow(catalog.sources.all())
+            if not news and not dispatcher.busy:
+                time.sleep(_NAP_SECONDS)
+                continue
+            dispatcher.step()
+            if not dispatcher.busy:
+                writer.publish()
+                seen_version = None if catalog.jobs.open() else seen_version
+
+
+def _queue_due_scans(collection: Collection) -> bool:
+    """A source stays due until a whole scan of it has ended, so one that was interrupted is not forgotten."""
+    jobs = collection.catalog.jobs
+    due = collection.catalog.sources.due(time.time())
+    under_way = {job.source for job in jobs.open() if not job.arguments} if due else set()
+    return bool([jobs.queue_scan(source.id) for source in due if source.id not in under_way])

@@ -1,0 +1,103 @@
+"""Turn changes in folders into scans of just those places. Events are hints: the scheduled scan is the truth."""
+
+import logging
+import os
+import threading
+from pathlib import Path
+
+import watchfiles
+
+from indexer.sources.opening import exclusions_for
+from skmt.collection.collection import Collection
+from skmt.collection.schedule import NEVER
+from skmt.collection.sources import StoredSource
+
+_log = logging.getLogger(__name__)
+_MOST_PLACES = 500
+"""With more changes than this at once, the whole source is scanned."""
+_LONGEST_PAUSE_SECONDS = 300
+
+
+class _Watcher(threading.Thread):
+    def __init__(self, collection: Collection, source: StoredSource, root: str) -> None:
+        super().__init__(daemon=True)
+        self.source = source
+        self.stopping = threading.Event()
+        self._root = root
+        self._jobs = collection.catalog.jobs
+        self._exclusions = exclusions_for(collection, source)
+
+    def run(self) -> None:
+        pause, complaint = 1, ""
+        while not self.stopping.is_set():
+            try:
+                if os.path.exists(self._root):
+                    self._watch()
+                pause = 1
+            except Exception as error:  # The system's limit on watches, a name that is not UTF-8, a full disk...
+                if str(error) != complaint:
+                    _log.warning("%s cannot be watched for now (%s); scans go on.", self.source.location, error)
+                pause, complaint = min(2 * pause, _LONGEST_PAUSE_SECONDS), str(error)
+            self.stopping.wait(pause)
+
+    def _watch(self) -> None:
+        """Watch until told to stop, or until the root is replaced: by a disk that is mounted there, for one."""
+        is_folder = os.path.isdir(self._root)
+        watched = self._root if is_folder else os.path.dirname(self._root)
+        identity = os.stat(watched)
+        batches = watchfiles.watch(
+            watched,
+            watch_filter=None,
+            recursive=is_folder,
+            debounce=500,
+            step=100,
+            rust_timeout=1000,
+            yield_on_timeout=True,
+            stop_event=self.stopping,
+            ignore_permission_denied=True,
+        )
+        for number, batch in enumerate(batches):
+            paths = {path for _, path in batch if self._matters(path)}
+            if not os.path.exists(watched) or not os.path.samestat(identity, os.stat(watched)):
+                self._jobs.queue_scan(self.source.id)
+                return
+            # The first scan covers whatever changed before the watch began.
+            if number == 0 or len(paths) > _MOST_PLACES or self._root in paths:
+                self._jobs.queue_scan(self.source.id)
+            elif paths:
+                self._jobs.queue_scan(self.source.id, {Path(path).as_uri() for path in paths}, _MOST_PLACES)
+
+    def _matters(self, path: str) -> bool:
+        """Busy folders that are never indexed, such as .git or the collection itself, must not cause scans."""
+        if not Path(path).is_relative_to(self._root):
+            return False
+        parts = Path(path).relative_to(self._root).parts
+        return not any(
+            self._exclusions.of_folder(os.path.join(self._root, *parts[:end]), parts[end - 1], "/".join(parts[:end]))
+            for end in range(1, len(parts))
+        )
+
+
+class Watchers:
+    """One watcher for each local source that has a schedule."""
+
+    def __init__(self, collection: Collection) -> None:
+        self._collection = collection
+        self._running: dict[int, _Watcher] = {}
+
+    def follow(self, sources: list[StoredSource]) -> None:
+        wanted = {each.id: each for each in sources if each.schedule.lower() != NEVER and each.state != "removing"}
+        for id, watcher in list(self._running.items()):
+            source = wanted.get(id)
+            if source is None or (source.address, source.options) != (watcher.source.address, watcher.source.options):
+                self._running.pop(id).stopping.set()
+        for id, source in wanted.items():
+            if id not in self._running and (root := source.path) is not None:
+                self._running[id] = _Watcher(self._collection, source, root)
+                self._running[id].start()
+
+    def close(self) -> None:
+        watchers = list(self._running.values())
+        self.follow([])
+        for watcher in watchers:
+            watcher.join(2)

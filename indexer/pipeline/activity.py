@@ -1,0 +1,72 @@
+"""A job that the writer carries out in small steps, beside others."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from typing import Any
+
+from indexer.pipeline.executor import Finished, Lost
+from indexer.pipeline.stamps import analysis_stamp, reading_stamps
+from indexer.pipeline.storing import Storer
+from indexer.pipeline.tasks import Read, Recipe, Retag, after_loss
+from skmt.collection.collection import Collection
+from skmt.collection.items import Items
+from skmt.collection.jobs import Job, Progress
+
+
+class Activity(ABC):
+    def __init__(self, collection: Collection, job: Job) -> None:
+        self.job = job
+        self.progress = Progress()
+        self.problem = ""
+        """Why the job failed."""
+        self._collection = collection
+        self._items = Items(collection.catalog)
+        self._stamps = reading_stamps(collection)
+        self._storer = Storer(self._items, self._stamps)
+        self._again: deque[Read | Retag] = deque()
+        self._out: set[Read | Retag] = set()
+
+    @abstractmethod
+    def look(self) -> bool:
+        """Spend a moment finding work; True if there is more to find right away."""
+
+    @abstractmethod
+    def conclude(self) -> str:
+        """Called when all is done; returns a remark for the job's record."""
+
+    @abstractmethod
+    def cancel(self) -> None: ...
+
+    @property
+    def done(self) -> bool:
+        return not self._out and not self._again and self._exhausted()
+
+    def next_task(self, workers: int, *, alone: bool) -> Read | Retag | None:
+        """`alone` tells that no other job is under way."""
+        task = self._again.popleft() if self._again else self._new_task(workers, alone=alone)
+        if task:
+            self._out.add(task)
+        return task
+
+    def receive(self, task: Read | Retag, value: Any) -> None:
+        if not isinstance(value, Finished | Lost):
+            with self._collection.catalog.database.transaction():
+                self._store(task, value)
+            return
+        self._out.remove(task)
+        if isinstance(task, Read):
+            self._storer.forget(task)
+        if isinstance(value, Lost):
+            self._again += after_loss(task, value)  # type: ignore[type-var]
+
+    def _recipe(self) -> Recipe:
+        return Recipe(self._collection.home, analysis_stamp(self._collection), self._collection.settings.limits)
+
+    @abstractmethod
+    def _new_task(self, workers: int, *, alone: bool) -> Read | Retag | None: ...
+
+    @abstractmethod
+    def _store(self, task: Any, part: Any) -> None: ...
+
+    @abstractmethod
+    def _exhausted(self) -> bool: ...

@@ -1,0 +1,165 @@
+"""The writer's loop: start queued jobs, keep the workers fed, store what they send, and publish."""
+
+import logging
+import time
+from collections.abc import Collection as Ids
+from typing import cast
+
+from indexer.pipeline import upkeep
+from indexer.pipeline.activity import Activity
+from indexer.pipeline.executor import Executor, Finished, Lost, Task
+from indexer.pipeline.pool import LocalPool
+from indexer.pipeline.scan import Scan
+from indexer.pipeline.summary import summary
+from indexer.pipeline.tasks import Read, Retag
+from indexer.pipeline.update import Update
+from ontology.errors import SkmtError
+from skmt.collection.collection import Collection
+from skmt.collection.jobs import Job, Progress
+from skmt.collection.schedule import next_due
+from skmt.collection.writer import Writer
+
+job_log = logging.getLogger("indexer.jobs")
+
+_WAIT_SECONDS = 0.04
+_REPORT_SECONDS = 0.25
+_MOST_AT_ONCE = 8
+_RETRY_OFFLINE_SECONDS = 900
+
+
+class Dispatcher:
+    """With `only`, it leaves other jobs in the queue for the processes that asked for them."""
+
+    def __init__(self, collection: Collection, writer: Writer, workers: int = 0, only: Ids[int] | None = None) -> None:
+        self._collection, self._catalog, self._writer = collection, collection.catalog, writer
+        self._only = None if only is None else set(only)
+        self._executor = _executor(collection, workers or collection.settings.indexing.workers)
+        self._activities: list[Activity] = []
+        self._owners: dict[Task, Activity] = {}
+        self._reported = 0.0
+        self._catalog.jobs.requeue_running()
+        self._catalog.sources.mark_interrupted()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._activities)
+
+    def step(self) -> None:
+        """Do a little of whatever there is to do; wait briefly if there is nothing."""
+        self._start_jobs()
+        more = [activity.look() for activity in self._activities]
+        self._feed_workers()
+        if self._collect(0 if any(more) or self._any_done() else _WAIT_SECONDS):
+            self._feed_workers()
+            self._writer.advance()
+        elif self._activities:
+            self._writer.publish_if_due()
+        if int(self._catalog.get("awaited", "0")) > int(self._catalog.get("searchable", "0")):
+            self._writer.publish_index()
+        for activity in [each for each in self._activities if each.done]:
+            self._conclude(activity)
+        if self._activities and time.monotonic() - self._reported > _REPORT_SECONDS:
+            self._reported = time.monotonic()
+            for activity in self._activities:
+                self._catalog.jobs.report(activity.job.id, activity.progress)
+
+    def close(self) -> None:
+        self._executor.close()
+        self._cancel(self._activities)
+
+    def _any_done(self) -> bool:
+        return any(activity.done for activity in self._activities)
+
+    def _start_jobs(self) -> None:
+        for job in self._catalog.jobs.open():
+            if job.state != "queued" or (self._only is not None and job.id not in self._only):
+                continue
+            if job.kind not in ("scan", "update"):
+                self._do_at_once(job)
+                return  # It may have removed other jobs.
+            if len(self._activities) < _MOST_AT_ONCE and not any(
+                (each.job.kind, each.job.source) == (job.kind, job.source) for each in self._activities
+            ):
+                self._start(job)
+
+    def _start(self, job: Job) -> None:
+        job = self._catalog.jobs.start(job.id)
+        if job.kind == "update":
+            self._activities.append(Update(self._collection, job))
+        elif (source := self._catalog.sources.get(job.source or 0)) and source.state != "removing":
+            self._activities.append(Scan(self._collection, job, source))
+        else:
+            self._finish(job, Progress(), "The source was removed.")
+
+    def _do_at_once(self, job: Job) -> None:
+        if job.kind in ("remove", "restore"):
+            self._cancel([each for each in self._activities if job.source in (None, each.job.source)])
+        self._catalog.jobs.start(job.id)
+        try:
+            progress = upkeep.carry_out(self._collection, self._writer, job)
+        except SkmtError as error:
+            self._finish(job, Progress(), str(error), failed=True)
+        else:
+            self._writer.publish()
+            self._finish(job, progress, "")
+
+    def _feed_workers(self) -> None:
+        """Keep one task waiting for each worker, taking them from the jobs in turn."""
+        workers = self._executor.workers
+        hungry = list(self._activities)
+        while hungry and len(self._owners) < 2 * workers:
+            activity = hungry.pop(0)
+            if task := activity.next_task(workers, alone=len(self._activities) == 1):
+                self._owners[task] = activity
+                self._executor.submit(task)
+                hungry.append(activity)
+                self._activities.remove(activity)
+                self._activities.append(activity)
+
+    def _collect(self, seconds: float) -> bool:
+        stored = False
+        for _ in range(4 * self._executor.workers):
+            if (outcome := self._executor.next_outcome(seconds)) is None:
+                break
+            ended = isinstance(outcome.value, Finished | Lost)
+            activity = self._owners.pop(outcome.task) if ended else self._owners[outcome.task]
+            if activity in self._activities:
+                activity.receive(cast(Read | Retag, outcome.task), outcome.value)
+                stored |= not ended
+            seconds = 0
+            self._feed_workers()
+        return stored
+
+    def _conclude(self, activity: Activity) -> None:
+        remark = activity.conclude()
+        self._activities.remove(activity)
+        if isinstance(activity, Scan):
+            self._follow_scan(activity)
+        self._writer.publish()
+        self._finish(activity.job, activity.progress, activity.problem or remark, failed=bool(activity.problem))
+
+    def _follow_scan(self, scan: Scan) -> None:
+        if scan.leaves_work and self._only is None:
+            self._catalog.jobs.queue("update")
+        if not scan.job.arguments and (source := self._catalog.sources.get(scan.source.id)):
+            due = next_due(source.schedule, time.time())
+            if due and source.state == "offline":
+                due = min(due, time.time() + _RETRY_OFFLINE_SECONDS)
+            self._catalog.sources.postpone(source.id, due)
+
+    def _cancel(self, activities: list[Activity]) -> None:
+        for activity in list(activities):
+            self._activities.remove(activity)
+            activity.cancel()
+            self._catalog.jobs.requeue(activity.job.id)
+
+    def _finish(self, job: Job, progress: Progress, message: str, *, failed: bool = False) -> None:
+        self._catalog.jobs.finish(job, progress, message, failed=failed)
+        for finished in self._catalog.jobs.get([job.id]):
+            quiet = job.kind == "update" or job.arguments
+            if failed or not quiet or progress.done or progress.removed:
+                job_log.log(logging.WARNING if failed else logging.INFO, "%s", summary(self._catalog, finished))
+
+
+def _executor(collection: Collection, workers: int) -> Executor:
+    return LocalPool(workers, collection.settings.limits)

@@ -1,0 +1,44 @@
+"""What the pipeline needs from whatever runs its tasks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+
+class Task(Protocol):
+    def run(self) -> Iterator[Any]:
+        """Called in a worker process. Each part that it yields goes back at once, so a long task needs little memory."""
+        ...
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Lost:
+    """The task ended early: its worker died, or it raised."""
+
+    reason: str
+    certain: bool
+    """False if the task may not be to blame, and deserves another try."""
+
+
+class Outcome(NamedTuple):
+    task: Task
+    value: Any
+    """A part, and last of all `Finished` or `Lost`."""
+
+
+class Executor(Protocol):
+    @property
+    def workers(self) -> int: ...
+
+    def submit(self, task: Task) -> None: ...
+
+    def next_outcome(self, seconds: float) -> Outcome | None:
+        """Wait that long, at most, for news of any task."""
+
+    def close(self) -> None:
+        """Stop at once, abandoning any tasks."""

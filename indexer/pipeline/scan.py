@@ -1,0 +1,173 @@
+"""A scan: compare a source's listing with the catalog, have the differences read, and remove what is gone."""
+
+import time
+from array import array
+from collections import deque
+from collections.abc import Generator, Iterator
+
+import numpy as np
+
+from indexer.pipeline.activity import Activity
+from indexer.pipeline.tasks import Read, Reading
+from indexer.sources.listing import (
+    Event,
+    Found,
+    Gone,
+    Incomplete,
+    Skipped,
+    SourceOfflineError,
+    Unchanged,
+    Unreachable,
+    Waiting,
+)
+from indexer.sources.opening import open_source
+from ontology.errors import SkmtError
+from skmt.collection.collection import Collection
+from skmt.collection.items import Fingerprints
+from skmt.collection.jobs import Job
+from skmt.collection.sources import State, StoredSource
+
+_LOOK_SECONDS = 0.05
+_AHEAD_FILES = 20_000
+_AHEAD_BYTES = 128 << 20
+_TASK_FILES = 400
+_TASK_BYTES = 350_000
+_SKIPS_RECORDED = 10_000
+_REMOVED_AT_ONCE = 2000
+
+
+class Scan(Activity):
+    """The job's arguments, if any, are the addresses to which the scan is confined."""
+
+    def __init__(self, collection: Collection, job: Job, source: StoredSource) -> None:
+        super().__init__(collection, job)
+        self.source = source
+        self.leaves_work = False
+        """Some documents are stored untagged, or await OCR."""
+        self._listing: Iterator[Event] | None = self._list()
+        self._waiting: deque[Found] = deque()
+        self._waiting_bytes = 0
+        self._seen = array("q")
+        self._gone: list[str] = []
+        self._notices: list[tuple[str, bool, str]] = []
+        self._incomplete = ""
+        self._state: State = "ok"
+        self._unfinished: dict[str, bool] = {}
+        """For each file that is yet to be stored, whether it is new."""
+        collection.catalog.sources.set_state(source.id, "indexing")
+
+    def _list(self) -> Iterator[Event]:
+        known = Fingerprints(self._collection.catalog.database, self.source.id, self._stamps)
+        try:
+            yield from open_source(self._collection, self.source, self.job.arguments).scan(known)
+        except SourceOfflineError as error:
+            self._state, self.problem = "offline", str(error)
+        except Exception as error:  # A fault in one source must not stop the writer.
+            self._state, self.problem = "failed", str(error) if isinstance(error, SkmtError) else repr(error)
+
+    def look(self) -> bool:
+        if self._listing is None or len(self._waiting) >= _AHEAD_FILES or self._waiting_bytes >= _AHEAD_BYTES:
+            return False
+        events: list[Event] = []
+        deadline, more = time.monotonic() + _LOOK_SECONDS, False
+        with self._collection.catalog.snapshot():
+            for event in self._listing:
+                events.append(event)
+                if isinstance(event, Waiting) or (more := time.monotonic() > deadline):
+                    break
+            else:
+                self._listing = None
+        self._note(events)
+        return more
+
+    def _note(self, events: list[Event]) -> None:
+        found, kept = [], []
+        for event in events:
+            if isinstance(event, Unchanged):
+                kept.append(event.uri)
+                self.progress.unchanged += 1
+                if event.fingerprint:
+                    self._items.refresh(event.uri, event.fingerprint)
+            elif isinstance(event, Found):
+                found.append(event)
+            elif isinstance(event, Skipped):
+                self.progress.skipped += 1
+                if self.progress.skipped <= _SKIPS_RECORDED:
+                    self._notices.append((event.uri, False, event.reason))
+            elif isinstance(event, Unreachable):
+                kept.append(event.uri)
+                self.progress.failed += 1
+                self._notices.append((event.uri, True, event.reason))
+                if event.subtree:
+                    self._seen.extend(self._items.listed(self.source.id, [event.uri]))
+            elif isinstance(event, Gone):
+                self._gone.append(event.uri)
+            elif isinstance(event, Incomplete):
+                self._incomplete = event.reason
+        self._seen.extend(self._items.ids(kept).values())
+        if found:
+            self._queue(found)
+
+    def _queue(self, found: list[Found]) -> None:
+        current = self._items.current((each.uri for each in found), self._stamps)
+        stored = self._items.ids(each.uri for each in found)
+        shared = {each.uri for each in found if each.fingerprint and current.get(each.uri) == each.fingerprint}
+        if shared:  # An overlapping source has read them already.
+            with self._collection.catalog.database.transaction():
+                self._seen.extend(self._items.enlist(self.source.id, shared).values())
+            self.progress.unchanged += len(shared)
+        for each in found:
+            if each.uri not in shared and each.uri not in self._unfinished:
+                self._unfinished[each.uri] = each.uri not in stored
+                self._waiting.append(each)
+                self._waiting_bytes += len(each.raw.data or b"")
+                self.progress.total += 1
+
+    def _new_task(self, workers: int, *, alone: bool) -> Read | None:
+        files: list[Found] = []
+        size = 0
+        # The last files are shared out, so that no worker is idle while another has a full task before it.
+        most = min(_TASK_FILES, max(8, len(self._waiting) // workers))
+        while self._waiting and len(files) < most and size < _TASK_BYTES:
+            files.append(found := self._waiting.popleft())
+            self._waiting_bytes -= len(found.raw.data or b"")
+            size += found.size
+        return Read(self._recipe(), tuple(files)) if files else None
+
+    def _store(self, task: Read, part: list[Reading]) -> None:
+        items = self._items.enlist(self.source.id, [task.inputs[reading.place].uri for reading in part])
+        self.leaves_work |= any(
+            reading.needs_ocr or (reading.documents and reading.documents[-1].analysis is None) for reading in part
+        )
+        for uri, state in self._storer.store(task, part, items).items():
+            if (new := self._unfinished.pop(uri, None)) is None:
+                continue  # It was stored before its worker was lost, and has been read again.
+            self._seen.append(items[uri])
+            self.progress.done += 1
+            self.progress.failed += state.failed
+            self.progress.added += new
+            self.progress.changed += not new
+
+    def _exhausted(self) -> bool:
+        return self._listing is None and not self._waiting
+
+    def conclude(self) -> str:
+        source, database = self.source.id, self._collection.catalog.database
+        listed = np.fromiter(self._items.listed(source, self.job.arguments), np.int64)
+        gone = np.intersect1d(listed, np.fromiter(self._items.ids(self._gone).values(), np.int64))
+        if not self.problem and not self._incomplete:
+            gone = np.union1d(gone, np.setdiff1d(listed, np.array(self._seen, np.int64)))
+        for start in range(0, len(gone), _REMOVED_AT_ONCE):
+            with database.transaction():
+                self._items.delist(source, gone[start : start + _REMOVED_AT_ONCE].tolist())
+        self.progress.removed = len(gone)
+        with database.transaction():
+            if self._notices or not self.problem:
+                self._items.replace_notices(source, self.job.arguments, self._notices)
+            self._collection.catalog.sources.set_state(source, self._state, self.problem or self._incomplete)
+        return self._incomplete
+
+    def cancel(self) -> None:
+        if isinstance(self._listing, Generator):
+            self._listing.close()
+        self._collection.catalog.sources.set_state(self.source.id, "interrupted")

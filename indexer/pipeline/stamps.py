@@ -1,0 +1,25 @@
+"""Stamps: short names for the versions that made a document, by which stale ones are found."""
+
+from hashlib import blake2b
+
+from skmt.search.terms import WORDS_VERSION
+from skmt.tagger.version import TAGGER_VERSION
+
+from indexer.extraction.formats import extractor_version, installed_programs
+from skmt.collection.collection import Collection
+from skmt.collection.items import Stamps
+
+
+def _stamp(*versions: object) -> str:
+    return blake2b(repr(versions).encode(), digest_size=6).hexdigest()
+
+
+def reading_stamps(collection: Collection) -> Stamps:
+    return Stamps(
+        read=_stamp(extractor_version()),
+        failed=_stamp(extractor_version(), installed_programs(), collection.settings.limits),
+    )
+
+
+def analysis_stamp(collection: Collection) -> str:
+    return _stamp(TAGGER_VERSION, WORDS_VERSION, collection.ontology.version)

@@ -1,0 +1,173 @@
+"""The work that is sent to workers: read some files, or tag some stored texts again."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from indexer.extraction.content import Content, Limits
+from indexer.pipeline.analyser import Subject, analyser_for
+from indexer.pipeline.executor import Lost
+from indexer.pipeline.watchdog import Watchdog
+from indexer.sources.listing import Found
+from ontology.errors import SkmtError
+from skmt.collection.addresses import member_uri
+from skmt.collection.packing import Hints, PackedAnalysis, pack_text, unpack_text
+from skmt.collection.writing import Description, PackedDocument, StaleDocument
+from skmt.settings import LimitSettings
+
+_BATCH_CHARACTERS = 400_000
+_BATCH_DOCUMENTS = 1000
+_TAGGED_AT_ONCE = 1_000_000
+"""Past this many characters, the members of one file are stored untagged, for all the workers to share."""
+_TAGGING_CHARACTERS_A_SECOND = 100_000
+"""Far below the real pace; it stretches the time limit for a long text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    home: Path
+    stamp: str
+    limits: LimitSettings
+
+    def analyse(self, subjects: list[Subject]) -> list[PackedAnalysis]:
+        analyser = analyser_for(self.home)
+        characters = sum(len(subject.text) for subject in subjects)
+        with Watchdog(self.limits.document_seconds + characters / _TAGGING_CHARACTERS_A_SECOND).watching():
+            return analyser.analyse(subjects, self.stamp)
+
+
+class Reading(NamedTuple):
+    """Some or all of the documents of one file."""
+
+    place: int
+    """Which of the task's files."""
+    documents: list[PackedDocument]
+    complete: bool
+    needs_ocr: bool
+
+
+class _Extracted(NamedTuple):
+    place: int
+    content: Content | None
+    """None marks the end of a file."""
+    tagged_later: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Read:
+    recipe: Recipe
+    inputs: tuple[Found, ...]
+    ocr: bool = False
+    tries: int = 0
+    failure: str = ""
+    """If set, the file is not opened: it is only recorded, under its name, as having failed for this reason."""
+
+    def run(self) -> Iterator[list[Reading]]:
+        watchdog = Watchdog(self.recipe.limits.document_seconds)
+        extracted = self._extract(watchdog)
+        while True:
+            # Time spent waiting for the writer to take a part is not the document's fault.
+            with watchdog.watching():
+                batch = _take_batch(extracted)
+            if not batch:
+                return
+            yield self._pack(batch)
+
+    def _extract(self, watchdog: Watchdog) -> Iterator[_Extracted]:
+        from indexer.extraction.extract import extract
+
+        settings = self.recipe.limits
+        limits = Limits(
+            file_bytes=settings.file_megabytes << 20,
+            unpacked_bytes=settings.unpacked_megabytes << 20,
+            archive_depth=settings.archive_depth,
+            text_characters=settings.text_characters,
+        )
+        for place, found in enumerate(self.inputs):
+            contents: Iterable[Content]
+            if self.failure:
+                contents = [Content("other", "application/octet-stream", failure=self.failure)]
+            else:
+                contents = extract(found.raw, limits, ocr=self.ocr, on_progress=watchdog.feed)
+            characters = 0
+            for content in contents:
+                watchdog.feed()
+                yield _Extracted(place, content, characters > _TAGGED_AT_ONCE)
+                characters += len(content.text)
+            yield _Extracted(place, None)
+
+    def _pack(self, batch: list[_Extracted]) -> list[Reading]:
+        described = [
+            (each, content, *self._describe(each.place, content)) for each in batch if (content := each.content)
+        ]
+        analyses = iter(
+            self.recipe.analyse(
+                [
+                    Subject(description.title, content.text, content.type, hints)
+                    for each, content, description, hints in described
+                    if not each.tagged_later
+                ]
+            )
+        )
+        documents: dict[int, list[PackedDocument]] = {each.place: [] for each in batch}
+        for each, content, description, hints in described:
+            analysis = None if each.tagged_later else next(analyses)
+            documents[each.place].append(PackedDocument(description, hints.pack(), pack_text(content.text), analysis))
+        complete = {each.place for each in batch if each.content is None}
+        scans = {each.place for each, content, _, _ in described if content.needs_ocr and not self.ocr}
+        return [Reading(place, packed, place in complete, place in scans) for place, packed in documents.items()]
+
+    def _describe(self, place: int, content: Content) -> tuple[Description, Hints]:
+        found, member = self.inputs[place], content.member
+        hints = Hints(content.title, content.keywords, content.language, content.main_length, content.pages)
+        title = content.title or (member[-1].rpartition("/")[2] if member else found.raw.name) or found.uri
+        content_hash = blake2b(content.text.encode(), digest_size=16).hexdigest() if content.text.strip() else ""
+        facts = (content.type, content.media_type, content.size, content_hash, content.failure)
+        digest = blake2b(repr((title, content.author, content.date, facts, hints)).encode(), digest_size=16).digest()
+        parent = member_uri(found.uri, member[:-1]) if member else None
+        uri = member_uri(found.uri, member)
+        return Description(uri, parent, title, content.author, content.date, found.modified, *facts, digest), hints
+
+
+def _take_batch(extracted: Iterator[_Extracted]) -> list[_Extracted]:
+    batch, characters = [], 0
+    for each in extracted:
+        batch.append(each)
+        characters += len(each.content.text) if each.content else 0
+        if characters >= _BATCH_CHARACTERS or len(batch) >= 2 * _BATCH_DOCUMENTS:
+            break
+    return batch
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Retag:
+    recipe: Recipe
+    inputs: tuple[StaleDocument, ...]
+    tries: int = 0
+    failure: str = ""
+    """If set, the text is left out, and the document is findable by its title alone."""
+
+    def run(self) -> Iterator[list[tuple[int, bytes, PackedAnalysis]]]:
+        analyses = self.recipe.analyse(
+            [
+                Subject(each.title, "" if self.failure else unpack_text(each.text), each.type, Hints.unpack(each.hints))
+                for each in self.inputs
+            ]
+        )
+        yield [(each.id, each.digest, analysis) for each, analysis in zip(self.inputs, analyses, strict=True)]
+
+
+Work = TypeVar("Work", Read, Retag)
+
+
+def after_loss(task: Work, lost: Lost) -> list[Work]:
+    """What to run in place of a lost task, so that only the input to blame ends up as a failure."""
+    if task.failure:
+        raise SkmtError(f"The workers cannot run. {lost.reason}")
+    if not lost.certain and not task.tries:
+        return [replace(task, tries=1)]
+    if len(task.inputs) > 1:
+        return [replace(task, inputs=(each,), tries=0) for each in task.inputs]
+    return [replace(task, failure=lost.reason)]

@@ -1,0 +1,150 @@
+"""A folder, or a single file, as a source. It is only ever read."""
+
+import os
+import stat
+import time
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from operator import attrgetter
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote_from_bytes
+
+from indexer.extraction.content import Raw
+from indexer.sources.exclusions import PLACEHOLDER, Exclusions, is_placeholder
+from indexer.sources.listing import Event, Found, Skipped, SourceOfflineError, Unchanged, Unreachable, Waiting
+from skmt.collection.addresses import readable_name
+
+_QUIET_SECONDS = 0.4
+"""A file written more recently than this may not be finished."""
+_PATIENCE_SECONDS = 5
+"""A file that never stops growing, such as a log, is then indexed as it is."""
+
+
+class _Place(NamedTuple):
+    path: str
+    uri: str
+    relative: str
+
+
+class Folder:
+    """With `only`, just those addresses and what lies below them are listed."""
+
+    def __init__(self, root: str, exclusions: Exclusions, only: Collection[str] = ()) -> None:
+        self._root = _Place(root, Path(root).as_uri(), "")
+        self._exclusions = exclusions
+        self._only = set(only)
+        self._above = {uri[:end] for uri in only for end, character in enumerate(uri) if character == "/"}
+
+    def scan(self, known: Mapping[str, str]) -> Iterator[Event]:
+        unfinished = []
+        for event in self._list(known):
+            if isinstance(event, Found) and _is_fresh(event):
+                unfinished.append(event)
+            else:
+                yield event
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        for found in unfinished:
+            yield from _when_finished(found, deadline)
+
+    def _list(self, known: Mapping[str, str]) -> Iterator[Event]:
+        root = self._root
+        try:
+            status = os.stat(root.path)
+            if stat.S_ISREG(status.st_mode):
+                yield from _file(root, status, known, records=True)
+                return
+            with os.scandir(root.path) as entries:
+                empty = not any(not entry.name.startswith(".") for entry in entries)
+        except OSError as error:
+            raise SourceOfflineError(f"It cannot be read ({error.strerror}). Its documents are kept.") from error
+        if empty and any(uri[len(root.uri) :][:2] != "/." for uri in known):
+            raise SourceOfflineError(
+                "It is suddenly empty, as if its disk were unplugged. Its documents are kept; remove the source to drop them."
+            )
+        yield from self._walk(known)
+
+    def _walk(self, known: Mapping[str, str]) -> Iterator[Event]:
+        visited: set[tuple[int, int]] = set()
+        folders = [(self._root, not self._only or self._root.uri in self._only)]
+        while folders:
+            folder, whole = folders.pop()
+            try:
+                status = os.stat(folder.path)
+                # Bind mounts and junctions can make a loop without any symbolic link.
+                if status.st_ino and (status.st_dev, status.st_ino) in visited:
+                    continue
+                visited.add((status.st_dev, status.st_ino))
+                with os.scandir(folder.path) as listing:
+                    entries = sorted(listing, key=attrgetter("name"))
+            except OSError as error:
+                yield Unreachable(folder.uri, f"The folder cannot be read: {error.strerror}.", subtree=True)
+                continue
+            below = []
+            prefix = folder.uri.removesuffix("/") if folder.uri != "file:///" else "file://"
+            for entry in entries:
+                uri = f"{prefix}/{quote_from_bytes(os.fsencode(entry.name))}"
+                wanted = whole or uri in self._only
+                if not wanted and uri not in self._above:
+                    continue
+                place = _Place(entry.path, uri, f"{folder.relative}/{entry.name}".lstrip("/"))
+                try:
+                    if not entry.is_dir(follow_symlinks=False):
+                        yield from self._entry(entry, place, known)
+                    elif reason := self._exclusions.of_folder(entry.path, entry.name, place.relative):
+                        yield Skipped(uri, reason)
+                    else:
+                        below.append((place, wanted))
+                except FileNotFoundError:
+                    continue
+                except OSError as error:
+                    yield Unreachable(uri, f"It cannot be read: {error.strerror}.", subtree=True)
+            folders += reversed(below)
+
+    def _entry(self, entry: os.DirEntry[str], place: _Place, known: Mapping[str, str]) -> Iterator[Event]:
+        if entry.is_symlink():
+            # What a link inside the source points to is listed under its own name, and so only once.
+            if not Path(os.path.realpath(entry.path)).is_relative_to(self._root.path):
+                yield Skipped(place.uri, "a link that leads out of the source; add its target as a source")
+        elif not entry.is_file(follow_symlinks=False):
+            yield Skipped(place.uri, "not a regular file")
+        elif reason := self._exclusions.of_file(entry.name, place.relative):
+            yield Skipped(place.uri, reason)
+        else:
+            yield from _file(place, entry.stat(follow_symlinks=False), known)
+
+
+def _fingerprint(status: os.stat_result) -> str:
+    # The change time catches an edit that keeps the size and restores the modification time.
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def _file(place: _Place, status: os.stat_result, known: Mapping[str, str], *, records: bool = False) -> Iterator[Event]:
+    fingerprint, stored = _fingerprint(status), known.get(place.uri)
+    if stored == fingerprint:
+        yield Unchanged(place.uri)
+    elif is_placeholder(status):
+        yield Skipped(place.uri, PLACEHOLDER) if stored is None else Unchanged(place.uri)
+    elif not os.access(place.path, os.R_OK):
+        yield Unreachable(place.uri, "The file cannot be read: Permission denied.")
+    else:
+        name = readable_name(os.path.basename(place.path))
+        records = records and name.lower().removesuffix(".gz").removesuffix(".xz").endswith((".jsonl", ".ndjson"))
+        yield Found(place.uri, fingerprint, Raw(name, place.path, records=records), status.st_mtime, status.st_size)
+
+
+def _is_fresh(found: Found) -> bool:
+    return 0 <= time.time() - (found.modified or 0) < _QUIET_SECONDS
+
+
+def _when_finished(found: Found, deadline: float) -> Iterator[Event]:
+    while True:
+        try:
+            status = os.stat(found.raw.path or "")
+        except OSError:
+            return
+        found = replace(found, fingerprint=_fingerprint(status), modified=status.st_mtime)
+        if not _is_fresh(found) or time.monotonic() > deadline:
+            yield found
+            return
+        yield Waiting()

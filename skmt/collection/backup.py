@@ -1,0 +1,104 @@
+"""A backup: one ZIP file with all of a collection that cannot be made again."""
+
+import shutil
+import sqlite3
+import tempfile
+import uuid
+import zipfile
+import zlib
+from contextlib import closing
+from pathlib import Path
+
+from ontology.errors import SkmtError
+from ontology.files import replacing
+from skmt import settings
+from skmt.collection import catalog
+from skmt.collection.collection import Collection
+from skmt.collection.database import check_format
+
+_FOLDERS = ("ontology", "classifiers")
+_DISPOSABLE = "compiled"
+SCRATCH_PREFIX = ".scratch-"
+
+
+def _kept_files(home: Path) -> list[Path]:
+    """Relative to `home`."""
+    files = (path.relative_to(home) for folder in _FOLDERS for path in (home / folder).rglob("*") if path.is_file())
+    return sorted(
+        path for path in files if _DISPOSABLE not in path.parts and path.suffix != ".lock" and path.name[0] != "."
+    )
+
+
+def is_blank(collection: Collection) -> bool:
+    saved = collection.catalog.database.value(
+        "SELECT EXISTS (SELECT 1 FROM sources UNION ALL SELECT 1 FROM saved_searches UNION ALL SELECT 1 FROM corrections)"
+    )
+    return not saved and not _kept_files(collection.home)
+
+
+def save(collection: Collection, target: Path) -> None:
+    home = collection.home
+    if not target.parent.is_dir():
+        raise SkmtError(f"There is no folder {target.parent}. Create it, or save the backup elsewhere.")
+    if target.exists() and not _is_backup(target) and target.stat().st_size:
+        raise SkmtError(f"{target} exists and is not a backup. Choose another name.")
+    with replacing(target) as draft, tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=home) as scratch:
+        # A consistent copy even while the writer works, and one without the free pages that hold removed text.
+        copy = Path(scratch, catalog.FILE_NAME)
+        collection.catalog.database.run("VACUUM INTO ?", str(copy))
+        draft.touch(0o600)
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+            archive.write(copy, catalog.FILE_NAME)
+            for path in [Path(settings.FILE_NAME), *_kept_files(home)]:
+                if (home / path).exists():
+                    archive.write(home / path, path)
+
+
+def _is_backup(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return catalog.FILE_NAME in archive.namelist()
+    except zipfile.BadZipFile:
+        return False
+
+
+def check_is_backup(file: Path) -> None:
+    if not _is_backup(file):
+        raise SkmtError(f"{file} is not an SKMT backup, or is cut off. Give a file that `skmt backup` wrote.")
+
+
+def restore(collection: Collection, file: Path) -> None:
+    """For the writer. Nothing is replaced until the whole backup has been read and found sound."""
+    home = collection.home
+    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=home) as name:
+        scratch = Path(name)
+        try:
+            with zipfile.ZipFile(file) as archive:
+                archive.extractall(scratch)
+            with closing(sqlite3.connect(scratch / catalog.FILE_NAME, isolation_level=None)) as saved:
+                check_format(saved, file)
+                _prepare(saved, collection)
+                _replace_files(home, scratch)
+                # Copying page by page into the open file, not replacing it, lets other processes go on reading.
+                saved.backup(collection.catalog.database.connection)
+        except (zipfile.BadZipFile, zlib.error, EOFError, OSError, sqlite3.DatabaseError) as error:
+            raise SkmtError(f"{file} could not be restored: {error}.") from error
+
+
+def _prepare(saved: sqlite3.Connection, collection: Collection) -> None:
+    """Give the catalog a new identity, and the job that is restoring it in place of its own unfinished ones."""
+    saved.execute("UPDATE meta SET value = ? WHERE key = 'identity'", (uuid.uuid4().hex,))
+    saved.execute("DELETE FROM meta WHERE key IN ('searchable', 'awaited', 'warning')")
+    saved.execute("DELETE FROM jobs WHERE finished IS NULL")
+    for job in collection.catalog.database.run("SELECT * FROM jobs WHERE kind = 'restore' AND state = 'running'"):
+        saved.execute(f"INSERT OR REPLACE INTO jobs VALUES ({', '.join('?' * len(job))})", job)
+
+
+def _replace_files(home: Path, scratch: Path) -> None:
+    restored = _kept_files(scratch)
+    for path in set(_kept_files(home)) - set(restored):
+        (home / path).unlink()
+    for path in [Path(settings.FILE_NAME), *restored]:
+        if (scratch / path).exists():
+            (home / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(scratch / path, home / path)

@@ -1,0 +1,19 @@
+"""Options that several commands share."""
+
+import click
+
+from skmt.collection.collection import Collection
+
+engine_option = click.option(
+    "--engine",
+    type=click.Choice(["whoosh", "tantivy", "opensearch", "auto"], case_sensitive=False),
+    help="Pin the search engine. With auto, the default, a collection moves from Whoosh to Tantivy as it grows.",
+)
+workers_option = click.option(
+    "--workers", type=click.IntRange(0, 1024), default=0, help="Worker processes. Default: one for each core."
+)
+
+
+def pin_engine(collection: Collection, engine: str | None) -> None:
+    if engine:
+        collection.catalog.set("pinned_engine", "" if engine == "auto" else engine)
