@@ -1,0 +1,166 @@
+"""From text to index terms. Every engine, query and snippet uses these, so all agree on what a word is.
+
+A word is a run of letters and digits. In scripts written without spaces each character is a word, and a query
+looks for them as a phrase, which finds a word of any length inside a sentence.
+"""
+
+import re
+import struct
+import threading
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+import Stemmer
+from numpy.typing import NDArray
+
+from ontology.text.tokens import fold
+from skmt.collection.packing import _codecs
+
+WORDS_VERSION = 1
+GAP = "_"
+"""Stands between a title, a file name and a text, so that no phrase runs from one into the next."""
+
+_LONGEST_WORD = 64
+_MOST_REMEMBERED = 300_000
+_HEADER = struct.Struct("<BIII")
+_UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9f"
+    "\U00020000-\U0003ffff]"
+)
+_VARIATION_SELECTORS = re.compile("[\ufe00-\ufe0f\u20e3\U000e0100-\U000e01ef]")
+_LANGUAGE_NAME = re.compile(r"(?<![A-Za-z0-9])[A-Za-z](?:\+\+|#)(?![A-Za-z])")
+_WORD_OF_KINDS = re.compile("l+|u")
+_ASCII_GAPS = bytes(
+    ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() else byte if byte > 127 or byte in b"+#" else 32
+    for byte in range(256)
+)
+
+
+class _Memo(dict[Any, str]):
+    """A bounded cache that `map` can read without running Python code."""
+
+    def __init__(self, compute: Callable[[Any], str]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: Any) -> str:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        value = self[key] = self._compute(key)
+        return value
+
+
+def _kind(code: int) -> str:
+    """`l` for a part of a word, `u` for a word of its own, else a space."""
+    character = chr(code)
+    if not (character.isalnum() or unicodedata.category(character)[0] == "M") or _VARIATION_SELECTORS.match(character):
+        return " "
+    return "u" if _UNSPACED.match(character) else "l"
+
+
+_KINDS = _Memo(_kind)
+
+
+def _piece_forms(piece: str) -> str:
+    names = {match.span()[0]: match for match in _LANGUAGE_NAME.finditer(piece)}
+    forms = []
+    for match in _WORD_OF_KINDS.finditer(piece.translate(_KINDS)):
+        start, end = match.span()
+        form = names[start][0] if start in names else "".join(fold(piece[start:end]).split())
+        forms.append(form[:_LONGEST_WORD] or GAP)
+    return " ".join(forms)
+
+
+_PIECES = _Memo(_piece_forms)
+
+
+def forms_of(text: str) -> list[str]:
+    """The words of a text, without differences of case and accents."""
+    pieces = text.encode(errors="replace").translate(_ASCII_GAPS).decode().split()
+    if text.isascii() and "+" not in text and "#" not in text and max(map(len, pieces), default=0) <= _LONGEST_WORD:
+        return pieces
+    return " ".join(map(_PIECES.__getitem__, pieces)).split()
+
+
+def word_spans(text: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Where each of `forms_of(text)` starts and ends."""
+    codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+    kind_of_code = np.zeros(int(codes.max(initial=0)) + 1, np.uint8)
+    for code in np.flatnonzero(np.bincount(codes)).tolist():
+        kind_of_code[code] = " lu".index(_KINDS[code])
+    kinds = kind_of_code.take(codes)
+    joined = (kinds[1:] & kinds[:-1]) == 1
+    opens, closes = kinds > 0, kinds > 0
+    opens[1:] &= ~joined
+    closes[:-1] &= ~joined
+    starts, ends = np.flatnonzero(opens), np.flatnonzero(closes) + 1
+    if "++" in text or "#" in text:
+        for match in _LANGUAGE_NAME.finditer(text):
+            if match.start() == starts[word := starts.searchsorted(match.start(), "right") - 1]:
+                ends[word] = match.end()
+    return starts, ends
+
+
+def is_unspaced(form: str) -> bool:
+    return bool(_UNSPACED.match(unicodedata.normalize("NFC", form)))
+
+
+@cache
+def _stems(language: str) -> _Memo:
+    try:
+        stemmer, lock = Stemmer.Stemmer(language, 0), threading.Lock()
+    except KeyError:
+        return _stems("en")
+
+    def stem(form: str) -> str:
+        with lock:
+            return str(stemmer.stemWord(form)) or form
+
+    return _Memo(stem)
+
+
+def stems_of(forms: list[str], language: str) -> list[str]:
+    """A language that has no stemmer, or is not known, is stemmed as English."""
+    return list(map(_stems(language).__getitem__, forms))
+
+
+class Words(NamedTuple):
+    """The words of a document's title, and then of its text."""
+
+    forms: list[str]
+    """Each distinct word once."""
+    stems: list[str]
+    """Parallel to `forms`."""
+    sequence: NDArray[Any]
+    """For each word in turn, its place in `forms`."""
+    title_length: int
+
+
+def encode_words(title: str, text: str, language: str) -> bytes:
+    title_forms = forms_of(title)
+    running = title_forms + forms_of(text)
+    places: dict[str, int] = defaultdict(count().__next__)
+    sequence = np.fromiter(map(places.__getitem__, running), np.uint32, len(running))
+    forms = list(places)
+    header = _HEADER.pack(WORDS_VERSION, len(forms), len(running), len(title_forms))
+    vocabulary = " ".join(forms + stems_of(forms, language)).encode()
+    return header + _codecs.compressor.compress(sequence.astype(_place_type(len(forms))).tobytes() + vocabulary)
+
+
+def decode_words(encoded: bytes) -> Words | None:
+    """None if the document has not been analysed by this version."""
+    if not encoded or encoded[0] != WORDS_VERSION:
+        return None
+    _, distinct, length, title_length = _HEADER.unpack_from(encoded)
+    content = _codecs.decompressor.decompress(encoded[_HEADER.size :])
+    sequence = np.frombuffer(content, _place_type(distinct), length)
+    vocabulary = content[sequence.nbytes :].decode().split()
+    return Words(vocabulary[:distinct], vocabulary[distinct:], sequence, title_length)
+
+
+def _place_type(distinct: int) -> str:
+    return "u1" if distinct <= 1 << 8 else "<u2" if distinct <= 1 << 16 else "<u4"
