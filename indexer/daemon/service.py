@@ -88,6 +88,7 @@ def _attend(collection: Collection, writer: Writer, workers: int) -> None:
                 if collection.settings.indexing.watch:
                     watchers.follow(catalog.sources.all())
             if not news and not dispatcher.busy:
+                writer.store.idle()
                 time.sleep(_NAP_SECONDS)
                 continue
             dispatcher.step()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 class Task(Protocol):
     def run(self) -> Iterator[Any]:
-        """Called in a worker process. Each part that it yields goes back at once, so a long task needs little memory."""
+        """Called in a worker process. Each part goes back at once, so a long task needs little memory."""
         ...
 
 

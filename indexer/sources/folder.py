@@ -60,7 +60,8 @@ class Folder:
             raise SourceOfflineError(f"It cannot be read ({error.strerror}). Its documents are kept.") from error
         if empty and any(uri[len(root.uri) :][:2] != "/." for uri in known):
             raise SourceOfflineError(
-                "It is suddenly empty, as if its disk were unplugged. Its documents are kept; remove the source to drop them."
+                "It is suddenly empty, as if its disk were unplugged. "
+                "Its documents are kept; remove the source to drop them."
             )
         yield from self._walk(known)
 

@@ -30,9 +30,8 @@ def _kept_files(home: Path) -> list[Path]:
 
 
 def is_blank(collection: Collection) -> bool:
-    saved = collection.catalog.database.value(
-        "SELECT EXISTS (SELECT 1 FROM sources UNION ALL SELECT 1 FROM saved_searches UNION ALL SELECT 1 FROM corrections)"
-    )
+    tables = ("sources", "saved_searches", "corrections", "blocks")
+    saved = any(collection.catalog.database.value(f"SELECT 1 FROM {table} LIMIT 1") for table in tables)
     return not saved and not _kept_files(collection.home)
 
 

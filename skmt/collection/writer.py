@@ -35,7 +35,7 @@ class Writer:
 
         self._catalog = collection.catalog
         self.index: Projection = IndexProjection(collection)
-        self.store: Projection = RdfProjection(collection)
+        self.store = RdfProjection(collection)
         now = time.monotonic()
         self._paced = [_Paced(self.index, 2, now + 2), _Paced(self.store, 60, now + 60)]
 
