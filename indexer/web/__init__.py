@@ -1,0 +1,1 @@
+"""Web sources: pages, sites, sitemaps, feeds, OAI-PMH repositories and web searches."""

@@ -1,0 +1,52 @@
+"""What is remembered of a web document from one scan to the next."""
+
+import hashlib
+import zlib
+from typing import Literal
+
+import msgspec
+
+from indexer.web.guard import Zone
+
+Kind = Literal["site", "sitemap", "feed", "OAI-PMH repository", "web search"]
+
+
+class Fingerprint(msgspec.Struct, frozen=True, array_like=True, tag=1):
+    """The tag is the format's version."""
+
+    kind: Kind
+    """Of the source, so that a maintenance page is not taken for a feed that has become a site."""
+    digest: str
+    etag: str = ""
+    last_modified: str = ""
+    zone: Zone = Zone.PUBLIC
+    depth: int = 0
+    packed_links: bytes = b""
+    """So that the crawl goes on through a page that answers 304."""
+
+    @classmethod
+    def read(cls, text: str) -> "Fingerprint | None":
+        try:
+            return msgspec.json.decode(text, type=cls)
+        except msgspec.DecodeError:
+            return None
+
+    def write(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+    def conditions(self) -> dict[str, str]:
+        headers = {"If-None-Match": self.etag, "If-Modified-Since": self.last_modified}
+        return {name: value for name, value in headers.items() if value}
+
+    def links(self) -> dict[str, bool]:
+        return (
+            msgspec.json.decode(zlib.decompress(self.packed_links), type=dict[str, bool]) if self.packed_links else {}
+        )
+
+
+def pack_links(links: dict[str, bool]) -> bytes:
+    return zlib.compress(msgspec.json.encode(links)) if links else b""
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]

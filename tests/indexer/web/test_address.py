@@ -1,0 +1,51 @@
+"""Each address has one spelling, and is encoded once."""
+
+import pytest
+import requests
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from indexer.web.address import normalise, origin
+from skmt.collection.addresses import without_secrets
+
+
+@pytest.mark.parametrize(
+    ("reference", "expected"),
+    [
+        ("HTTP://Example.ORG:80", "http://example.org/"),
+        ("https://example.org:443/a/./b/../c#part", "https://example.org/a/c"),
+        (" ../up\n.html ", "http://example.org/up.html"),
+        ("Москва", "http://example.org/docs/%D0%9C%D0%BE%D1%81%D0%BA%D0%B2%D0%B0"),
+        ("%d0%9cосква", "http://example.org/docs/%D0%9C%D0%BE%D1%81%D0%BA%D0%B2%D0%B0"),
+        ("100% a%20b", "http://example.org/docs/100%25%20a%20b"),
+        ("%7Eann/a%2Fb", "http://example.org/docs/~ann/a%2Fb"),
+        ("%2e%2e/secret", "http://example.org/secret"),
+        ("caf%E9", "http://example.org/docs/caf%E9"),
+        ("//bücher.example", "http://xn--bcher-kva.example/"),
+        ("sub\\page", "http://example.org/docs/sub/page"),
+        ("a;jsessionid=1F?utm_source=x&id=2&PHPSESSID=3", "http://example.org/docs/a?id=2"),
+        ("http://ann:secret@example.org/", "http://example.org/"),
+        ("http://[::1]:8080/", "http://[::1]:8080/"),
+        ("mailto:ann@example.org", None),
+        ("file:///etc/passwd", None),
+        ("http://example.org:port/", None),
+        ("http://[broken/", None),
+    ],
+)
+def test_spelling(reference, expected):
+    assert normalise(reference, "http://example.org/docs/page") == expected
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from([*"/.%?&=#;:@[] \\é中aF2", "%2e", "%25", "..", "//", "http://"])).map("".join))
+@example("/.//a")
+def test_the_stored_address_is_the_one_requested(reference):
+    if url := normalise(reference, "http://example.org/docs/"):
+        assert normalise(url) == url
+        assert url.startswith(origin(url) + "/")
+        if origin(url) == "http://example.org":
+            assert requests.Request("GET", url).prepare().url == url
+
+
+def test_a_location_is_shown_without_secrets():
+    assert without_secrets("https://ann:pw@example.org/f?id=1&api_key=K&Token=T") == "https://example.org/f?id=1"
