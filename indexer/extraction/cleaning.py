@@ -92,6 +92,7 @@ def to_content(findings: Findings, format: Format, member: tuple[str, ...], size
         pages=tuple(accumulate((len(page) + len(_GAP) for page in pages[:-1]), initial=0)) if any(pages) else (),
         member=member,
         size=size,
+        failure=findings.failure,
         needs_ocr=findings.needs_ocr,
     )
 

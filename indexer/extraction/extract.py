@@ -13,15 +13,13 @@ from indexer.extraction import formats
 from indexer.extraction.cleaning import clean, to_content
 from indexer.extraction.content import Content, Limits, Raw, UnreadableError
 from indexer.extraction.formats import Format
-from indexer.extraction.reading import File, Findings, Job, LimitError, Member, Reading, size_label
+from indexer.extraction.reading import File, Findings, Job, Member, Reading, size_label
 from indexer.extraction.sniffing import identify, promised_format
 from indexer.extraction.unpacking import COMPRESSORS, decompressed, spooled
 
 _DEFAULT_LIMITS = Limits()
 _UNREAD_REST = "(the rest)"
 """The member under which a container's failure is listed once the container itself has been yielded."""
-_MEMBER_OVERHEAD = 512
-"""Charged for each member, so that countless empty ones pass the limit too."""
 
 
 def extract(
@@ -73,12 +71,9 @@ def _documents(file: File, promised: Format | None, path: tuple[str, ...]) -> It
                 started = True
             for member in _members(reading):
                 started = True
-                file.job.spend(_MEMBER_OVERHEAD)
                 yield from _member_documents(member, file.job, (*path, member.key))
         # Parsers raise every kind of error on damaged files.
         except Exception as error:
-            if isinstance(error, LimitError) and path and started:
-                raise
             yield _failed(format, (*path, _UNREAD_REST) if started else path, size, error)
 
 
@@ -89,8 +84,6 @@ def _member_documents(member: Member, job: Job, path: tuple[str, ...]) -> Iterat
             if len(path) > job.limits.archive_depth:
                 raise UnreadableError(f"nested deeper than the limit of {job.limits.archive_depth} archives")
             file = _open_member(member, job, stack)
-        except LimitError:
-            raise
         except Exception as error:
             yield _failed(promised or formats.BINARY, path, member.size, error)
         else:

@@ -20,6 +20,10 @@ def by_plain_name(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name.lower().replace("_", "").replace("-", "").replace(" ", ""): value for name, value in fields.items()}
 
 
+def is_metadata(name: str) -> bool:
+    return name in _TITLE + _AUTHOR + _DATE + _OTHER_DATES + _LANGUAGE + _KEYWORDS + _SUMMARY
+
+
 def first_field(fields: Mapping[str, Any], names: Sequence[str]) -> list[str]:
     """The values of the first of these fields that has any."""
     for name in names:
@@ -47,5 +51,11 @@ def _strings(value: Any) -> list[str]:
     if value is None:
         return []
     values = value if isinstance(value, list) else [value]
-    values = [each.get("name") or each.get("text") if isinstance(each, dict) else each for each in values]
-    return [str(each) for each in values if type(each) in (str, int, float) and str(each).strip()]
+    values = [_named_value(each) if isinstance(each, dict) else each for each in values]
+    # A value that differs from itself is NaN, which pandas writes for an empty cell.
+    return [str(each) for each in values if type(each) in (str, int, float) and each == each and str(each).strip()]
+
+
+def _named_value(fields: dict[str, Any]) -> Any:
+    """What an object such as an author or a MongoDB id stands for."""
+    return next((fields[name] for name in ("name", "text", "$oid", "$date") if name in fields), None)

@@ -24,14 +24,18 @@ _MOST_LANGUAGES = 4
 _WORD = re.compile(r"[^\W_]{3}")
 
 
+def missing(program: str) -> str:
+    """The failure to list if the program is not installed; empty if it is."""
+    return "" if shutil.which(program) else f"needs the program {program}: install the package {PROGRAMS[program]}"
+
+
 def run(program: str, *arguments: str, data: bytes = b"") -> bytes:
     """What the program prints when given `data` on its standard input."""
-    path = shutil.which(program)
-    if path is None:
-        raise UnreadableError(f"needs the program {program}: install the package {PROGRAMS[program]}")
+    if reason := missing(program):
+        raise UnreadableError(reason)
     # Workers already use every core, and Tesseract's own threads then slow it many times over.
     environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
-    done = subprocess.run([path, *arguments], input=data, capture_output=True, env=environment, timeout=_SECONDS)
+    done = subprocess.run([program, *arguments], input=data, capture_output=True, env=environment, timeout=_SECONDS)
     if done.returncode:
         complaint = " ".join(done.stderr.decode(errors="replace").split())[:200]
         raise UnreadableError(f"{program} could not read it: {complaint or 'it gave no reason'}")

@@ -12,10 +12,6 @@ _ALWAYS_ALLOWED = 128 * 1024**2
 """Small files may unpack to this much at any ratio: a repetitive log is no attack."""
 
 
-class LimitError(UnreadableError):
-    """A limit on the whole file is passed, so none of its remaining members is read either."""
-
-
 def size_label(size: float) -> str:
     for unit in ("bytes", "kB", "MB"):
         if size < 1024:
@@ -38,9 +34,9 @@ class Job:
         """Refuse the file if unpacking `size` more bytes would pass a limit."""
         total = self._unpacked + size
         if total > self.limits.unpacked_bytes:
-            raise LimitError(f"unpacks to more than the limit of {size_label(self.limits.unpacked_bytes)}")
+            raise UnreadableError(f"unpacks to more than the limit of {size_label(self.limits.unpacked_bytes)}")
         if total > max(_ALWAYS_ALLOWED, self.limits.expansion * self._size):
-            raise LimitError(f"unpacks to more than the limit of {self.limits.expansion} times its size")
+            raise UnreadableError(f"unpacks to more than the limit of {self.limits.expansion} times its size")
 
     def spend(self, size: int) -> None:
         self.expect(size)
@@ -81,6 +77,8 @@ class Findings:
     language: str = ""
     keywords: Sequence[str] = ()
     needs_ocr: bool = False
+    failure: str = ""
+    """Why a part of the text is missing."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -80,6 +80,8 @@ def identify(stream: IO[bytes], promised: Format | None) -> Format:
         return formats.TEXT
     if promised in _TEXTUAL or (promised is formats.PDF and b"%PDF-" in head):
         return promised
+    if promised is formats.MBOX and start.startswith(b"From "):
+        return promised
     if promised is formats.TAR and b"\0" in head:
         # The oldest tar format has no signature.
         return promised

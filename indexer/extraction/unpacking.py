@@ -33,8 +33,8 @@ class _Metered(io.RawIOBase):
         data = self._stream.read(len(buffer))
         buffer[: len(data)] = data
         if (unpaid := self._stream.tell() - self._paid) > 0:
-            self._paid += unpaid
             self._job.spend(unpaid)
+            self._paid += unpaid
         return len(data)
 
 

@@ -6,11 +6,12 @@ _WESTERN = "cp1252"
 _LEGACY = (
     *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "cp866", "koi8-r", "koi8-u"),
     *("iso8859-2", "iso8859-5", "iso8859-6", "iso8859-7"),
-    *("cp932", "euc_jis_2004", "iso2022_jp_2", "gb18030", "big5hkscs", "cp949"),
+    *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
 )
 _SMALLEST_SAMPLE = 32
-_CHANCE = 0.25
-"""The detector's confidence below which its choice among the legacy encodings says nothing."""
+_ASCII = bytes(range(128))
+_ENOUGH_EVIDENCE = 6
+"""With fewer different bytes outside ASCII, a choice among the legacy encodings would be left to chance."""
 
 
 def decode(data: bytes, charset: str | None = None) -> str:
@@ -30,12 +31,14 @@ def encoding_of(data: bytes, charset: str | None = None) -> str:
     if declared in ("ascii", "iso8859-1", *_UNICODE):
         # Programs write these labels without looking, so the bytes are the better witness.
         declared = None
+    telling = len(set(data.translate(None, _ASCII))) >= _ENOUGH_EVIDENCE
+    candidates = [declared] if declared else [_WESTERN, "iso2022_jp_2", *(_LEGACY if telling else ())]
     sample = data * (1 + _SMALLEST_SAMPLE // (len(data) + 1))
     guess = chardet.detect(
         sample,
         max_bytes=len(sample) + 1,
-        include_encodings=(*_UNICODE, *([declared] if declared else [_WESTERN, *_LEGACY])),
-        no_match_encoding=declared or _WESTERN,
+        include_encodings=(*_UNICODE, *candidates),
+        no_match_encoding=candidates[0],
         compat_names=False,
     )
-    return (declared or _WESTERN) if guess["confidence"] < _CHANCE else guess["encoding"] or "utf-8"
+    return guess["encoding"] or declared or "utf-8"

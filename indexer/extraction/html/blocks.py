@@ -1,5 +1,6 @@
 """Cut a page's visible text into blocks, remembering the elements around each."""
 
+import re
 from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -10,6 +11,7 @@ _INLINE_NAMES = (
     "strike strong sub sup time tt u var wbr picture source input math mi mn mo mrow msub msup"
 )
 _INLINE = frozenset(_INLINE_NAMES.split())
+_SELF_CLOSED = re.compile(r"<(?:title|script|style|textarea|iframe)\b[^<>]*/>")
 
 
 @dataclass(slots=True)
@@ -28,7 +30,8 @@ class Layout:
 
 
 def parse(source: str) -> LexborHTMLParser:
-    return LexborHTMLParser(source)
+    # XHTML may close these at once, but to an HTML parser they would then swallow the rest of the page.
+    return LexborHTMLParser(_SELF_CLOSED.sub("", source) if "/1999/xhtml" in source[:1000] else source)
 
 
 def visible_text(page: LexborHTMLParser) -> str:

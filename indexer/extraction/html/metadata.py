@@ -72,7 +72,9 @@ def _linked_data(page: LexborHTMLParser) -> Iterator[dict[str, Any]]:
 
 def _title(page: LexborHTMLParser, fields: dict[str, list[Any]]) -> str:
     """The title without the site's name, where the page shows which part that is."""
-    shown = [" ".join(node.text().split()) for node in (page.css_first("head title"), page.css_first("h1")) if node]
+    shown = [
+        " ".join(node.text().split()) for node in (page.css_first("title:not(svg *)"), page.css_first("h1")) if node
+    ]
     titles = [title.strip() for title in first_field(fields, _TITLE)[:1] + shown if not is_junk_title(title)]
     if not titles:
         return ""

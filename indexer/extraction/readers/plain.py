@@ -14,6 +14,8 @@ _NOT_TEXT = re.compile("[\x01-\x06\x0e-\x19\x1c-\x1f\ufffd]")
 _TEXT_BYTES = bytes(range(32, 127)) + b"\t\n\r"
 _FIRST_LINE = re.compile(r"\s*+([^\n]{3,150})(?:\n([^\n]?)|$)")
 _TITLE = re.compile(r"[\"'“‘«¿¡]?[^\W_][^{}=|\\\t]*[^,;:{}=|\\-]")
+_ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4})+|\\[nrt"/\\]')
+_BASE64 = re.compile(r'"[A-Za-z0-9+/=]{500,}')
 
 
 def text_of(file: File, charset: str | None = None) -> str:
@@ -37,10 +39,17 @@ def _refuse_binary(file: File, head: bytes) -> None:
 def read_text(file: File) -> Reading:
     text = text_of(file)
     is_prose = suffix_of(file.name) in ("txt", "text", "rst", "")
-    yield Findings(text, title=first_line_title(text) if is_prose else "")
+    yield Findings(text, title=_first_line_title(text) if is_prose else "")
 
 
-def first_line_title(text: str) -> str:
+def read_json(file: File) -> Reading:
+    """JSON as text, with its escapes spelled out and without the pictures that notebooks embed."""
+    import json
+
+    yield Findings(_ESCAPE.sub(lambda found: json.loads(f'"{found[0]}"'), _BASE64.sub('"', text_of(file))))
+
+
+def _first_line_title(text: str) -> str:
     """The first line if it reads as a heading, and not as a sentence, the start of a paragraph, or code."""
     found = _FIRST_LINE.match(text)
     if not found or found[2] is None:

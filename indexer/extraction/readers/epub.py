@@ -1,0 +1,27 @@
+"""EPUB books, in reading order."""
+
+from dataclasses import replace
+
+from indexer.extraction.content import UnreadableError
+from indexer.extraction.html.blocks import parse, visible_text
+from indexer.extraction.packages import Package, dublin_core, resolve
+from indexer.extraction.reading import File, Reading
+from ontology.text.decoding import decode
+
+
+def read_epub(file: File) -> Reading:
+    package = Package(file)
+    root = package.xml("META-INF/container.xml").find(".//{*}rootfile")
+    name = "" if root is None else root.get("full-path", "")
+    book = package.xml(name)
+    parts = {item.get("id"): resolve(name, item.get("href", "")) for item in book.iterfind("{*}manifest/{*}item")}
+    spine = (parts.get(entry.get("idref"), "") for entry in book.iterfind("{*}spine/{*}itemref"))
+    chapters = [part for part in dict.fromkeys(spine) if part in package.names]
+    if not chapters:
+        raise UnreadableError("damaged or incomplete (the book lists no chapters)")
+    # Fonts are often encrypted in books that are otherwise free to read.
+    locked = package.xml("META-INF/encryption.xml").iter("{*}CipherReference")
+    if not {resolve("", entry.get("URI", "")) for entry in locked}.isdisjoint(chapters):
+        raise UnreadableError("copy-protected (DRM)")
+    texts = (visible_text(parse(decode(package.read(chapter)))) for chapter in chapters)
+    yield replace(dublin_core(book), text="\n\n".join(filter(None, texts)))

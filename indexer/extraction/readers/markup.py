@@ -1,0 +1,104 @@
+"""XML of any vocabulary, with the headers of TEI, JATS and Dublin Core understood."""
+
+import re
+from dataclasses import replace
+from html.entities import html5
+from xml.sax.saxutils import escape
+
+from lxml import etree
+
+from indexer.extraction.packages import Element, all_text, dublin_core, first_text, parse_xml, texts
+from indexer.extraction.readers.plain import text_of
+from indexer.extraction.reading import File, Findings, Reading
+
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_INLINE = {"w", "pc", "c", "hi", "emph", "persName", "placeName", "orgName", "choice", "italic", "bold", "tspan"}
+_BLOCKS = {"p", "l", "head", "item", "note", "cell", "div", "title", "speaker", "td", "li", "fw"}
+_BREAKS = {"lb", "pb", "cb", "br", "break"}
+_DECLARED_ENTITY = re.compile(r"""<!ENTITY\s+([\w.-]+)\s+(?:"([^"<]{0,500})"|'([^'<]{0,500})')""")
+_REFERENCE = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)(?:([\w.-]+);)?")
+_CDATA = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))", re.DOTALL)
+_PARAGRAPH = "\u2029"
+
+
+def read_xml(file: File) -> Reading:
+    source = text_of(file).strip()
+    if not source.startswith("<"):
+        yield Findings(source)
+        return
+    root = parse_xml(_with_entities(source, file).encode(errors="replace"), "utf-8")
+    etree.strip_elements(root, "{*}style", "{*}script", "{*}binary", "{*}binaryObject", with_tail=False)
+    _mark_boundaries(root)
+    header = root.find("{*}teiHeader")
+    if header is None:
+        front = root.find("{*}front/{*}article-meta")
+        findings = dublin_core(root) if front is None else _jats(front)
+    else:
+        findings = replace(_tei(header), rest=_text(header))
+        root.remove(header)
+    declared = (element.get(_LANGUAGE) for element in [root, *root[:3]])
+    yield replace(findings, text=_text(root), language=next(filter(None, declared), findings.language))
+
+
+def _with_entities(source: str, file: File) -> str:
+    """Spell out the entities of DTDs that are never fetched, and the file's own, one level deep."""
+    own = {found[1]: found[2] or found[3] or "" for found in _DECLARED_ENTITY.finditer(source)}
+    length = 0
+
+    def spell(found: re.Match[str]) -> str:
+        nonlocal length
+        if not found[1]:
+            return "&amp;"
+        spelled = _REFERENCE.sub(" ", own[found[1]]) if found[1] in own else escape(html5.get(f"{found[1]};", " "))
+        length += len(spelled)
+        file.job.check_length(length)
+        return spelled
+
+    parts = _CDATA.split(source)
+    parts[::2] = [_REFERENCE.sub(spell, part) for part in parts[::2]]
+    return "".join(parts)
+
+
+def _mark_boundaries(root: Element) -> None:
+    """An element inside running text continues it; any other is a paragraph of its own."""
+    for parent in root.iter(etree.Element):
+        if not len(parent):
+            continue
+        running = any(text and text.strip() for text in [parent.text, *(child.tail for child in parent)])
+        for child in parent.iterchildren(etree.Element):
+            name = child.tag.rpartition("}")[2]
+            if name in _BREAKS:
+                child.text = "" if child.get("break") == "no" else " "
+            elif name in _BLOCKS or not (running or name in _INLINE):
+                child.text, child.tail = _PARAGRAPH + (child.text or ""), _PARAGRAPH + (child.tail or "")
+            elif name == "w" and not child.tail:
+                child.tail = " "
+
+
+def _text(root: Element) -> str:
+    return "\n\n".join(filter(None, (" ".join(part.split()) for part in all_text(root).split(_PARAGRAPH))))
+
+
+def _tei(header: Element) -> Findings:
+    statement = next(header.iter("{*}titleStmt"), header)
+    # The date of the work itself comes before that of its electronic edition.
+    places = (f".//{{*}}{place}//{{*}}date" for place in ("creation", "sourceDesc", "publicationStmt"))
+    dates = (date.get("when") or all_text(date) for place in places for date in header.iterfind(place))
+    return Findings(
+        title=first_text(statement, "title"),
+        author="; ".join(texts(statement, "author")),
+        date=next(dates, ""),
+        language=next((language.get("ident", "") for language in header.iter("{*}language")), ""),
+        keywords=texts(header, "term"),
+    )
+
+
+def _jats(front: Element) -> Findings:
+    names = front.iterfind(".//{*}contrib/{*}name")
+    published = next(front.iter("{*}pub-date"), front)
+    return Findings(
+        title=first_text(front, "article-title"),
+        author="; ".join(f"{first_text(name, 'given-names')} {first_text(name, 'surname')}" for name in names),
+        date="-".join(filter(None, (first_text(published, part) for part in ("year", "month", "day")))),
+        keywords=texts(front, "kwd"),
+    )

@@ -1,0 +1,70 @@
+"""JSON Lines given as a source: each line is a document."""
+
+import hashlib
+import io
+import json
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import orjson
+
+from indexer.extraction import formats
+from indexer.extraction.content import UnreadableError
+from indexer.extraction.fields import by_plain_name, findings_from_fields, first_field, is_metadata
+from indexer.extraction.reading import File, Findings, Member, Reading
+from ontology.text.decoding import decode, encoding_of
+
+_ID = ("id", "docid", "documentid", "uuid", "guid", "doi", "url", "uri")
+_TEXT = ("text", "fulltext", "body", "content", "contents", "article", "message")
+
+
+def read_records(file: File) -> Reading:
+    yield Findings()
+    for number, line in enumerate(_lines(file), 1):
+        if line in (b"", b"[", b"]"):
+            continue
+        try:
+            ids = first_field(_fields(line), _ID)
+        except UnreadableError:
+            ids = [f"line {number}"]
+        key = ids[0] if ids else hashlib.sha256(line).hexdigest()[:16]
+        yield Member(key, partial(io.BytesIO, line), len(line), format=formats.RECORD)
+
+
+def read_record(file: File) -> Reading:
+    fields = _fields(file.stream.read())
+    paragraphs = first_field(fields, _TEXT)
+    if fields.keys().isdisjoint(_TEXT):
+        others = (name for name in fields if name not in _ID and not is_metadata(name))
+        paragraphs = [value for name in others for value in first_field(fields, [name])]
+    yield findings_from_fields(fields, text="\n\n".join(paragraphs))
+
+
+def _lines(file: File) -> Iterator[bytes]:
+    head = file.stream.read(1024)
+    file.stream.seek(0)
+    # Latin-1 hands narrow encodings through byte for byte, so each line is decoded on its own evidence.
+    source, target = (encoding_of(head), "utf-8") if b"\0" in head else ("latin-1", "latin-1")
+    lines = io.TextIOWrapper(file.stream, source, errors="replace")
+    for line in iter(partial(lines.readline, file.job.limits.file_bytes + 1), ""):
+        file.job.check_size(len(line))
+        yield line.encode(target).removeprefix(b"\xef\xbb\xbf").strip().removesuffix(b",")
+
+
+def _fields(line: bytes) -> dict[str, Any]:
+    try:
+        record = orjson.loads(line)
+    except orjson.JSONDecodeError:
+        try:
+            # Slower, but takes what Python itself writes: NaN, lone surrogates.
+            record = json.loads(decode(line), strict=False)
+        except (ValueError, RecursionError) as error:
+            raise UnreadableError("this line is not JSON: each line must hold one whole record") from error
+    if isinstance(record, str):
+        return {"text": record}
+    if not isinstance(record, dict):
+        raise UnreadableError('this line is not a record such as {"id": "1", "text": "…"}')
+    fields = by_plain_name(record)
+    nested = fields.get("metadata") or fields.get("meta")
+    return by_plain_name(nested) | fields if isinstance(nested, dict) else fields
