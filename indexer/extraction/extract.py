@@ -72,8 +72,10 @@ def _documents(file: File, promised: Format | None, path: tuple[str, ...]) -> It
             for member in _members(reading):
                 started = True
                 yield from _member_documents(member, file.job, (*path, member.key))
-        # Parsers raise every kind of error on damaged files.
-        except Exception as error:
+        except (GeneratorExit, KeyboardInterrupt, SystemExit):
+            raise
+        # Parsers raise every kind of error on damaged files, and the panic of one written in Rust is no `Exception`.
+        except BaseException as error:
             yield _failed(format, (*path, _UNREAD_REST) if started else path, size, error)
 
 
@@ -165,11 +167,11 @@ def _charset(content_type: str) -> str | None:
     return content_type.lower().partition("charset=")[2].partition(";")[0].strip("\"' ") or None
 
 
-def _failed(format: Format, path: tuple[str, ...], size: int, error: Exception) -> Content:
+def _failed(format: Format, path: tuple[str, ...], size: int, error: BaseException) -> Content:
     return Content(format.type, format.media_type, member=path, size=size, failure=_reason(error))
 
 
-def _reason(error: Exception) -> str:
+def _reason(error: BaseException) -> str:
     if isinstance(error, UnreadableError):
         return str(error)
     if isinstance(error, MemoryError):

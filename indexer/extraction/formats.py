@@ -4,8 +4,6 @@ import shutil
 from dataclasses import dataclass
 
 _VERSION = "1"
-PROGRAMS = {"antiword": "antiword", "catdoc": "catdoc", "catppt": "catdoc", "tesseract": "tesseract-ocr"}
-"""Each optional program, with the Debian package that has it."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -119,4 +117,4 @@ def extractor_version() -> str:
 
 
 def installed_programs() -> str:
-    return " ".join(program for program in PROGRAMS if shutil.which(program))
+    return "tesseract" if shutil.which("tesseract") else ""

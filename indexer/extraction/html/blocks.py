@@ -1,6 +1,7 @@
 """Cut a page's visible text into blocks, remembering the elements around each."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -22,6 +23,9 @@ class Layout:
     attributes: list[dict[str, str | None]] = field(default_factory=list)
     parents: list[int] = field(default_factory=list)
     """By element; the body, element 0, is its own parent."""
+    starts: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+    """By element: the range of the blocks inside it."""
     texts: list[str] = field(default_factory=list)
     holders: list[int] = field(default_factory=list)
     """By block: the innermost element around it."""
@@ -39,7 +43,7 @@ def visible_text(page: LexborHTMLParser) -> str:
     return join_blocks(layout, range(len(layout.texts)))
 
 
-def join_blocks(layout: Layout, blocks: "list[int] | range") -> str:
+def join_blocks(layout: Layout, blocks: Iterable[int]) -> str:
     """Paragraphs are set apart by an empty line, and the cells of one row by tabs."""
     parts, last_row = [], -1
     for block in blocks:
@@ -55,7 +59,7 @@ def lay_out(page: LexborHTMLParser) -> Layout:
     body = page.body
     if body is None:
         return layout
-    layout.tags, layout.attributes, layout.parents = ["body"], [{}], [0]
+    layout.tags, layout.attributes, layout.parents, layout.starts, layout.ends = ["body"], [{}], [0], [0], [0]
     pieces: list[str] = []
     holder, linked, in_link, in_pre = 0, 0, False, False
 
@@ -81,8 +85,10 @@ def lay_out(page: LexborHTMLParser) -> Layout:
     node = body.first_child
     while True:
         if node is None:
-            if pieces and (not stack or stack[-1][1] != holder):
-                end_block()
+            if not stack or stack[-1][1] != holder:
+                if pieces:
+                    end_block()
+                layout.ends[holder] = len(layout.texts)
             if not stack:
                 return layout
             node, holder, in_link, in_pre = stack.pop()
@@ -106,6 +112,8 @@ def lay_out(page: LexborHTMLParser) -> Layout:
                     layout.parents.append(holder)
                     holder = len(layout.tags)
                     layout.tags.append(tag)
+                    layout.starts.append(len(layout.texts))
+                    layout.ends.append(0)
                     layout.attributes.append(node.attributes)
                     in_pre = in_pre or tag == "pre"
                 elif tag == "a" and "href" in node.attrs:

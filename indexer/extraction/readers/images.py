@@ -5,7 +5,7 @@ import warnings
 from PIL import ExifTags, Image, ImageOps, ImageSequence
 
 from indexer.extraction.content import UnreadableError
-from indexer.extraction.programs import missing, recognise
+from indexer.extraction.ocr import NOT_INSTALLED, is_installed, recognise
 from indexer.extraction.reading import File, Findings, Reading
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "GIF", "BMP", "WEBP")
@@ -22,12 +22,12 @@ def read_image(file: File) -> Reading:
     legible = max(image.size) > _ICON and min(image.size) > _ICON // 8
     pages, failure = [], ""
     if legible and file.job.ocr:
-        if not missing("tesseract"):
+        if is_installed():
             for frame in ImageSequence.Iterator(image) if image.format == "TIFF" else [image]:
                 pages.append(recognise(_grey(frame)))
                 file.job.on_progress()
         elif _looks_like_a_page(image):
-            failure = missing("tesseract")
+            failure = NOT_INSTALLED
     yield Findings(
         text=pages[0] if len(pages) == 1 else "",
         pages=pages if len(pages) > 1 else (),

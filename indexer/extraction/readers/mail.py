@@ -45,14 +45,14 @@ def read_mail(file: File) -> Reading:
     sent = parsedate(message.get("date", ""))
     yield Findings(
         text=text,
-        rest=address_lines({name: _words(message.get(name, "")) for name in ("From", "To", "Cc")}),
-        title=_words(message.get("subject", "")),
-        author="; ".join(_words(name) or address for name, address in senders),
+        rest=address_lines({name: spelled_out(message.get(name, "")) for name in ("From", "To", "Cc")}),
+        title=spelled_out(message.get("subject", "")),
+        author="; ".join(spelled_out(name) or address for name, address in senders),
         date="{}-{}-{}".format(*sent) if sent else message.get("date", ""),
         language=message.get("content-language", ""),
     )
     for part in attachments:
-        name, media_type = _words(part.get_filename("")), part.get_content_type()
+        name, media_type = spelled_out(part.get_filename("")), part.get_content_type()
         if part.is_multipart():
             enclosed = next(iter(_parts(part)), part)
             name, content = name or "message.eml", enclosed.as_bytes(policy=email.policy.compat32)
@@ -76,7 +76,7 @@ def address_lines(addresses: dict[str, str]) -> str:
     return "\n".join(f"{name}: {value}" for name, value in addresses.items() if value)
 
 
-def _words(header: str) -> str:
+def spelled_out(header: str) -> str:
     """A header with its encoded words (`=?utf-8?q?…?=`) spelled out."""
     return str(email.policy.default.header_factory("subject", header)) if "=?" in header else header
 

@@ -74,6 +74,8 @@ def _text_of_parts(package: Package, related: dict[str, tuple[str, str]], kinds:
 
 def _text(root: Element) -> str:
     etree.strip_elements(root, *_UNSEEN)
+    for box in root.iter("{*}txbxContent"):
+        etree.SubElement(box, "p")  # The paragraph that holds a text box goes on after it.
     pieces = [_MARKS.get(element.tag.rpartition("}")[2]) or element.text or "" for element in root.iter(*_WANTED)]
     return _BLANK_LINES.sub("\n\n", "".join(pieces)).strip()
 

@@ -1,11 +1,12 @@
-"""Word and PowerPoint files from before 2007, through system programs."""
+"""Word and PowerPoint files from before 2007."""
 
 from dataclasses import replace
+from typing import Literal
 
+from office_oxide import Document
 from olefile import OleFileIO
 
 from indexer.extraction.content import UnreadableError
-from indexer.extraction.programs import missing, run
 from indexer.extraction.reading import PASSWORD, File, Findings, Reading
 from ontology.text.decoding import decode
 
@@ -17,11 +18,11 @@ def read_doc(file: File) -> Reading:
     with OleFileIO(file.stream) as storage:
         if storage.openstream("WordDocument").read(_WORD_FLAGS + 1)[_WORD_FLAGS] & 1:
             raise UnreadableError(PASSWORD)
-    yield replace(summary_information(file), text=_word_text(file))
+    yield replace(summary_information(file), text=_text(file, "doc"))
 
 
 def read_ppt(file: File) -> Reading:
-    yield replace(summary_information(file), pages=_convert(file, "catppt", "-dutf-8").rstrip("\f\n").split("\f"))
+    yield replace(summary_information(file), text=_text(file, "ppt"))
 
 
 def summary_information(file: File) -> Findings:
@@ -39,16 +40,7 @@ def summary_information(file: File) -> Findings:
     )
 
 
-def _word_text(file: File) -> str:
-    """Antiword knows the format better, but turns down very short files, which catdoc reads."""
-    try:
-        return _convert(file, "antiword", "-m", "UTF-8.txt", "-w", "0", "-").replace("[pic]", "")
-    except UnreadableError:
-        if missing("catdoc"):
-            raise
-        return _convert(file, "catdoc", "-dutf-8", "-w")
-
-
-def _convert(file: File, program: str, *arguments: str) -> str:
+def _text(file: File, format: Literal["doc", "ppt"]) -> str:
     file.stream.seek(0)
-    return run(program, *arguments, data=file.stream.read()).decode(errors="replace")
+    with Document.from_bytes(file.stream.read(), format) as document:
+        return document.plain_text().replace("\n", "\n\n")

@@ -7,7 +7,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
 from indexer.extraction.content import UnreadableError
-from indexer.extraction.programs import missing, recognise
+from indexer.extraction.ocr import NOT_INSTALLED, is_installed, recognise
 from indexer.extraction.reading import PASSWORD, File, Findings, Reading
 
 _IN_MEMORY = 64 * 1024**2
@@ -39,7 +39,7 @@ def read_pdf(file: File) -> Reading:
         date=field["CreationDate"],
         keywords=[field["Keywords"]],
         needs_ocr=bool(scans) and not file.job.ocr,
-        failure=missing("tesseract") if scans and file.job.ocr else "",
+        failure=NOT_INSTALLED if scans and file.job.ocr and not is_installed() else "",
     )
 
 
@@ -68,7 +68,7 @@ def _read_page(document: pdfium.PdfDocument, number: int, file: File) -> tuple[s
     with closing(page):
         text = page.get_textpage().get_text_range().replace("\r\n", "\n")
         is_scan = len(text.strip()) < _STAMP_LENGTH and _is_picture(page, has_text=bool(text.strip()))
-        if is_scan and file.job.ocr and not missing("tesseract"):
+        if is_scan and file.job.ocr and is_installed():
             picture = page.render(min(_OCR_SCALE, _OCR_LONGEST_SIDE / max(page.get_size())), grayscale=True)
             text = max(text, recognise(picture.to_pil()), key=len)
             file.job.on_progress()

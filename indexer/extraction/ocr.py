@@ -1,20 +1,20 @@
-"""The optional system programs: Tesseract, and the converters of old Office files."""
+"""The writing in a picture, read by the optional program Tesseract."""
 
 import io
 import os
 import re
-import shutil
 import subprocess
 from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from indexer.extraction.content import UnreadableError
-from indexer.extraction.formats import PROGRAMS
+from indexer.extraction.formats import installed_programs
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+NOT_INSTALLED = "a scan, which needs OCR: install Tesseract (the package tesseract-ocr)"
 _SECONDS = 600
 """A backstop: the worker's time limit normally ends a program long before."""
 _LEGIBLE = 55
@@ -24,31 +24,17 @@ _MOST_LANGUAGES = 4
 _WORD = re.compile(r"[^\W_]{3}")
 
 
-def missing(program: str) -> str:
-    """The failure to list if the program is not installed; empty if it is."""
-    return "" if shutil.which(program) else f"needs the program {program}: install the package {PROGRAMS[program]}"
-
-
-def run(program: str, *arguments: str, data: bytes = b"") -> bytes:
-    """What the program prints when given `data` on its standard input."""
-    if reason := missing(program):
-        raise UnreadableError(reason)
-    # Workers already use every core, and Tesseract's own threads then slow it many times over.
-    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
-    done = subprocess.run([program, *arguments], input=data, capture_output=True, env=environment, timeout=_SECONDS)
-    if done.returncode:
-        complaint = " ".join(done.stderr.decode(errors="replace").split())[:200]
-        raise UnreadableError(f"{program} could not read it: {complaint or 'it gave no reason'}")
-    return done.stdout
+def is_installed() -> bool:
+    return "tesseract" in installed_programs()
 
 
 def recognise(picture: "Image") -> str:
     """The writing in a picture; empty if it has none."""
     encoded = io.BytesIO()
     picture.save(encoded, "PPM")
-    table = run("tesseract", "stdin", "stdout", "-l", _languages(), "tsv", data=encoded.getvalue())
+    table = _tesseract("stdin", "stdout", "-l", _languages(), "tsv", data=encoded.getvalue())
     # The columns: level, page, block, paragraph, line, word, four of position, confidence, text.
-    rows = [row.split("\t") for row in table.decode(errors="replace").splitlines()[1:]]
+    rows = [row.split("\t") for row in table.splitlines()[1:]]
     words = [row for row in rows if len(row) == 12 and row[11].strip()]
     if not any(float(word[10]) >= _SURE and _WORD.search(word[11]) for word in words):
         return ""
@@ -65,6 +51,16 @@ def _legible_lines(words: list[list[str]]) -> str:
 @cache
 def _languages() -> str:
     """The language packs that the user installed. With very many, nobody chose them, and each one costs time."""
-    installed = [name for name in run("tesseract", "--list-langs").decode().splitlines()[1:] if name != "osd"]
+    installed = [name for name in _tesseract("--list-langs").splitlines()[1:] if name != "osd"]
     chosen = sorted(installed, key=lambda name: name != "eng")
     return "+".join(chosen) if 0 < len(chosen) <= _MOST_LANGUAGES else "eng"
+
+
+def _tesseract(*arguments: str, data: bytes = b"") -> str:
+    # Workers already use every core, and Tesseract's own threads then slow it many times over.
+    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
+    done = subprocess.run(["tesseract", *arguments], input=data, capture_output=True, env=environment, timeout=_SECONDS)
+    if done.returncode:
+        complaint = " ".join(done.stderr.decode(errors="replace").split())[:200]
+        raise UnreadableError(f"Tesseract could not read it: {complaint or 'it gave no reason'}")
+    return done.stdout.decode(errors="replace")
