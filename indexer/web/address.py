@@ -1,12 +1,15 @@
 """One spelling for each web address."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from urllib3.util import parse_url
 
 MAX_LENGTH = 2048
 _DEFAULT_PORTS = {"http": 80, "https": 443}
+_ABSOLUTE = re.compile(r"https?://\w")
+_ROOTED = re.compile(r"/\w")
 _ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})?")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 _PATH_SESSION = re.compile(r";jsessionid=[^/;]*", re.IGNORECASE)
@@ -16,8 +19,20 @@ _TRACKING = re.compile(r"(utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|phpsessid|jsess
 def normalise(reference: str, base: str = "", encoding: str = "utf-8") -> str | None:
     """The absolute address, with no password, fragment or tracking; None unless it is a valid http(s) one.
 
-    `encoding` is that of the page that holds the link: as in a browser, it applies to the query alone.
+    `base` is normalised. `encoding` is that of the page with the link; as in a browser, it applies to the query.
     """
+    if len(reference) > MAX_LENGTH:
+        return _normalise.__wrapped__(reference, base, encoding)
+    # A site's menus repeat on every page, and these two forms mean the same on each.
+    if _ABSOLUTE.match(reference):
+        base = ""
+    elif base and _ROOTED.match(reference):
+        base = origin(base)
+    return _normalise(reference, base, encoding)
+
+
+@lru_cache(maxsize=8192)
+def _normalise(reference: str, base: str, encoding: str) -> str | None:
     try:
         parts = urlsplit(urljoin(base, reference.strip().replace("\\", "/")))
         if parts.scheme not in _DEFAULT_PORTS or not parts.hostname:
@@ -53,7 +68,7 @@ def host(url: str) -> str:
 
 def site(url: str) -> str:
     """The host and port, the same with or without `www` and `https`."""
-    return urlsplit(url).netloc.removeprefix("www.")
+    return url.split("/", 3)[2].removeprefix("www.")
 
 
 def file_name(url: str) -> str:

@@ -119,7 +119,7 @@ class Client:
             adapter.close()
 
     def _send(self, request: Request, reach: Zone) -> requests.Response:
-        agent = self._settings.user_agent or f"skmt/{__version__}"
+        agent = self._settings.user_agent or f"SKMT/{__version__}"
         headers = {"User-Agent": agent, "Accept": "*/*", "Accept-Encoding": "gzip, deflate"}
         prepared = requests.Request(
             "GET",

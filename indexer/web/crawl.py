@@ -13,7 +13,7 @@ from indexer.web.client import Request
 from indexer.web.dispatch import dispatch
 from indexer.web.errors import SkipError
 from indexer.web.fetcher import Fetched, Fetcher
-from indexer.web.fingerprint import Kind
+from indexer.web.fingerprint import Finder
 from indexer.web.guard import Zone
 from indexer.web.ledger import AlreadyVisitedError, Ledger, Visit
 from indexer.web.scope import Scope
@@ -31,9 +31,9 @@ class _Link:
 
 class Crawl:
     def __init__(
-        self, kind: Kind, fetcher: Fetcher, scope: Scope, options: SourceOptions, known: Mapping[str, str]
+        self, finder: Finder, fetcher: Fetcher, scope: Scope, options: SourceOptions, known: Mapping[str, str]
     ) -> None:
-        self.ledger = Ledger(kind, fetcher.client, scope, known)
+        self.ledger = Ledger(finder, fetcher.client, scope, known)
         self._fetcher = fetcher
         self._scope = scope
         self._options = options
@@ -95,12 +95,12 @@ class Crawl:
             stored = self.ledger.stored(url)
             if reason := self._scope.unwanted(url):
                 yield from self.ledger.skip(url, reason)
-            elif stored and stored.depth > self._options.depth:
+            elif stored and stored.finder == self.ledger.finder and stored.depth > self._options.depth:
                 yield from self.ledger.skip(url, self._too_deep())
             elif "#" not in url and not stored:
                 wanted.append(Visit(url, reach, self._options.depth))
             elif "#" not in url and stored and recheck:
-                doubtful.append(Visit(url, stored.zone, stored.depth))
+                doubtful.append(Visit(url, stored.zone, min(stored.depth, self._options.depth)))
         # By chance, so that over several scans each has its turn.
         doubtful = random.sample(doubtful, min(len(doubtful), self._options.max_pages))
         visits = {visit.url: visit for visit in wanted + doubtful}
@@ -128,7 +128,7 @@ class Crawl:
         if not isinstance(fetched.result, SkipError):
             self._visited.add(fetched.url)
         events, links, zone = self.ledger.record(visit, fetched)
-        for position, (link, followed) in enumerate(links.items()):
+        for position, (link, followed) in enumerate(links.items() if self.ledger.finder.kind == "site" else ()):
             url = self._scope.respell(link)
             if not self._admits(url):
                 continue

@@ -11,16 +11,29 @@ from indexer.web.guard import Zone
 Kind = Literal["site", "sitemap", "feed", "OAI-PMH repository", "web search"]
 
 
+class Finder(msgspec.Struct, frozen=True, array_like=True):
+    """The source that last saw a document. Sources that overlap, such as a site and its feed, share fingerprints."""
+
+    source: str
+    """A digest of its location."""
+    kind: Kind
+    """So that a maintenance page is not taken for a feed that has become a site."""
+
+    @classmethod
+    def of(cls, location: str, kind: Kind) -> "Finder":
+        return cls(digest_of(location.encode(errors="replace"))[:12], kind)
+
+
 class Fingerprint(msgspec.Struct, frozen=True, array_like=True, tag=1):
     """The tag is the format's version."""
 
-    kind: Kind
-    """Of the source, so that a maintenance page is not taken for a feed that has become a site."""
+    finder: Finder
     digest: str
     etag: str = ""
     last_modified: str = ""
     zone: Zone = Zone.PUBLIC
     depth: int = 0
+    """The number of links from the finder's start page."""
     packed_links: bytes = b""
     """So that the crawl goes on through a page that answers 304."""
 

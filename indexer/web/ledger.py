@@ -14,7 +14,7 @@ from indexer.web import address
 from indexer.web.client import Client, Response
 from indexer.web.errors import FetchError, GuardError, SkipError
 from indexer.web.fetcher import Fetched
-from indexer.web.fingerprint import Fingerprint, Kind, digest_of, pack_links
+from indexer.web.fingerprint import Finder, Fingerprint, digest_of, pack_links
 from indexer.web.guard import Zone
 from indexer.web.page import read_page
 from indexer.web.scope import Scope
@@ -37,8 +37,8 @@ class Visit:
 
 
 class Ledger:
-    def __init__(self, kind: Kind, client: Client, scope: Scope, known: Mapping[str, str]) -> None:
-        self._kind = kind
+    def __init__(self, finder: Finder, client: Client, scope: Scope, known: Mapping[str, str]) -> None:
+        self.finder = finder
         self._client = client
         self._scope = scope
         self._known = known
@@ -72,7 +72,7 @@ class Ledger:
         stored = self.stored(url)
         if isinstance(result, Response):
             if result.status == 304 and stored:
-                current = msgspec.structs.replace(stored, zone=result.zone, depth=visit.depth)
+                current = msgspec.structs.replace(stored, finder=self.finder, zone=result.zone, depth=visit.depth)
                 return [*events, *self._document(url, current)], stored.links(), result.zone
             if result.ok:
                 found, links = self._page(visit, result)
@@ -81,7 +81,9 @@ class Ledger:
                 return [*events, *self.skip(url, result.verdict)], {}, Zone.PUBLIC
             result = FetchError(result.verdict)
         if isinstance(result, GuardError) and url not in self._known:
-            result = SkipError(f"{result} (see web.search_private)" if self._kind == "web search" else str(result))
+            result = SkipError(
+                f"{result} (see web.search_private)" if self.finder.kind == "web search" else str(result)
+            )
         if isinstance(result, SkipError):
             return [*events, *self.skip(url, str(result))], {}, Zone.PUBLIC
         events += self.fail(url, str(result))
@@ -91,7 +93,7 @@ class Ledger:
         """A record or entry that has no page to itself."""
         if url not in self._reported:
             raw = Raw("record.html", data=html, content_type="text/html; charset=utf-8")
-            yield from self._document(url, Fingerprint(self._kind, digest_of(html)), raw, modified)
+            yield from self._document(url, Fingerprint(self.finder, digest_of(html)), raw, modified)
 
     def skip(self, url: str, reason: str) -> Iterator[Event]:
         if url not in self._reported:
@@ -122,13 +124,13 @@ class Ledger:
 
     def _page(self, visit: Visit, response: Response) -> tuple[list[Event], dict[str, bool]]:
         url = response.url
-        page = read_page(response, self._client, with_links=self._kind == "site")
+        page = read_page(response, self._client)
         if page.noindex:
             return list(self.skip(url, "the page is marked noindex")), page.links
         etag, last_modified = (response.headers.get(name, "") for name in ("ETag", "Last-Modified"))
         digest = digest_of(response.body)
         current = Fingerprint(
-            self._kind, digest, etag, last_modified, response.zone, visit.depth, pack_links(page.links)
+            self.finder, digest, etag, last_modified, response.zone, visit.depth, pack_links(page.links)
         )
         raw = Raw(address.file_name(url) or address.host(url), data=response.body, content_type=response.content_type)
         return list(self._document(url, current, raw, visit.modified or _http_date(last_modified))), page.links
@@ -139,7 +141,7 @@ class Ledger:
         if reason := self._scope.unwanted(url):
             yield from self.skip(url, reason)
             return
-        if self._kind == "site":
+        if self.finder.kind == "site":
             if original := self._originals.get(current.digest):
                 yield from self.skip(url, f"the same content as {original}")
                 return

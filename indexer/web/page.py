@@ -31,18 +31,17 @@ class Page:
     """Each address, in the page's order, and whether it may be followed."""
 
 
-def read_page(response: Response, client: Client, *, with_links: bool) -> Page:
+def read_page(response: Response, client: Client) -> Page:
     rules = _header_rules(response.headers.get("X-Robots-Tag", ""))
     links: dict[str, bool] = {}
     if _is_html(response):
         text, encoding = _decode(response)
-        wanted = SoupStrainer(["meta", "base", *(_LINK_ATTRIBUTES if with_links else ())])
+        wanted = SoupStrainer(["meta", "base", *_LINK_ATTRIBUTES])
         soup = BeautifulSoup(text, "lxml", parse_only=wanted, multi_valued_attributes=None)
         for meta in soup.find_all("meta"):
             if _attribute(meta, "name").lower() in ("robots", AGENT):
                 rules |= _words(_attribute(meta, "content"))
-        if with_links:
-            links = _links(soup, response.url, encoding, client, follow=not rules & {"nofollow", "none"})
+        links = _links(soup, response.url, encoding, client, follow=not rules & {"nofollow", "none"})
     return Page(bool(rules & {"noindex", "none"}), links)
 
 

@@ -12,7 +12,7 @@ from indexer.web.crawl import Crawl
 from indexer.web.credentials import Credentials
 from indexer.web.errors import FetchError, SkipError, WebError
 from indexer.web.fetcher import Fetched, Fetcher
-from indexer.web.fingerprint import Fingerprint, Kind
+from indexer.web.fingerprint import Finder, Fingerprint, Kind
 from indexer.web.guard import ANYWHERE, Zone
 from indexer.web.ledger import MISSING, Ledger, Visit, conditions
 from indexer.web.scope import Scope, check_start_redirect
@@ -51,7 +51,7 @@ class _Search:
         # A service on this machine still relays what strangers wrote, so its own zone says nothing.
         reach = Zone.LOOPBACK if self.settings.search_private else Zone.PUBLIC
         with closing(Fetcher(self.settings, Credentials())) as fetcher:
-            crawl = Crawl("web search", fetcher, Scope(self.options), self.options, known)
+            crawl = Crawl(Finder.of(self.phrase, "web search"), fetcher, Scope(self.options), self.options, known)
             yield from crawl.pages(Visit(url, reach) for url in urls)
             yield from crawl.finish(WEB_SEARCH + self.phrase, reach, recheck=False)
         if failure:
@@ -78,23 +78,25 @@ class _Address:
         kind = _kind_of(answer) if isinstance(answer, Response) else "site"
         if kind == "site":
             self._check_start_page(start, known)
-        earlier = next(filter(None, map(Fingerprint.read, known.values())), None)
+        finder = Finder.of(self.url, kind)
+        finders = (stored.finder for stored in map(Fingerprint.read, known.values()) if stored)
+        earlier = next((each for each in finders if each.source == finder.source), None)
         if earlier and earlier.kind != kind:
             raise FetchError(
                 f"it no longer answers as the {earlier.kind} that it was; if that lasts, remove the source"
             )
         zone = fetcher.client.zone(start.url) or Zone.PUBLIC
         if kind == "site" or not isinstance(answer, Response):
-            crawl = Crawl(kind, fetcher, Scope.of_site(self.options, self.url, start.url), self.options, known)
+            crawl = Crawl(finder, fetcher, Scope.of_site(self.options, self.url, start.url), self.options, known)
             yield from crawl.site(start)
         elif kind == "sitemap":
-            crawl = Crawl(kind, fetcher, Scope(self.options, start.url), self.options, known)
+            crawl = Crawl(finder, fetcher, Scope(self.options, start.url), self.options, known)
             yield from sitemap.scan_sitemap(answer, fetcher, crawl)
         elif kind == "feed":
-            crawl = Crawl(kind, fetcher, Scope(self.options), self.options, known)
+            crawl = Crawl(finder, fetcher, Scope(self.options), self.options, known)
             yield from feed.scan_feed(answer, fetcher, crawl)
         else:
-            ledger = Ledger(kind, fetcher.client, Scope(self.options), known)
+            ledger = Ledger(finder, fetcher.client, Scope(self.options), known)
             yield from oai.Harvest(self.url, answer, fetcher, ledger, self.options.max_pages).scan()
             return
         yield from crawl.finish(self.url, zone, recheck=kind != "feed")

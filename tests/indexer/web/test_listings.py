@@ -125,3 +125,13 @@ def test_an_entry_without_a_page_is_indexed_by_its_own_text(site):
     assert content.keywords == ("shipping",)
     assert "Storms shut the port." in content.text
     assert not follower.scan().found
+
+
+def test_a_site_and_its_feed_can_share_fingerprints(site):
+    site.pages = {"/": links("a"), "/feed": items("/a"), "/a": Reply(links("b"), headers={"ETag": '"1"'}), "/b": "b"}
+    feed, whole = follow(site, "/feed").scan(), follow(site)
+    whole.known = dict(feed.known)
+    assert whole.scan().stored == {"/", "/a", "/b"}
+    feed.known = {uri: whole.known[uri] for uri in feed.known}
+    site.pages["/feed"] = items()
+    assert feed.scan(depth=0).stored == {"/a"}
