@@ -8,15 +8,15 @@ import re
 import unicodedata
 
 TITLES = frozenset(
-    "adm amb capt cmdr col cpl dr fr gen gov hon lt maj messrs mlle mme mr mrs ms mt pres prof rep rev sen sgt st"
-    " supt".split()
+    """adm amb capt cmdr col cpl dr fr gen gov hon lt maj messrs mlle mme mr mrs ms mt pres prof rep rev sen sgt st
+    supt""".split()
 )
 """Abbreviations that stand before a name, so that their full stop never ends a sentence."""
 
 ABBREVIATIONS = TITLES | frozenset(
-    "al approx assn ave blvd bros ca cf co corp cos dept eq esq etc fig figs ft govt inc jr ltd mfg pp pty rd sr univ"
-    " viz vol vols vs jan feb apr aug sep sept oct nov dec"
-    " ala ariz calif colo conn fla ga ky md mich minn neb nev okla tenn va vt wis wyo".split()
+    """al approx assn ave blvd bros ca cf co corp cos dept eq esq etc fig figs ft govt inc jr ltd mfg pp pty rd sr univ
+    viz vol vols vs jan feb apr aug sep sept oct nov dec
+    ala ariz calif colo conn fla ga ky md mich minn neb nev okla tenn va vt wis wyo""".split()
 )
 """Words that keep their full stop."""
 
@@ -28,7 +28,7 @@ _RUN = rf"{_LETTER}++(?:[{_MARKS}]++{_LETTER}*+)*+"
 TOKEN = re.compile(
     rf"""
       (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]                  # an address
-    | (?:[^\W\d_]\.){{2,}}+(?:[A-Z](?!\w))?                             # U.S.A., e.g.
+    | (?:[^\W\d_]\.){{2,}}+(?:[A-Z](?!\w))? | [A-Z]\.[A-Z](?!\w)          # U.S.A., e.g., U.S
     | (?:[A-Z]|(?i:{"|".join(sorted(ABBREVIATIONS))}))\.(?![a-z0-9.])   # J., Mr., Inc.
     | ['’][sS](?!\w)
     | {_RUN}

@@ -1,0 +1,102 @@
+"""`skmt tag`: tag a file, or records, without indexing them."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Any, cast, get_args
+
+import click
+import msgspec
+
+from indexer.commands.tag_lines import Setup, tag_lines, tagger_for
+from indexer.extraction.content import Raw
+from ontology.errors import SkmtError
+from ontology.text.decoding import decode
+from skmt.commands.terminal import json_option, printable
+from skmt.tagger.annotation import Text
+from skmt.tagger.options import Algorithm, Options
+from skmt.tagger.records import Tagged, present
+
+_DEFAULTS = Options()
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
+@json_option
+@click.option("--jsonl", is_flag=True, help='FILE holds a record such as {"id": 1, "text": "…"} on each line.')
+@click.option("--top", type=click.IntRange(0), default=_DEFAULTS.top, show_default=True, help="Most tags and terms.")
+@click.option(
+    "--algorithm",
+    type=click.Choice(get_args(Algorithm), case_sensitive=False),
+    default=_DEFAULTS.algorithm,
+    show_default=True,
+    help="How senses are chosen.",
+)
+@click.option(
+    "--ontology",
+    type=click.Choice(["unipedia", "wordnet"], case_sensitive=False),
+    default="unipedia",
+    show_default=True,
+    help="WordNet with the starter pack and the collection's layers, or WordNet alone.",
+)
+@click.option("--workers", type=click.IntRange(1, 256), default=1, show_default=True, help="Processes for --jsonl.")
+@click.pass_obj
+def tag(home: Path, /, file: str, as_json: bool, jsonl: bool, ontology: str, workers: int, **options: Any) -> None:
+    """Show the meanings in FILE, or in standard input if it is -."""
+    setup = Setup(home, ontology == "wordnet", Options(**options))
+    if jsonl:
+        _tag_records(file, setup, workers)
+        return
+    text, extracted = _read(file)
+    tagger = tagger_for(setup)
+    tagged = present(tagger.annotate([text])[0], text.text, tagger.ontology, file if file.isprintable() else None)
+    if as_json:
+        # Offsets into the text of a PDF or a web page are of no use without that text.
+        record = msgspec.structs.asdict(tagged) | ({"text": text.text} if extracted else {})
+        sys.stdout.buffer.write(msgspec.json.encode(record) + b"\n")
+    else:
+        _show(tagged)
+
+
+def _tag_records(file: str, setup: Setup, workers: int) -> None:
+    first_error, errors = "", 0
+    with click.open_file(file, "rb") as stream:
+        for output in tag_lines(cast(io.BufferedIOBase, stream), setup, workers):
+            sys.stdout.buffer.write(output.lines)
+            sys.stdout.buffer.flush()
+            first_error = first_error or next(iter(output.errors), "")
+            errors += len(output.errors)
+    if errors:
+        more = f' {errors - 1} more lines have an "error" in the output.' if errors > 1 else ""
+        raise SkmtError(first_error + more)
+
+
+def _read(file: str) -> tuple[Text, bool]:
+    """The text of a file and its members, and whether that differs from what the file holds."""
+    from indexer.extraction.extract import extract
+
+    if file != "-" and Path(file).is_file():
+        raw = Raw(Path(file).name, path=file)
+    else:  # A pipe can be read only once.
+        with click.open_file(file, "rb") as stream:
+            raw = Raw("", data=stream.read())
+    contents = list(extract(raw, ocr=True))
+    first, failures = contents[0], [content.failure for content in contents if content.failure]
+    if failures and not any(content.text for content in contents):
+        raise SkmtError(f"{'Standard input' if file == '-' else file} cannot be tagged: {failures[0]}.")
+    if len(contents) == 1 and first.type == "text":
+        data = Path(file).read_bytes() if raw.data is None else raw.data
+        # Extraction tidies a text, which would shift the offsets. A compressed file has to be taken as extracted.
+        if first.text[:20].split()[:1] == (written := decode(data)).lstrip()[:20].split()[:1]:
+            return Text(written), False
+    body = "\n\n".join(content.text[: content.main_length] for content in contents if content.text)
+    return Text(body, first.title, first.keywords), True
+
+
+def _show(tagged: Tagged) -> None:
+    names = [printable(f"{tag.label} ({tag.parent})" if tag.parent else tag.label) for tag in tagged.tags]
+    width = max(map(len, names), default=0)
+    click.echo(f"Language  {tagged.language}\nMentions  {len(tagged.mentions)}")
+    click.echo(f"Terms     {printable('; '.join(tagged.terms)) or 'none'}\nTags{'' if names else '      none'}")
+    for name, each in zip(names, tagged.tags, strict=True):
+        click.echo(f"  {each.weight:.2f}  {name:{width}}  {printable(each.id)}")

@@ -1,0 +1,85 @@
+"""The mentions of a batch: first with all the senses that each might have, then with the one chosen."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+import numpy as np
+
+from ontology.store.lexicon import Lexicon
+from ontology.store.tables import Array, run_starts
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Matches:
+    """Ranges of tokens that the lexicon knows. Every array has the shape (matches,)."""
+
+    firsts: Array
+    ends: Array
+    """The first token, and the one after the last."""
+    exact: Array
+    singular: Array
+    """The lexicon's phrase for the words as they stand and with the last one made singular, or -1."""
+    start_offsets: Array
+    end_offsets: Array
+    """Into `Words.text`."""
+
+    def __len__(self) -> int:
+        return len(self.firsts)
+
+    def __getitem__(self, which: Array) -> Self:
+        return replace(self, **{field.name: getattr(self, field.name)[which] for field in fields(self)})
+
+    @property
+    def phrases(self) -> Array:
+        """One number for a phrase and its plural."""
+        return np.where(self.singular >= 0, self.singular, self.exact)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Candidates:
+    """Each match has at least one sense. The arrays have the shape (candidates,)."""
+
+    matches: Matches
+    owners: Array
+    """The match that the sense belongs to: 0, 1, 2... in order."""
+    senses: Array
+    """Positions in the lexicon's tables of senses: `counts`, `ranks`, `cases` and so on."""
+    concepts: Array
+    plural: Array
+    """Whether the sense is of the singular of what is written."""
+
+    @classmethod
+    def of(cls, matches: Matches, lexicon: Lexicon) -> Self:
+        phrases = np.column_stack([matches.singular, matches.exact]).ravel()
+        present = np.flatnonzero(phrases >= 0)
+        rows, senses = lexicon.senses.locate(phrases[present])
+        slots = present[rows]
+        return cls(matches, slots >> 1, senses, lexicon.senses.values[senses], slots & 1 == 0)
+
+    def keep(self, wanted: Array) -> Self:
+        """Only the marked senses, and only the matches that still have one."""
+        kept = np.flatnonzero(wanted)
+        owners = self.owners[kept]
+        starts = run_starts(owners)
+        matches = self.matches[owners[starts]]
+        return type(self)(matches, np.cumsum(starts) - 1, self.senses[kept], self.concepts[kept], self.plural[kept])
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Scores:
+    """What an algorithm makes of the candidates. The arrays have the shape (candidates,)."""
+
+    probabilities: Array
+    """A match's add up to 1, or to less if it may mean something that the ontology lacks."""
+    features: dict[str, Array]
+    """What each kind of evidence added to the score."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Mentions:
+    """Matches with their chosen senses, in text order. The arrays have the shape (mentions,)."""
+
+    matches: Matches
+    documents: Array
+    concepts: Array
+    scores: Array

@@ -1,0 +1,16 @@
+"""The files of the trained models, which the scripts in `training/` rebuild."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ontology.store.tables import Tables
+
+MODELS = Path(__file__).with_name("data")
+
+
+@cache
+def load_model(name: str) -> Tables:
+    with np.load(MODELS / f"{name}.npz") as arrays:
+        return dict(arrays)

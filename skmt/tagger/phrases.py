@@ -1,0 +1,90 @@
+"""Phrase mapping: find the lexicon's names in running text, the longest first and then the rightmost."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ontology.store.hashing import extend, phrase_hash
+from ontology.store.lexicon import Lexicon
+from ontology.store.tables import Array, spans
+from ontology.text.tokens import tokenize
+from skmt.tagger.annotation import Text
+from skmt.tagger.candidates import Matches
+from skmt.tagger.segments import counts_between, shifted
+from skmt.tagger.spelling import FUNCTION, LOWER, NUMBER, TITLE, WORD
+from skmt.tagger.words import Words
+
+
+def all_matches(words: Words, lexicon: Lexicon) -> Matches:
+    """Every range of tokens within a sentence that is a name or its plural, in the order of their starts."""
+    vocabulary = words.vocabulary
+    hashes, singulars = vocabulary.hashes.values[words.numbers], vocabulary.singular_hashes.values[words.numbers]
+    goes_on = words.sentences == shifted(words.sentences, -1, -1)
+    firsts = np.flatnonzero(words.kinds & (WORD | NUMBER))
+    # The hashes of the phrases that start at `firsts` and end at `lasts`, which grow by a word in each round.
+    lasts, exact, singular = firsts, hashes[firsts], singulars[firsts]
+    found: list[tuple[Array, Array, Array, Array]] = []
+    while not found or len(firsts):
+        exact_phrases, singular_phrases = lexicon.lookup(exact), np.full(len(firsts), -1, np.int32)
+        plural = np.flatnonzero(exact != singular)
+        singular_phrases[plural] = lexicon.lookup(singular[plural])
+        known = np.flatnonzero((exact_phrases >= 0) | (singular_phrases >= 0))
+        found.append((firsts[known], lasts[known] + 1, exact_phrases[known], singular_phrases[known]))
+        growing = np.flatnonzero(lexicon.continues(exact) & goes_on[lasts])
+        firsts, lasts, exact = firsts[growing], lasts[growing] + 1, exact[growing]
+        exact, singular = extend(exact, hashes[lasts]), extend(exact, singulars[lasts])
+    firsts, ends, exact, singular = map(np.concatenate, zip(*found, strict=True))
+
+    # A function word alone is no noun, whatever the lexicon says of "a", "in" and "will"; "US" and "May" may be.
+    alone = (ends - firsts == 1) & ((words.kinds[firsts] & FUNCTION > 0) & (words.cases[firsts] == LOWER))
+    order = np.flatnonzero(~alone)
+    order = order[np.argsort(firsts[order], kind="stable")]
+    firsts, ends = firsts[order], ends[order]
+    # The full stop after "vitamin C" may be the sentence's.
+    stop = (words.kinds[ends - 1] & TITLE > 0) & (words.ends[ends - 1] - words.starts[ends - 1] == 2)
+    return Matches(firsts, ends, exact[order], singular[order], words.starts[firsts], words.ends[ends - 1] - stop)
+
+
+def longest_first(matches: Matches, favoured: Array, size: int) -> Array:
+    """Mark matches that do not overlap. The longer wins, then the favoured, then the right one (Kalender 3.2.3.1)."""
+    lengths = matches.ends - matches.firsts
+    priorities = (2 * lengths + favoured) * size + matches.firsts
+    chosen, taken = np.zeros(len(matches), bool), np.zeros(size, bool)
+    undecided = np.flatnonzero(lengths > 1)
+    while len(undecided):
+        tokens = spans(matches.firsts[undecided], lengths[undecided])
+        owners = np.repeat(undecided, lengths[undecided])
+        highest = np.zeros(size, np.int64)
+        np.maximum.at(highest, tokens, priorities[owners])
+        beaten = np.bincount(owners, highest[tokens] > priorities[owners], len(matches)) > 0
+        chosen[undecided[~beaten[undecided]]] = True
+        taken[tokens[chosen[owners]]] = True
+        undecided = undecided[counts_between(taken, matches.firsts[undecided], matches.ends[undecided]) == 0]
+    marks: Array = chosen | ((lengths == 1) & ~taken[matches.firsts])
+    return marks
+
+
+def given_matches(texts: Sequence[Text], words: Words, lexicon: Lexicon) -> Matches:
+    """The spans that came with the texts, where the lexicon knows the lemma or else the words."""
+    vocabulary = words.vocabulary
+    offsets, hashes = [], []
+    for text, body in zip(texts, words.bodies.tolist(), strict=True):
+        for span in sorted(text.spans or (), key=lambda span: (span.start, span.end)):
+            written, lemma = text.text[span.start : span.end], (span.lemma or "").replace("_", " ")
+            by_lemma = lexicon.phrase(lemma) is not None
+            numbers = vocabulary.numbers(tokenize(lemma if by_lemma else written)).tolist()
+            keys = [vocabulary.keys[number] for number in numbers]
+            if keys[-1:] == ["."]:
+                del keys[-1], numbers[-1]
+            if written.strip() and keys:
+                exact, singular = phrase_hash(keys), phrase_hash([*keys[:-1], vocabulary.singulars[numbers[-1]]])
+                if by_lemma:
+                    inflected = written.lower().endswith("s") and not lemma.lower().endswith("s")
+                    exact, singular = (0, exact) if inflected else (exact, 0)
+                offsets.append((body + span.start, body + span.end))
+                hashes.append((exact, 0 if singular == exact else singular))
+    start_offsets, end_offsets = np.array(offsets, np.int64).reshape(-1, 2).T
+    phrases = lexicon.lookup(np.array(hashes, np.uint64).ravel()).reshape(-1, 2)
+    firsts, ends = np.searchsorted(words.ends, start_offsets, "right"), np.searchsorted(words.starts, end_offsets)
+    matches = Matches(firsts, ends, phrases[:, 0], phrases[:, 1], start_offsets, end_offsets)
+    return matches[(matches.phrases >= 0) & (firsts < ends)]

@@ -1,0 +1,158 @@
+"""Semantic TagPrint: from texts to their mentions, tags and significant terms."""
+
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, islice, pairwise
+
+import numpy as np
+
+from ontology.store.ontology import Ontology
+from ontology.text.language import ENGLISH, UNDETERMINED, detect_language
+from ontology.text.vectors import unit_rows
+from skmt.tagger.annotation import MENTION, Annotation, Text
+from skmt.tagger.candidates import Candidates, Mentions, Scores
+from skmt.tagger.chains import chain_scores
+from skmt.tagger.contexts import Contexts, contexts_of
+from skmt.tagger.explanation import Choice, Word, choices_of, sentences_of
+from skmt.tagger.models import load_model
+from skmt.tagger.options import Options
+from skmt.tagger.phrases import given_matches
+from skmt.tagger.ranker import learned_scores
+from skmt.tagger.readings import find_candidates
+from skmt.tagger.sections import Section, merged, sections_of
+from skmt.tagger.segments import best_of
+from skmt.tagger.speech import SpeechModel
+from skmt.tagger.terms import significant_terms
+from skmt.tagger.vocabulary import Vocabulary
+from skmt.tagger.weighting import weigh
+from skmt.tagger.words import BODY, Words, read_words
+
+LEAST_PROBABILITY = 0.3
+"""Below this, the learned ranker's best sense is more likely to mislead than to help."""
+
+_BATCH = 200_000
+"""Characters. Smaller batches spend their time calling NumPy, and larger ones fall out of the processor's cache."""
+_LEAST_SIZE = 100
+_DEFAULTS = Options()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Analysis:
+    """All that is known of a batch once its senses are chosen."""
+
+    words: Words
+    languages: list[str]
+    contexts: Contexts
+    candidates: Candidates
+    scores: Scores
+    mentions: Mentions
+
+
+class Tagger:
+    """Keep one for many texts: it remembers the words it has seen. Threads may share it, and take turns."""
+
+    def __init__(self, ontology: Ontology, options: Options = _DEFAULTS) -> None:
+        self.ontology, self.options = ontology, options
+        self._vocabulary = Vocabulary(ontology.lexicon, SpeechModel(load_model("parts-of-speech")))
+        self._id = lru_cache(100_000)(ontology.id)
+        self._lock = threading.Lock()
+
+    def annotate(self, texts: Sequence[Text]) -> list[Annotation]:
+        """A text's annotation does not depend on the texts that come with it."""
+        sections = [list(sections_of(text)) for text in texts]
+        results = chain.from_iterable(map(self._annotate, _batches(chain.from_iterable(sections))))
+        return [
+            merged(zip(parts, islice(results, len(parts)), strict=True), self.options.top)
+            if len(parts) > 1
+            else next(results)
+            for parts in sections
+        ]
+
+    def explain(self, text: Text) -> list[Choice]:
+        """Each phrase of the body that could be a mention, with its candidates and their scores by feature."""
+        choices = []
+        for section in sections_of(text):
+            found = self.analyse([section.text])
+            choices += choices_of(
+                found.words, found.candidates, found.scores, found.mentions, self.ontology, section.start
+            )
+        return choices
+
+    def words(self, text: Text) -> Iterator[list[Word]]:
+        """The sentences of the body."""
+        for section in sections_of(text):
+            yield from sentences_of(self._read([section.text]), section.start)
+
+    def analyse(self, texts: Sequence[Text]) -> Analysis:
+        """The steps up to the choice of senses, for one batch in which all texts or none have spans."""
+        words = self._read(texts)
+        languages = [detect_language(f"{text.title}\n{text.text}") for text in texts]
+        contexts = contexts_of(words)
+        given = texts[0].spans is not None
+        if given:
+            with self._lock:
+                candidates = Candidates.of(given_matches(texts, words, self.ontology.lexicon), self.ontology.lexicon)
+        else:
+            english = np.array([language in (ENGLISH, UNDETERMINED) for language in languages])
+            candidates = find_candidates(words, english, self.ontology)
+        learned = self.options.algorithm == "learned"
+        if learned:
+            scores = learned_scores(words, contexts, candidates, self.ontology)
+        else:
+            scores = chain_scores(words, candidates, self.ontology, self.options)
+        best = best_of(scores.probabilities, candidates.owners)
+        if learned and not given:
+            best = best[scores.probabilities[best] >= LEAST_PROBABILITY]
+        matches = candidates.matches[candidates.owners[best]]
+        documents = words.documents[matches.firsts]
+        mentions = Mentions(matches, documents, candidates.concepts[best], scores.probabilities[best])
+        return Analysis(words, languages, contexts, candidates, scores, mentions)
+
+    def _read(self, texts: Sequence[Text]) -> Words:
+        with self._lock:
+            if self._vocabulary.full:
+                self._vocabulary = Vocabulary(self.ontology.lexicon, self._vocabulary.speech)
+            return read_words(texts, self._vocabulary)
+
+    def _annotate(self, texts: list[Text]) -> list[Annotation]:
+        found = self.analyse(texts)
+        words, contexts, mentions = found.words, found.contexts, found.mentions
+        weights = weigh(words, contexts, found.candidates, mentions, self.ontology, self.options)
+        terms = significant_terms(words, contexts, mentions, found.languages, self.ontology, self.options)
+
+        edges = np.arange(len(texts) + 1)
+        concept_edges = np.searchsorted(weights.documents, edges)
+        in_body = np.flatnonzero(words.fields[mentions.matches.firsts] == BODY)
+        documents = mentions.documents[in_body]
+        records = np.empty(len(in_body), MENTION)
+        records["start"] = mentions.matches.start_offsets[in_body] - words.bodies[documents]
+        records["end"] = mentions.matches.end_offsets[in_body] - words.bodies[documents]
+        records["concept"] = weights.rows[in_body] - concept_edges[documents]
+        records["score"] = mentions.scores[in_body]
+
+        ids, values = tuple(map(self._id, weights.concepts.tolist())), weights.weights.astype(np.float32)
+        concept_rows = [slice(*pair) for pair in pairwise(concept_edges.tolist())]
+        mention_rows = [slice(*pair) for pair in pairwise(np.searchsorted(documents, edges).tolist())]
+        tag_counts = np.bincount(weights.documents[weights.tags], minlength=len(texts)).tolist()
+        vectors = unit_rows(contexts.documents).astype(np.float16)
+        rows = zip(found.languages, concept_rows, tag_counts, mention_rows, terms, vectors, strict=True)
+        return [
+            Annotation(language, ids[concepts], values[concepts], tag_count, records[places], phrases, vector)
+            for language, concepts, tag_count, places, phrases, vector in rows
+        ]
+
+
+def _batches(sections: Iterable[Section]) -> Iterator[list[Text]]:
+    batch: list[Text] = []
+    size = 0
+    for section in sections:
+        text = section.text
+        if batch and (size > _BATCH or (text.spans is None) != (batch[0].spans is None)):
+            yield batch
+            batch, size = [], 0
+        batch.append(text)
+        size += max(len(text.text) + len(text.title) + sum(map(len, text.keywords)), _LEAST_SIZE)
+    if batch:
+        yield batch

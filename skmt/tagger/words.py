@@ -1,0 +1,116 @@
+"""A batch of texts as arrays of tokens, with their sentences and parts of speech."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontology.store.tables import Array
+from skmt.tagger.annotation import Text
+from skmt.tagger.segments import groups_of, shifted
+from skmt.tagger.sentences import (
+    HYPHEN,
+    LINE,
+    NOTHING,
+    PARAGRAPH,
+    SPACE,
+    headline_words,
+    opening_words,
+    sentence_starts,
+)
+from skmt.tagger.spelling import CAPITALS, UNCASED
+from skmt.tagger.vocabulary import Vocabulary
+
+TITLE, KEYWORDS, BODY = range(3)
+
+LOOKS = 4 * (UNCASED + 2)
+"""How many values `Words.looks` has: a letter case or a headline, with or without a hyphen on each side."""
+
+_APART = "\n\n"
+_LAST_SPACE = 0x3000
+_IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 2)])
+# How far each kind of white space sets two words apart: 1 is a new line, and 2 or more a new paragraph or cell.
+_DISTANCE = np.zeros(_LAST_SPACE + 2, np.int8)
+_DISTANCE[[ord(mark) for mark in "\n\v\x85\u2028"]] = 1
+_DISTANCE[[ord(mark) for mark in "\t\f\u2029"]] = 2
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Words:
+    """Every array has the shape (tokens,), unless it says otherwise. Tokens are in the order of `text`."""
+
+    text: str
+    """Each document's title, keywords and body, one after another. `starts` and `ends` point into it."""
+    bodies: Array
+    """Shape (documents,): where each body starts in `text`."""
+    vocabulary: Vocabulary
+    numbers: Array
+    """Rows of the vocabulary's columns. A headline's capitals are numbered as the lower-case word."""
+    starts: Array
+    ends: Array
+    documents: Array
+    fields: Array
+    """TITLE, KEYWORDS or BODY."""
+    sentences: Array
+    """Numbered through the batch."""
+    gaps: Array
+    """What stands before the token: one of the constants in `sentences`."""
+    kinds: Array
+    cases: Array
+    """The bits and constants in `spelling`, for the token as written."""
+    headline: Array
+    opening: Array
+    """In a headline, or first in a sentence, a capital letter does not mark a name."""
+    looks: Array
+    speech: Array
+    """One of the constants in `speech`."""
+
+    def written(self, firsts: Array, ends: Array) -> list[str]:
+        """The text of each range of tokens, with its white space made single spaces."""
+        ranges = zip(self.starts[firsts].tolist(), self.ends[ends - 1].tolist(), strict=True)
+        return [" ".join(self.text[start:end].split()) for start, end in ranges]
+
+
+def read_words(texts: Sequence[Text], vocabulary: Vocabulary) -> Words:
+    parts = [part for text in texts for part in (text.title, _APART.join(text.keywords), text.text)]
+    part_starts = np.cumsum([0, *(len(part) + len(_APART) for part in parts)])[:-1]
+    joined = _APART.join(parts)
+    numbers, starts, ends, gaps = _tokens(joined, vocabulary)
+    part_of = np.repeat(np.arange(len(parts)), np.diff(np.searchsorted(starts, part_starts), append=len(starts)))
+    documents, fields = np.divmod(part_of, 3)
+    kinds, cases = vocabulary.kinds.values[numbers], vocabulary.cases.values[numbers]
+
+    firsts = sentence_starts(kinds, cases, gaps, starts, ends, documents)
+    sentences = np.cumsum(firsts) - 1
+    headline = headline_words(kinds, cases, sentences)
+    shouted = np.flatnonzero(headline & (cases == CAPITALS))
+    examples, groups = groups_of(numbers[shouted])
+    lowered = [vocabulary.texts[number].lower() for number in numbers[shouted[examples]].tolist()]
+    numbers[shouted] = vocabulary.numbers(lowered)[groups]
+
+    hyphened = gaps == HYPHEN
+    looks = 4 * np.where(headline, UNCASED + 1, cases) + 2 * hyphened + shifted(hyphened, -1)
+    speech = vocabulary.speech.tag(vocabulary.speech_vectors.values.take(numbers, axis=0), looks, sentences)
+    opening = opening_words(kinds, gaps, firsts)
+    return Words(
+        joined, part_starts[BODY::3], vocabulary, numbers, starts, ends, documents, fields, sentences,
+        gaps, kinds, cases, headline, opening, looks, speech,
+    )  # fmt: skip
+
+
+def _tokens(text: str, vocabulary: Vocabulary) -> tuple[Array, Array, Array, Array]:
+    """Each token's word, start, end and gap. Splitting at white space is far faster than any pattern."""
+    codes = np.frombuffer(f" {text} ".encode("utf-32-le", "surrogatepass"), np.int32)
+    space = _IS_SPACE.take(codes, mode="clip")
+    chunk_starts = np.flatnonzero(space[:-1] & ~space[1:])
+    counts, tokens = vocabulary.tokenize(text.split())
+    offsets = np.repeat(chunk_starts, counts)
+    numbers, starts, ends = tokens[:, 0].copy(), tokens[:, 1] + offsets, tokens[:, 2] + offsets
+
+    gaps = np.where(starts == shifted(ends, 1), NOTHING, HYPHEN).astype(np.int8)
+    breaks = np.flatnonzero(space & (codes != ord(" ")))
+    following = np.searchsorted(chunk_starts, breaks)
+    distances = np.bincount(following, _DISTANCE[codes[breaks]], len(counts) + 1)[:-1]
+    distances[:1] = 2
+    gaps[np.cumsum(counts) - counts] = np.where(distances > 1, PARAGRAPH, np.where(distances > 0, LINE, SPACE))
+    return numbers, starts, ends, gaps
