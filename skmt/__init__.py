@@ -1,3 +1,60 @@
-"""SKMT, a self-hosted semantic search engine."""
+"""SKMT, a self-hosted semantic search engine. `tag` finds the meanings in a text, and `open` opens a collection."""
 
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ontology.errors import SkmtError
+
+# Every command imports this module, so all else is imported on use.
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ontology.store.ontology import Ontology
+    from skmt.collection.collection import Collection
+    from skmt.tagger.options import Options
+    from skmt.tagger.records import Tagged
+    from skmt.tagger.tagger import Tagger
+
+__all__ = ["SkmtError", "__version__", "open", "tag"]
 __version__ = "0.1.0"
+
+
+def open(home: str | PathLike[str] | None = None) -> "Collection":
+    """The collection in `home`, by default the one that the commands use. An empty one is made if there is none."""
+    from skmt.collection.collection import Collection
+
+    return Collection(_folder(home))
+
+
+def tag(
+    text: str,
+    *,
+    title: str = "",
+    keywords: "Iterable[str]" = (),
+    options: "Options | None" = None,
+    home: str | PathLike[str] | None = None,
+) -> "Tagged":
+    """The mentions, tags and significant terms of a text, by the ontology of the collection in `home`."""
+    from ontology.store.loading import open_ontology
+    from skmt.tagger.annotation import Text
+    from skmt.tagger.options import Options
+    from skmt.tagger.records import present
+
+    ontology = open_ontology(_folder(home))
+    [annotation] = _tagger(ontology, options or Options()).annotate([Text(text, title, tuple(keywords))])
+    return present(annotation, text, ontology)
+
+
+@lru_cache(maxsize=4)
+def _tagger(ontology: "Ontology", options: "Options") -> "Tagger":
+    from skmt.tagger.tagger import Tagger
+
+    return Tagger(ontology, options)
+
+
+def _folder(home: str | PathLike[str] | None) -> Path:
+    from skmt.settings import default_home
+
+    return Path(home or default_home()).expanduser().absolute()

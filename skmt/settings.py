@@ -9,6 +9,7 @@ import msgspec
 import platformdirs
 
 from ontology.errors import SkmtError
+from ontology.text.decoding import decode
 
 FILE_NAME = "skmt.toml"
 TEMPLATE = Path(__file__).with_name("data") / FILE_NAME
@@ -90,6 +91,6 @@ def read_settings(home: Path) -> Settings:
     if not path.exists():
         return Settings()
     try:
-        return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), Settings)
-    except (UnicodeError, tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        return msgspec.convert(tomllib.loads(decode(path.read_bytes())), Settings)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise SkmtError(f"{path}: {str(error).replace('`$.', '`')}. Correct or remove that line.") from error

@@ -32,7 +32,7 @@ def source() -> None:
 @click.option("--depth", type=click.IntRange(0), help="How many links to follow from a site's start page. Default: 3.")
 @click.option("--max-pages", type=click.IntRange(1), help="The most pages to fetch from a site. Default: 10,000.")
 @click.pass_obj
-def add(home: Path, location: str, every: str | None, cron: str | None, **given: Any) -> None:
+def add(home: Path, /, location: str, every: str | None, cron: str | None, **given: Any) -> None:
     """Add a source, or change the schedule or options of one."""
     from indexer.daemon.presence import daemon_runs
 

@@ -60,7 +60,7 @@ class Activity(ABC):
             self._again += after_loss(task, value)  # type: ignore[type-var]
 
     def _recipe(self) -> Recipe:
-        return Recipe(self._collection.home, analysis_stamp(self._collection), self._collection.settings.limits)
+        return Recipe(self._collection.home, analysis_stamp(self._collection.home), self._collection.settings.limits)
 
     @abstractmethod
     def _new_task(self, workers: int, *, alone: bool) -> Read | Retag | None: ...

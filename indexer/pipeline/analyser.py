@@ -6,11 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from skmt.search.terms import encode_words
-
 from ontology.store.loading import open_ontology
 from ontology.store.ontology import Ontology
 from skmt.collection.packing import Hints, PackedAnalysis
+from skmt.search.terms import encode_words
 from skmt.tagger.annotation import Text
 
 

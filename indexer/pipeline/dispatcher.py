@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Collection as Ids
+from importlib.util import find_spec
 from typing import cast
 
 from indexer.pipeline import upkeep
@@ -162,4 +163,11 @@ class Dispatcher:
 
 
 def _executor(collection: Collection, workers: int) -> Executor:
-    return LocalPool(workers, collection.settings.limits)
+    local = LocalPool(workers, collection.settings.limits)
+    if not (scheduler := collection.settings.indexing.dask_scheduler):
+        return local
+    if find_spec("distributed") is None:
+        raise SkmtError("indexing.dask_scheduler is set, but Dask is missing. Install SKMT with its `dask` extra.")
+    from indexer.pipeline.cluster import DaskExecutor
+
+    return DaskExecutor(scheduler, local)

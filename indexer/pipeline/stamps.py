@@ -1,13 +1,14 @@
 """Stamps: short names for the versions that made a document, by which stale ones are found."""
 
 from hashlib import blake2b
-
-from skmt.search.terms import WORDS_VERSION
-from skmt.tagger.version import TAGGER_VERSION
+from pathlib import Path
 
 from indexer.extraction.formats import extractor_version, installed_programs
+from ontology.store.loading import open_ontology
 from skmt.collection.collection import Collection
 from skmt.collection.items import Stamps
+from skmt.search.terms import WORDS_VERSION
+from skmt.tagger.version import TAGGER_VERSION
 
 
 def _stamp(*versions: object) -> str:
@@ -21,5 +22,5 @@ def reading_stamps(collection: Collection) -> Stamps:
     )
 
 
-def analysis_stamp(collection: Collection) -> str:
-    return _stamp(TAGGER_VERSION, WORDS_VERSION, collection.ontology.version)
+def analysis_stamp(home: Path) -> str:
+    return _stamp(TAGGER_VERSION, WORDS_VERSION, open_ontology(home).version)

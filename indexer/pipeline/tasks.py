@@ -165,7 +165,7 @@ Work = TypeVar("Work", Read, Retag)
 def after_loss(task: Work, lost: Lost) -> list[Work]:
     """What to run in place of a lost task, so that only the input to blame ends up as a failure."""
     if task.failure:
-        raise SkmtError(f"The workers cannot run. {lost.reason}")
+        raise SkmtError(f"The workers fail even on an empty text: {lost.reason}. Check the installation and limits.")
     if not lost.certain and not task.tries:
         return [replace(task, tries=1)]
     if len(task.inputs) > 1:

@@ -25,7 +25,7 @@ class Update(Activity):
         return False
 
     def _remaining(self) -> int:
-        stale = self._items.documents.count_stale(analysis_stamp(self._collection))
+        stale = self._items.documents.count_stale(analysis_stamp(self._collection.home))
         return stale + (self._items.count_awaiting_ocr() if self._ocr else 0)
 
     def _new_task(self, workers: int, *, alone: bool) -> Read | Retag | None:
@@ -65,7 +65,7 @@ class Update(Activity):
         self.progress.changed += completed
 
     def _exhausted(self) -> bool:
-        stale = self._items.documents.stale(analysis_stamp(self._collection), (), 1)
+        stale = self._items.documents.stale(analysis_stamp(self._collection.home), (), 1)
         return not stale and not (self._ocr and self._items.count_awaiting_ocr())
 
     def conclude(self) -> str:

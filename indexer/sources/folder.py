@@ -79,7 +79,7 @@ class Folder:
                 with os.scandir(folder.path) as listing:
                     entries = sorted(listing, key=attrgetter("name"))
             except OSError as error:
-                yield Unreachable(folder.uri, f"The folder cannot be read: {error.strerror}.", subtree=True)
+                yield Unreachable(folder.uri, f"the folder cannot be read: {error.strerror}", subtree=True)
                 continue
             below = []
             prefix = folder.uri.removesuffix("/") if folder.uri != "file:///" else "file://"
@@ -99,7 +99,7 @@ class Folder:
                 except FileNotFoundError:
                     continue
                 except OSError as error:
-                    yield Unreachable(uri, f"It cannot be read: {error.strerror}.", subtree=True)
+                    yield Unreachable(uri, f"cannot be read: {error.strerror}", subtree=True)
             folders += reversed(below)
 
     def _entry(self, entry: os.DirEntry[str], place: _Place, known: Mapping[str, str]) -> Iterator[Event]:
@@ -127,7 +127,7 @@ def _file(place: _Place, status: os.stat_result, known: Mapping[str, str], *, re
     elif is_placeholder(status):
         yield Skipped(place.uri, PLACEHOLDER) if stored is None else Unchanged(place.uri)
     elif not os.access(place.path, os.R_OK):
-        yield Unreachable(place.uri, "The file cannot be read: Permission denied.")
+        yield Unreachable(place.uri, "cannot be read: Permission denied")
     else:
         name = readable_name(os.path.basename(place.path))
         records = records and name.lower().removesuffix(".gz").removesuffix(".xz").endswith((".jsonl", ".ndjson"))

@@ -13,26 +13,17 @@ from ontology.errors import SkmtError
 from ontology.files import replacing
 from skmt import settings
 from skmt.collection import catalog
+from skmt.collection.assets import asset_files
 from skmt.collection.collection import Collection
 from skmt.collection.database import check_format
 
-_FOLDERS = ("ontology", "classifiers")
-_DISPOSABLE = "compiled"
 SCRATCH_PREFIX = ".scratch-"
-
-
-def _kept_files(home: Path) -> list[Path]:
-    """Relative to `home`."""
-    files = (path.relative_to(home) for folder in _FOLDERS for path in (home / folder).rglob("*") if path.is_file())
-    return sorted(
-        path for path in files if _DISPOSABLE not in path.parts and path.suffix != ".lock" and path.name[0] != "."
-    )
 
 
 def is_blank(collection: Collection) -> bool:
     tables = ("sources", "saved_searches", "corrections", "blocks")
     saved = any(collection.catalog.database.value(f"SELECT 1 FROM {table} LIMIT 1") for table in tables)
-    return not saved and not _kept_files(collection.home)
+    return not saved and not asset_files(collection.home)
 
 
 def save(collection: Collection, target: Path) -> None:
@@ -48,7 +39,7 @@ def save(collection: Collection, target: Path) -> None:
         draft.touch(0o600)
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
             archive.write(copy, catalog.FILE_NAME)
-            for path in [Path(settings.FILE_NAME), *_kept_files(home)]:
+            for path in [Path(settings.FILE_NAME), *asset_files(home)]:
                 if (home / path).exists():
                     archive.write(home / path, path)
 
@@ -94,8 +85,8 @@ def _prepare(saved: sqlite3.Connection, collection: Collection) -> None:
 
 
 def _replace_files(home: Path, scratch: Path) -> None:
-    restored = _kept_files(scratch)
-    for path in set(_kept_files(home)) - set(restored):
+    restored = asset_files(scratch)
+    for path in set(asset_files(home)) - set(restored):
         (home / path).unlink()
     for path in [Path(settings.FILE_NAME), *restored]:
         if (scratch / path).exists():

@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
@@ -15,7 +15,11 @@ from skmt.collection.status import Status, read_status
 from skmt.collection.writer import writing
 
 if TYPE_CHECKING:
+    from rdflib import Graph
+
     from ontology.store.ontology import Ontology
+    from skmt.rdf.sparql import Answer
+    from skmt.search.results import Mode, Results, Sort, Suggestion
     from skmt.search.searcher import Searcher
 
 T = TypeVar("T")
@@ -46,6 +50,34 @@ class Collection:
         from skmt.search.searcher import Searcher
 
         return Searcher(self)
+
+    def search(
+        self, query: str, *, mode: "Mode" = "words", sort: "Sort" = "relevance", limit: int = 10, offset: int = 0
+    ) -> "Results":
+        return self.repairing(lambda: self.searcher.search(query, mode=mode, sort=sort, limit=limit, offset=offset))
+
+    def suggest(self, prefix: str, limit: int = 10) -> "list[Suggestion]":
+        return self.repairing(lambda: self.searcher.suggest(prefix, limit))
+
+    def export(
+        self, format: str = "n3", *, query: str | None = None, mentions: bool = False, base_iri: str | None = None
+    ) -> Iterator[bytes]:
+        """The collection, or the results of a query, as the chunks of one RDF file."""
+        from skmt.rdf.export import export
+
+        return self.repairing(lambda: export(self, format, query=query, mentions=mentions, base_iri=base_iri))
+
+    def graph(self, *, query: str | None = None, mentions: bool = False, base_iri: str | None = None) -> "Graph":
+        """What `export` writes, as an rdflib graph."""
+        from skmt.rdf.export import graph
+
+        return self.repairing(lambda: graph(self, query=query, mentions=mentions, base_iri=base_iri))
+
+    def sparql(self, query: str) -> "Answer":
+        """SELECT and ASK are answered in SPARQL's JSON format, CONSTRUCT and DESCRIBE in Turtle."""
+        from skmt.rdf.sparql import sparql
+
+        return sparql(self, query)
 
     def status(self) -> Status:
         return read_status(self.catalog, self.searcher.engine_name)
@@ -90,7 +122,7 @@ class Collection:
                 if writer is None:
                     self.catalog.jobs.queue("reindex")
                     raise SkmtError(f"{error} It is being rebuilt; try again shortly.") from error
-                writer.rebuild()
+                writer.index.rebuild()
             return read()
 
     def close(self) -> None:

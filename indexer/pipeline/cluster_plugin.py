@@ -1,0 +1,83 @@
+"""What runs on a Dask worker: a copy of the collection's layers, and the same killable workers as anywhere else."""
+
+import asyncio
+import queue
+import shutil
+import uuid
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from distributed import WorkerPlugin, get_worker
+
+import skmt
+from indexer.extraction.formats import extractor_version
+from indexer.pipeline.stamps import analysis_stamp
+from indexer.pipeline.tasks import Read, Recipe, Retag
+from indexer.pipeline.worker import Worker
+from skmt.collection.assets import asset_files
+
+
+def _release() -> str:
+    return f"SKMT {skmt.__version__} (extractors {extractor_version()})"
+
+
+class Host(WorkerPlugin):
+    """A Dask worker that would tag exactly as the writer does offers a resource of this name, which tasks require."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self.name = f"skmt-{uuid.uuid4().hex}"
+        self.stamp = recipe.stamp
+        self.refusal = ""
+        self._release = _release()
+        self._files = {path.as_posix(): (recipe.home / path).read_bytes() for path in asset_files(recipe.home)}
+
+    async def setup(self, worker: Any) -> None:
+        self._home = Path(worker.local_directory, self.name)
+        self._idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
+        self.refusal = await asyncio.to_thread(self._unpack)
+        if not self.refusal:
+            # In the background, because a worker that is just starting has yet to register with the scheduler.
+            self._offer = asyncio.create_task(self._offer_resource(worker))
+
+    async def _offer_resource(self, worker: Any) -> None:
+        while worker.status.name == "init":
+            await asyncio.sleep(0.05)
+        await worker.set_resources(**{self.name: worker.state.nthreads})
+
+    def _unpack(self) -> str:
+        if _release() != self._release:
+            return f"it has {_release()}, not {self._release}"
+        for name, content in self._files.items():
+            (self._home / name).parent.mkdir(parents=True, exist_ok=True)
+            (self._home / name).write_bytes(content)
+        self._files = {}
+        return "" if analysis_stamp(self._home) == self.stamp else "its ontology or its tagger is different"
+
+    def teardown(self, worker: Any) -> None:
+        while not self._idle.empty():
+            self._idle.get().close()
+        shutil.rmtree(self._home, ignore_errors=True)
+
+    def run(self, task: Read | Retag) -> list[object]:
+        try:
+            worker = self._idle.get_nowait()
+        except queue.Empty:
+            worker = Worker(task.recipe.limits)
+        values = list(worker.run(replace(task, recipe=replace(task.recipe, home=self._home))))
+        if worker.alive and self._home.name in get_worker().plugins:
+            self._idle.put(worker)
+        else:
+            worker.close()
+        return values
+
+
+def run_on_host(name: str, task: Read | Retag) -> list[object]:
+    host = get_worker().plugins[name]
+    assert isinstance(host, Host)
+    return host.run(task)
+
+
+def refusal_of(name: str, dask_worker: Any) -> str:
+    host = dask_worker.plugins.get(name)
+    return host.refusal if host else ""

@@ -1,0 +1,123 @@
+"""One worker process: the handle by which it is given tasks, and the program that it runs."""
+
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO
+
+from indexer.pipeline import watchdog
+from indexer.pipeline.executor import Finished, Lost, Task
+from skmt.settings import LimitSettings
+
+_PIPE_BYTES = 1 << 20
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_THREAD_LIMIT": "1", "TOKENIZERS_PARALLELISM": "false"}
+
+
+class Worker:
+    """A fresh interpreter rather than a fork, which would inherit the writer's lock and its engines' threads."""
+
+    def __init__(self, limits: LimitSettings) -> None:
+        self._limits = limits
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "indexer.pipeline.worker", str(limits.document_megabytes)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | _ONE_THREAD,
+            pipesize=_PIPE_BYTES,
+            # Ctrl-C then reaches only the writer, and one signal ends the worker with any program that it started.
+            start_new_session=True,
+        )
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def run(self, task: Task) -> Iterator[object]:
+        """The task's parts, and then `Finished` or `Lost`. After a loss the worker is dead."""
+        assert self._process.stdin and self._process.stdout
+        try:
+            _send(self._process.stdin, task)
+            while not isinstance(value := pickle.load(self._process.stdout), Finished | Lost):
+                yield value
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            value = self._cause_of_death()
+        if isinstance(value, Lost):
+            self.close()
+        yield value
+
+    def kill(self) -> None:
+        """Safe to call from any thread."""
+        _kill_group(self._process.pid)
+        self._process.kill()
+        self._process.wait()
+
+    def close(self) -> None:
+        self.kill()
+        with suppress(OSError):
+            self._process.__exit__(None, None, None)
+
+    def _cause_of_death(self) -> Lost:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(5)
+        if self._process.returncode == watchdog.EXIT_STATUS:
+            seconds = self._limits.document_seconds
+            return Lost(f"took longer than the limit of {seconds:g} s for one document", certain=True)
+        return Lost(f"crashed the program that reads it (status {self._process.returncode})", certain=False)
+
+
+def _send(pipe: IO[bytes], value: object) -> None:
+    pipe.write(pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+    pipe.flush()
+
+
+def _kill_group(leader: int) -> None:
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(leader, signal.SIGKILL)
+
+
+def _receive(pipe: IO[bytes], tasks: "queue.SimpleQueue[Task]") -> None:
+    """The pipe closes when the writer ends, however it ends, and the worker goes with it even in mid-task."""
+    try:
+        with suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                tasks.put(pickle.load(pipe))
+    finally:
+        _kill_group(os.getpid())
+        os._exit(0)
+
+
+def _serve(megabytes: int) -> None:
+    # Whatever a library prints or a program reads must not touch the pipes.
+    source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(nowhere, descriptor)
+    if sys.platform != "win32":
+        import resource
+
+        # The data limit leaves out memory-mapped files, so the size of the ontology does not count.
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
+    threading.Thread(target=_receive, args=(source, tasks), daemon=True).start()
+    while True:
+        try:
+            for part in tasks.get().run():
+                _send(sink, part)
+            _send(sink, Finished())
+        except MemoryError:
+            _send(sink, Lost("needs more memory than the limit for one document", certain=True))
+        except Exception as error:
+            _send(sink, Lost(f"could not be processed ({type(error).__name__}: {error})", certain=True))
+
+
+if __name__ == "__main__":
+    _serve(int(sys.argv[1]))
