@@ -1,1 +1,1 @@
-"""The collection as linked data."""
+"""A collection as linked data: the model, the export, the store and SPARQL."""

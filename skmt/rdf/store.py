@@ -1,0 +1,107 @@
+"""The Oxigraph store: bringing it up to the catalog, and lending it to queries."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import orjson
+
+from ontology.errors import SkmtError
+from ontology.store.ontology import Ontology
+from skmt.collection.collection import Collection
+from skmt.collection.projection import DamagedProjectionError
+from skmt.rdf.documents import Describer
+from skmt.rdf.export import visible_concepts
+from skmt.rdf.generations import BusyError, Generation, Generations
+from skmt.rdf.updating import Update
+
+FORMAT = 1
+"""Raise it with any change to the model."""
+
+Progress = Callable[[int, int], None]
+"""Told how many documents have been taken in, and how many were waiting."""
+
+_BATCH = 2000
+_SECONDS_BETWEEN_SAVES = 60
+
+
+class RdfStore:
+    """Any process or thread may use one: the store has a lock of its own, apart from the writer's."""
+
+    def __init__(self, collection: Collection) -> None:
+        self._collection = collection
+        self._catalog = collection.catalog
+        self.generations = Generations(collection.home)
+
+    def is_current(self) -> bool:
+        generation = self._usable(self._basis(self._collection.ontology))
+        return generation is not None and generation.last_change == self._catalog.last_change()
+
+    @contextmanager
+    def reading(self, seconds: float | None = None, progress: Progress | None = None) -> Iterator[Path]:
+        """The folder of a database that holds every change made so far, and stays as it is while it is read.
+
+        If catching up takes longer than `seconds`, what was done is kept and `BusyError` is raised.
+        """
+        deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+        with ExitStack() as stack:
+            with self.generations.locked(seconds):
+                generation = self.catch_up(deadline, progress)
+                self.generations.pin(generation, stack)
+            yield self.generations.path(generation)
+
+    def catch_up(self, deadline: float = math.inf, progress: Progress | None = None) -> Generation:
+        """The caller holds the lock."""
+        try:
+            try:
+                return self._catch_up(deadline, progress)
+            except DamagedProjectionError:
+                self.generations.erase()
+                return self._catch_up(deadline, progress)
+        except OSError as error:
+            raise SkmtError(f"The RDF store could not be written: {error}. Check the disk's free space.") from error
+
+    def _catch_up(self, deadline: float, progress: Progress | None) -> Generation:
+        with self._catalog.snapshot():
+            concepts = visible_concepts(self._collection)
+            basis, wanted = self._basis(concepts.ontology), self._catalog.last_change()
+        generation = self._usable(basis)
+        if generation and generation.last_change >= wanted:
+            return generation
+        describer = Describer(concepts)
+        last = generation.last_change if generation else 0
+        done, waiting = 0, self._catalog.database.value("SELECT count(*) FROM changes WHERE number > ?", last)
+        while generation is None or last < wanted:
+            until = min(deadline, time.monotonic() + _SECONDS_BETWEEN_SAVES)
+            with self.generations.draft(generation) as draft:
+                with Update(draft, describer) as update:
+                    while last < wanted:
+                        with self._catalog.snapshot():
+                            changes = self._catalog.changes(last, _BATCH)
+                            documents = self._catalog.documents(changes.changed)
+                        update.apply([uri for _, uri in changes.removed], documents)
+                        last = changes.last if changes else wanted
+                        done = min(waiting, done + len(changes.changed) + len(changes.removed))
+                        if progress:
+                            progress(done, waiting)
+                        if time.monotonic() > until:
+                            break
+                generation = self.generations.seal(draft, basis, last)
+            if last < wanted and time.monotonic() > deadline:
+                raise BusyError(f"The RDF store has {waiting - done:,} documents still to take in. Try again shortly.")
+        return generation
+
+    def _usable(self, basis: str) -> Generation | None:
+        try:
+            generation = self.generations.latest()
+        except DamagedProjectionError:
+            return None
+        fits = generation and generation.basis == basis and generation.last_change <= self._catalog.last_change()
+        return generation if fits else None
+
+    def _basis(self, ontology: Ontology) -> str:
+        catalog = self._catalog
+        facts = (FORMAT, catalog.identity, ontology.version, catalog.corrections.blocks())
+        return orjson.dumps(facts).decode()
