@@ -12,6 +12,7 @@ from indexer.sources.listing import Event
 from indexer.web import address, markup
 from indexer.web.client import Response
 from indexer.web.crawl import Crawl
+from indexer.web.errors import FetchError
 from indexer.web.fetcher import Fetcher
 from indexer.web.fingerprint import digest_of
 from indexer.web.ledger import Visit
@@ -24,12 +25,14 @@ def is_feed(response: Response) -> bool:
 
 def scan_feed(response: Response, fetcher: Fetcher, crawl: Crawl) -> Iterator[Event]:
     """Index the page that each entry links to, or the entry's own text where it has no page."""
-    # In a stream, since feedparser would take bytes for the name of a file to open.
-    feed = feedparser.parse(
-        io.BytesIO(markup.unzip(response.body, fetcher.settings)),
-        response_headers={"content-type": response.content_type},
-        resolve_relative_uris=False,
-    )
+    body = markup.mend(markup.unzip(response.body, fetcher.settings))
+    try:
+        # In a stream, since feedparser would take bytes for the name of a file to open.
+        feed = feedparser.parse(
+            io.BytesIO(body), response_headers={"content-type": response.content_type}, resolve_relative_uris=False
+        )
+    except (ValueError, OverflowError):
+        raise FetchError("the feed is damaged") from None
     visits = []
     for entry in feed.entries:
         moment = entry.get("published_parsed") or dict.get(entry, "updated_parsed")

@@ -64,6 +64,9 @@ class Fetcher:
                     check_hop(request.url)
                 self._robots.check(request.url, request.reach)
                 response = self.pacer.get(replace(request, headers=conditions(request.url)))
+                # What a failed deployment leaves behind must not replace a stored page.
+                if response.ok and not response.body:
+                    raise FetchError("the answer is empty")
                 if not response.redirects:
                     return Fetched(request.url, response, tuple(hops))
                 target = self.client.redirect_target(response)

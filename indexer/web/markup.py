@@ -32,9 +32,14 @@ class Xml:
 
 def parse(body: bytes) -> Xml | None:
     xml = _parse(body)
+    # Once it has met a slip, lxml drops every later `&amp;` too, which spoils addresses and tokens.
+    return _parse(mend(body)) if xml and xml.damaged else xml
+
+
+def mend(body: bytes) -> bytes:
+    """Real servers send bare ampersands, HTML's entities, and control characters pasted in from PDF files."""
     is_utf16 = b"\0" in body[:4]
-    # Once it has met one of these slips, lxml drops every later `&amp;` too, which spoils addresses and tokens.
-    return _parse(_SLIP.sub(_mend, body)) if xml and xml.damaged and not is_utf16 else xml
+    return body if is_utf16 else _SLIP.sub(_mend_slip, body)
 
 
 def _parse(body: bytes) -> Xml | None:
@@ -46,8 +51,7 @@ def _parse(body: bytes) -> Xml | None:
     return None
 
 
-def _mend(slip: re.Match[bytes]) -> bytes:
-    """Real servers send bare ampersands, HTML's entities, and control characters pasted in from PDF files."""
+def _mend_slip(slip: re.Match[bytes]) -> bytes:
     if slip[0].startswith(b"<"):
         return re.sub(_CONTROL, b" ", slip[0])
     return re.sub(_CONTROL, b" ", escape(unescape(slip[0].decode()) or " ").encode("ascii", "xmlcharrefreplace"))

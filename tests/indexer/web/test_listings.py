@@ -81,7 +81,7 @@ def test_entities_do_not_read_local_files(site, tmp_path):
     "feed",
     [
         items("/a"),
-        "\n" + items("/a").replace("<item>", "<item><title>R&D&nbsp;</title>"),
+        "\n" + items("/a").replace("<item>", "<item><title>R&D&nbsp;&#55357;&#56832;</title>"),
         RSS.format("<item><guid>SITE/a</guid></item>"),
         ATOM.format('<entry><id>urn:1</id><link rel="edit" href="/edit"/><link href="a"/></entry>'),
         RSS1.format("<item><link>SITE/a</link></item>"),

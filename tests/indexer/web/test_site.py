@@ -1,6 +1,10 @@
 """Crawling a site, and keeping it up to date."""
 
+import contextlib
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from indexer.sources.listing import SourceOfflineError
 from indexer.web import crawl
@@ -132,7 +136,7 @@ def test_a_missing_start_page_is_removed_too(site):
         follower.scan()
 
 
-@pytest.mark.parametrize("trouble", [Reply(status=500), Reply(status=403), lambda request: None])
+@pytest.mark.parametrize("trouble", [Reply(status=500), Reply(status=403), "", lambda request: None])
 def test_a_failing_page_is_kept_with_all_below_it(site, trouble):
     site.pages = {"/": links("a"), "/a": links("b"), "/b": "b"}
     follower = follow(site).scan()
@@ -185,3 +189,74 @@ def test_the_same_page_under_a_second_address_is_indexed_once(site):
     follower = follow(site).scan().scan()
     assert follower.stored == {"/"}
     assert follower.skipped == {"/index.html": f"the same content as {site.url}/"}
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(st.lists(st.integers(0, 11), max_size=4), min_size=12, max_size=12), st.integers(0, 4), st.integers(1, 12)
+)
+def test_the_crawl_visits_what_a_plain_breadth_first_walk_does(site, graph, depth, max_pages):
+    site.pages = {f"/{n}": Reply(links(*targets, text=n), headers={"ETag": '"1"'}) for n, targets in enumerate(graph)}
+    walk = [(0, 0)]
+    for page, distance in walk:
+        for target in graph[page]:
+            if distance < depth and target not in dict(walk):
+                walk.append((target, distance + 1))
+    follower = follow(site, "/0")
+    for _ in range(2):
+        assert follower.scan(depth=depth, max_pages=max_pages).stored == {f"/{n}" for n, _ in walk[:max_pages]}
+        assert bool(follower.incomplete) == (len(walk) > max_pages)
+
+
+PIECES = [
+    *(
+        b"<rss><channel><item>",
+        b"<feed><entry>",
+        b"<urlset><url>",
+        b"<sitemapindex><sitemap>",
+        b"<OAI-PMH><ListRecords>",
+    ),
+    *(
+        b"<record><header><identifier>",
+        b"<link>",
+        b"<loc>",
+        b"<lastmod>",
+        b"<pubDate>",
+        b"<guid>",
+        b"<title>",
+        b"</title>",
+    ),
+    *(
+        b"<a href=",
+        b"<base href=",
+        b"<meta charset=",
+        b"<?xml version='1.0' encoding='",
+        b"idna",
+        b"'?>",
+        b"<![CDATA[",
+        b">",
+    ),
+    *(
+        b"http://",
+        b"[",
+        b"/a",
+        b"..",
+        b"%",
+        b"&",
+        b"&#xD800;",
+        b"&#99999999999;",
+        b"\0",
+        b"\xff",
+        b"\x1f\x8b",
+        b"0000-01-01",
+    ),
+]
+
+
+@pytest.mark.filterwarnings("ignore::bs4.UnusualUsageWarning")
+@settings(max_examples=150)
+@given(st.lists(st.sampled_from(PIECES), max_size=10).map(b"".join))
+def test_any_answer_gives_events_or_a_clear_error(site, body):
+    site.pages["/"] = Reply(body)
+    with contextlib.suppress(SourceOfflineError):
+        assert all(uri.startswith("http://") for uri in follow(site).scan().known)
