@@ -49,7 +49,7 @@ def write_layer(path: Path, entries: Iterable[Entry], *, level: int = 3, vector_
 def read_layer(path: Path) -> Iterator[Entry]:
     """The entries as they were written, but for their vectors, which come back rounded and of unit length."""
     try:
-        with io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(path.open("rb")), 1 << 20) as stream:  # type: ignore[type-var]
+        with io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(path.open("rb")), 1 << 20) as stream:
             header = stream.readline(100)
             if not header.startswith(_MAGIC):
                 raise ValueError("not a layer file")

@@ -1,10 +1,11 @@
 """Compiles a stage once however many processes ask for it, and clears away the folders that nobody needs."""
 
+import gc
 import shutil
 import time
 import uuid
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 
@@ -51,11 +52,21 @@ def _compile(stage: Stage, below: Compiled | None) -> None:
 
     title, total = ("Compiling WordNet", _WORDNET_NOUNS) if below is None else ("Compiling layers", stage.entries)
     bar = tqdm(desc=title, total=total, unit=" concepts", unit_scale=True, leave=False, disable=None)
-    with bar, replacing(stage.folder) as draft:
+    with bar, _collector_paused(), replacing(stage.folder) as draft:
         if below is None:
             compile_wordnet(draft, bar.update)
         else:
             compile_entries(draft, below, stage.origin, chain.from_iterable(map(read_layer, stage.files)), bar.update)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Compiling makes millions of objects and no cycles, so the garbage collector would only slow it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _lock(parent: Path) -> FileLock:

@@ -16,15 +16,15 @@ from ontology.store.hierarchy import IsA
 from ontology.store.name_index import completion_tables, lexicon_tables, name_hashes
 from ontology.store.tables import Array, HashIndex, Ragged, Tables, first_of_pairs
 from ontology.text.vectors import DIMENSIONS, word_vectors
-from ontology.wordnet.backbone import add_wordnet, irregular_plurals
-from ontology.wordnet.patch import read_patch
+from ontology.wordnet.backbone import PATCH_SOURCE, SOURCE, add_wordnet, irregular_plurals
+from ontology.wordnet.patch import Slurs, read_patch
 
 Advance = Callable[[int], object]
 """Is told how many more entries are done."""
 
 
 def compile_wordnet(folder: Path, advance: Advance) -> None:
-    draft = Draft(None, Origin.WORDNET, read_patch().slurs)
+    draft = Draft(None, Origin.WORDNET, Slurs())
     with writing(folder) as writer:
         writer.stream("vectors", "|i1", _vectors(add_wordnet(draft), advance))
         writer.facts |= {"wordnet_size": len(draft), "irregular_plurals": irregular_plurals()}
@@ -33,7 +33,7 @@ def compile_wordnet(folder: Path, advance: Advance) -> None:
 
 def compile_entries(folder: Path, below: Compiled, origin: Origin, entries: Iterable[Entry], advance: Advance) -> None:
     # What users write in their own vocabulary is theirs to judge.
-    draft = Draft(below, origin, frozenset() if origin == Origin.USER else read_patch().slurs)
+    draft = Draft(below, origin, Slurs() if origin == Origin.USER else read_patch().slurs)
 
     def created() -> Iterator[Sequence[Entry]]:
         for block in blocks(entries):
@@ -138,7 +138,8 @@ def _is_a(draft: Draft, tables: Tables, survivors: Array) -> tuple[IsA, Array]:
     moved = np.zeros(len(draft), bool)
     moved[survivors[survivors != np.arange(len(draft))]] = True
     settled = (links.sources >> 31 == 0) & (
-        ~(moved[links.children] | moved[links.parents]) | (links.sources == draft.source("WordNet"))
+        ~(moved[links.children] | moved[links.parents])
+        | np.isin(links.sources, [draft.source(SOURCE), draft.source(PATCH_SOURCE)])
     )
     links = hierarchy.without_cycles(links, settled, len(draft))
     return IsA(links.children, links.parents, links.sources.astype(np.uint16)), links.sources >> 31 == 1
@@ -163,7 +164,7 @@ def _hierarchy(draft: Draft, tables: Tables, survivors: Array) -> dict[str, Arra
     links = hierarchy.harmless(links, inferred, stigmatising | offensive, named, stand_ins)
 
     parents = links.upwards(size)
-    depth = np.zeros(size, np.uint8)
+    depth = np.zeros(size, np.int16)
     for level in levels[1:]:
         level = level[parents.offsets[level + 1] > parents.offsets[level]]
         which, above = parents.gather(level)

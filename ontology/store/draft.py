@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ontology.store.container import Compiled
 from ontology.store.hashing import word_hash, word_hashes
 from ontology.store.tables import Array, HashIndex, Ragged
 from ontology.text.tokens import name_words
+from ontology.wordnet.patch import Slurs
 
 NAME_END = " \n"
 """Closes each name in `name.folded`, so that a search for a whole word or a whole name is a search for a prefix."""
@@ -61,12 +63,12 @@ class Links:
 
 
 class Draft:
-    def __init__(self, below: Compiled | None, origin: Origin, slurs: frozenset[str]) -> None:
+    def __init__(self, below: Compiled | None, origin: Origin, slurs: Slurs) -> None:
         self.below, self.origin, self._slurs = below, origin, slurs
-        self._columns = {
+        self._columns: dict[str, array[Any]] = {
             name: array(code, below.tables[name].tobytes() if below else b"") for name, code in _KEPT.items()
         }
-        self._texts = {name: _Texts(below and Ragged.stored(below.tables, name)) for name in _TEXTS}
+        self._texts = {name: _Texts(Ragged.stored(below.tables, name) if below else None) for name in _TEXTS}
         self.first_new = len(self)
         self.links = {name: Links() for name in ("parents", "holonyms", "domains", "related")}
         self.sources: dict[str, int] = {name: n for n, name in enumerate(below.facts["sources"] if below else [])}
@@ -95,15 +97,17 @@ class Draft:
             self._describe(concept, entry)
         return created
 
-    def add_concept(self, key: str, label: str, gloss: str, *, named: bool) -> int:
+    def add_concept(self, key: str, label: str | None, gloss: str, *, named: bool) -> int:
+        """A concept with no label that is fit to show is offensive."""
         concept, columns = len(self), self._columns
         columns["concept.key"].append(len(columns["key.hash"]))
         columns["concept.named"].append(named)
         columns["concept.origin"].append(self.origin)
-        for name in ("concept.category", "concept.popularity", "concept.offensive", "concept.stigmatising"):
+        columns["concept.offensive"].append(label is None)
+        for name in ("concept.category", "concept.popularity", "concept.stigmatising"):
             columns[name].append(0)
-        self._texts["concept.label"].append(label)
-        self._texts["concept.gloss"].append(gloss)
+        self._texts["concept.label"].append(label or "offensive term")
+        self._texts["concept.gloss"].append(gloss if label else "")
         self.add_key(key, word_hash(key), concept)
         return concept
 
@@ -117,7 +121,7 @@ class Draft:
         columns["name.case"].append(_case(text))
         columns["name.rank"].append(rank)
         columns["name.origin"].append(self.origin)
-        columns["name.hidden"].append(hidden or not self._slurs.isdisjoint(words))
+        columns["name.hidden"].append(hidden or self._slurs.are_in(words))
         self._texts["name.text"].append(text)
         self._texts["name.folded"].append(" ".join(words) + NAME_END)
         self.word_hashes.extend(map(word_hash, words))
@@ -147,14 +151,16 @@ class Draft:
         """Find or make the entry's concept. Each key comes with its hash and with its concept below, or -1."""
         matches = [below if below >= 0 else self._new_keys.get(hashed, -1) for _, hashed, below in keys]
         if known := [match for match in matches if match >= 0]:
-            concept = min(known)
-            self.merges.extend((concept, other) for other in known if other != concept)
+            concept = known[0]
+            if entry.label:
+                self.merges.extend((min(concept, other), max(concept, other)) for other in known if other != concept)
         elif entry.label:
-            concept = self.add_concept(entry.id, entry.label, entry.gloss, named=entry.named)
-            if self._slurs and not self._slurs.isdisjoint(name_words(entry.label)):
-                self.set("concept.offensive", concept, True)
+            words = name_words(entry.label)
+            # Kike is also a footballer's name, so a name is given the benefit of the doubt.
+            is_slur = not self._slurs.anywhere.isdisjoint(words) if entry.named else self._slurs.are_in(words)
+            concept = self.add_concept(entry.id, None if is_slur else entry.label, entry.gloss, named=entry.named)
         else:
-            return None  # An entry without a label only extends.
+            return None  # An entry without a label only extends: it neither makes nor merges concepts.
         for key, hashed, below in keys:
             if below < 0 and hashed not in self._new_keys:
                 self.add_key(key, hashed, concept)

@@ -63,8 +63,7 @@ class Lexicon:
         """
         rows = self._starting(_typed(prefix))
         concepts, fame = self._tables["completion.concepts"][rows], self._tables["completion.fame"][rows]
-        exact = self.senses_of(prefix)
-        exact = exact[np.isin(exact, self._tables["completion.concepts"][self._starting(_typed(prefix + " ") + b"\n")])]
+        exact = self._exactly(prefix)
         if among is not None:
             weights = among[concepts]
             present = np.flatnonzero(weights)
@@ -77,6 +76,14 @@ class Lexicon:
         """All the concepts that `complete` could give, in the order of their numbers."""
         concepts = np.sort(self._tables["completion.concepts"][self._starting(_typed(prefix))])
         return concepts[run_starts(concepts)]
+
+    def _exactly(self, name: str) -> Array:
+        """The senses that may be shown for a whole name. One letter, or two in lower case, are only a start."""
+        if len(name) < (2 if name.isupper() else 3):
+            return self.senses.values[:0]
+        senses = self.senses_of(name)
+        shown = self._tables["completion.concepts"][self._starting(_typed(f"{name} ") + b"\n")]
+        return senses[np.isin(senses, shown)]
 
     def _starting(self, start: bytes) -> slice | Array:
         """The rows of the completion tables whose text starts with these bytes."""

@@ -81,8 +81,10 @@ def _fame(tables: Tables) -> Array:
     concepts = tables["name.concept"]
     is_label = np.zeros(len(concepts), bool)
     is_label[np.unique(concepts, return_index=True)[1]] = True
+    # A synonym that was never seen in use borrows little of its concept's fame.
+    is_usual = is_label | (tables["name.count"] > 0)
     fame: Array = (
-        4 * tables["concept.popularity"][concepts]
+        np.where(is_usual, 4, 1.5) * tables["concept.popularity"][concepts]
         + 0.6 * np.log1p(tables["name.count"])
         + 0.5 * is_label
         + 0.5 * (tables["name.origin"] == Origin.WORDNET)

@@ -48,7 +48,7 @@ class Ontology:
         """Values of `Origin`."""
         self.category: NDArray[np.uint8] = tables["concept.category"]
         """WordNet's lexicographer file, from 3 to 28, inherited from the shown parent; 0 outside WordNet's tree."""
-        self.depth: NDArray[np.uint8] = tables["concept.depth"]
+        self.depth: NDArray[np.int16] = tables["concept.depth"]
         """The least number of steps to the top of a hierarchy."""
         self.information_content: NDArray[np.float32] = tables["concept.information_content"]
         """From 0 (entity) to 1 (nothing below it)."""
@@ -94,7 +94,10 @@ class Ontology:
             return []
         names = self._names[concept]
         shown = (self._name_texts[name] for name in names[self._tables["name.hidden"][names] == 0])
-        return list(dict.fromkeys([self.label(concept), *shown]))
+        spellings: dict[str, str] = {}
+        for name in (self.label(concept), *shown):
+            spellings.setdefault(name.casefold(), name)
+        return list(spellings.values())
 
     def links(self, concept: SupportsIndex) -> list[str]:
         """The concept's public IRIs."""

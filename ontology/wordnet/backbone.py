@@ -1,7 +1,6 @@
 """Fills a draft with WordNet's nouns, patched."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 
 from ontology.layers.entry import Entry, Name
@@ -10,14 +9,15 @@ from ontology.store.draft import Draft
 from ontology.store.hashing import word_hash
 from ontology.text.tokens import name_words
 from ontology.wordnet.database import Synset, read_irregular_plurals, read_synsets
+from ontology.wordnet.labels import USAGE, definition, is_instance, showable_names
 from ontology.wordnet.patch import Patch, read_patch
 
+SOURCE, PATCH_SOURCE = "WordNet", "WordNet patch"
+
 _RELATIONS = {"#m": "holonyms", "#p": "holonyms", "#s": "holonyms", ";c": "domains"}
-_SYMBOLS = frozenset({"@", "@i", ";u", *_RELATIONS})
-_SLUR_USAGES = {"wn:ethnic_slur.n.01", "wn:derogation.n.01", "wn:disparagement.n.01", "wn:obscenity.n.02"}
-_SLUR_GLOSS = re.compile(r"\b(ethnic slur|offensive (term|name|slang)|(disparaging|derogatory) (term|name))")
-_EXAMPLES = re.compile(r'[;:,]?\s+(?:e\.g\.,? )?(?<=[;:] )".*')
+_SYMBOLS = frozenset({"@", "@i", USAGE, *_RELATIONS})
 _PATCH_RANK = 99
+"""Puts a name from the patch after WordNet's own senses of it, and before those of the layers."""
 _WELL_KNOWN = 1000
 """The tag count at which a concept's popularity is 1."""
 
@@ -36,38 +36,42 @@ def irregular_plurals() -> dict[str, list[str]]:
 
 
 def _add(draft: Draft, synset: Synset, synsets: Sequence[Synset], patch: Patch) -> Entry:
-    hidden = set(patch.hidden.get(synset.id, ()))
-    offensive = synset.id in patch.offensive or (
-        synset.id not in patch.harmless
-        and (
-            bool(_SLUR_GLOSS.search(synset.gloss))
-            or any(each.symbol == ";u" and synsets[each.target].id in _SLUR_USAGES for each in synset.pointers)
-        )
-    )
-    named = any(pointer.symbol == "@i" for pointer in synset.pointers)
-    label = "offensive term" if offensive else patch.labels.get(synset.id) or synset.lemmas[0].text
-    concept = draft.add_concept(synset.id, label, _EXAMPLES.sub("", synset.gloss), named=named)
+    names = showable_names(synset, synsets, patch)
+    label = names[0] if names else None
+    concept = draft.add_concept(synset.id, label, definition(synset), named=is_instance(synset))
     alias = f"wn30:{synset.offset:08}-n"
     draft.add_key(alias, word_hash(alias), concept)
     draft.set("concept.category", concept, synset.category)
-    draft.set("concept.offensive", concept, offensive)
     draft.set("concept.stigmatising", concept, synset.id in patch.stigmatising)
     count = sum(lemma.count for lemma in synset.lemmas)
     draft.set("concept.popularity", concept, min(1, math.log1p(count) / math.log1p(_WELL_KNOWN)))
 
-    texts = [lemma.text for lemma in synset.lemmas]
-    for lemma in synset.lemmas:
-        draft.add_name(concept, lemma.text, lemma.count, lemma.rank, hidden=lemma.text in hidden)
-    for text in (label, *patch.names.get(synset.id, ())):
-        if text not in texts and not offensive:
-            draft.add_name(concept, text, 0, _PATCH_RANK)
+    lemmas = {lemma.text: lemma for lemma in synset.lemmas if lemma.text not in patch.dropped.get(synset.id, ())}
+    for text in dict.fromkeys([*names, *lemmas]):
+        count, rank = (lemmas[text].count, lemmas[text].rank) if text in lemmas else (0, _PATCH_RANK)
+        draft.add_name(concept, text, count, rank, hidden=text not in names)
 
-    parents = {synsets[each.target].id: "WordNet" for each in synset.pointers if each.symbol[0] == "@"}
-    for cut in patch.cuts.get(synset.id, ()):
-        del parents[cut]
-    parents |= dict.fromkeys(patch.links.get(synset.id, ()), "WordNet patch")
+    parents = _parents(synset, synsets, patch)
     draft.links["parents"].add(concept, list(parents), map(draft.source, parents.values()))
     for pointer in synset.pointers:
         if pointer.symbol in _RELATIONS:
             draft.links[_RELATIONS[pointer.symbol]].add(concept, [synsets[pointer.target].id])
-    return Entry(synset.id, texts[0], tuple(map(Name, texts)), gloss=synset.gloss)
+    return Entry(synset.id, synset.lemmas[0].text, tuple(map(Name, lemmas)), gloss=synset.gloss)
+
+
+def _parents(synset: Synset, synsets: Sequence[Synset], patch: Patch) -> dict[str, str]:
+    """Each parent's id and source, the shown one first."""
+    if synset.id in patch.widened:
+        return {patch.widened[synset.id]: PATCH_SOURCE}
+    hypernyms = _hypernyms(synset, synsets)
+    parents = {each.id: SOURCE for each in hypernyms if each.id not in patch.cuts.get(synset.id, ())}
+    kept = [above.id for each in hypernyms if each.id in patch.widened for above in _hypernyms(each, synsets)]
+    for parent in (*patch.links.get(synset.id, ()), *kept):
+        parents.setdefault(parent, PATCH_SOURCE)
+    if shown := patch.shown.get(synset.id):
+        return {shown: parents[shown]} | parents
+    return parents
+
+
+def _hypernyms(synset: Synset, synsets: Sequence[Synset]) -> list[Synset]:
+    return [synsets[pointer.target] for pointer in synset.pointers if pointer.symbol[0] == "@"]
