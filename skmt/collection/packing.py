@@ -21,15 +21,15 @@ class _Codecs(threading.local):
         self.decompressor = zstandard.ZstdDecompressor()
 
 
-_codecs = _Codecs()
+codecs = _Codecs()
 
 
 def pack_text(text: str) -> bytes:
-    return _codecs.compressor.compress(text.encode())
+    return codecs.compressor.compress(text.encode())
 
 
 def unpack_text(packed: bytes) -> str:
-    return _codecs.decompressor.decompress(packed).decode()
+    return codecs.decompressor.decompress(packed).decode()
 
 
 class Hints(NamedTuple):
