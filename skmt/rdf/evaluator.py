@@ -28,7 +28,7 @@ from pyoxigraph import (
 )
 
 from skmt.rdf.formats import keep_returns
-from skmt.rdf.screening import is_update, may_call_service, with_escaped_dots
+from skmt.rdf.screening import is_update, may_call_service, with_escaped_dots, with_nested_paths
 from skmt.rdf.vocabulary import PREFIXES
 
 _LARGEST_ANSWER = 256 << 20
@@ -108,7 +108,7 @@ def _write(result: QuerySolutions | QueryBoolean | QueryTriples, request: Reques
 
 
 def _answer(request: Request) -> bytes:
-    query = with_escaped_dots(request.query)
+    query = with_nested_paths(with_escaped_dots(request.query))
     if is_update(query):
         raise _RefusalError(Failure.QUERY, "Updates are refused: the store is read-only. Use SELECT, ASK or CONSTRUCT.")
     if may_call_service(query):

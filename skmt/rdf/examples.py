@@ -3,19 +3,17 @@
 EXAMPLES = [
     (
         "The commonest tags",
-        """SELECT ?concept ?label (COUNT(?document) AS ?documents) WHERE {
-  ?document dcterms:subject ?concept .
+        """SELECT ?concept ?label ?documents WHERE {
+  { SELECT ?concept (COUNT(*) AS ?documents) WHERE { ?document dcterms:subject ?concept }
+    GROUP BY ?concept ORDER BY DESC(?documents) LIMIT 20 }
   ?concept skos:prefLabel ?label .
 }
-GROUP BY ?concept ?label
-ORDER BY DESC(?documents) ?label
-LIMIT 20""",
+ORDER BY DESC(?documents) ?label""",
     ),
     (
         "Documents about any kind of place",
-        """SELECT ?title ?place ?document WHERE {
-  ?concept skos:broader* wn:location.n.01 ; skos:prefLabel ?place .
-  ?document dcterms:subject ?concept ; dcterms:title ?title .
+        """SELECT DISTINCT ?title ?document WHERE {
+  ?document dcterms:subject/skos:broader* wn:location.n.01 ; dcterms:title ?title .
 }
 LIMIT 50""",
     ),

@@ -8,11 +8,15 @@ from pyoxigraph import Store
 
 from skmt.rdf.vocabulary import PREFIXES
 
-_IRI_OR_COMMENT = r'<[^<>"{}|^`\\\x00-\x20]*+>|#[^\r\n]*+'
+_IRI = r'<[^<>"{}|^`\\\x00-\x20]*+>'
+_IRI_OR_COMMENT = rf"{_IRI}|#[^\r\n]*+"
 _STRINGS = [rf"{mark * 3}(?:\\.|(?!{mark * 3})[^\\])*+{mark * 3}|{mark}(?:\\.|[^\\{mark}])*+{mark}" for mark in "\"'"]
-_LOCAL_PART = r"(?:[\w%-]|\\.)++"
-_TOKEN = re.compile(
-    "|".join([_IRI_OR_COMMENT, *_STRINGS, rf"(?<!\b_)(:{_LOCAL_PART}(?:\.++{_LOCAL_PART})*+)"]), re.DOTALL
+_LEFT_ALONE = "|".join([_IRI_OR_COMMENT, *_STRINGS])
+_LOCAL_NAME = r":(?:[\w%:-]|\\.)++(?:\.++(?:[\w%:-]|\\.)++)*+"
+_NAME = rf"(?:{_IRI}|[\w-]*+{_LOCAL_NAME})"
+_DOTTED = re.compile(rf"{_LEFT_ALONE}|(?<!\b_)({_LOCAL_NAME})", re.DOTALL)
+_CLIMB = re.compile(
+    rf"{_LEFT_ALONE}|((?:[?$]\w++\s|;)\s*+{_NAME})\s*+/(\s*+{_NAME}[*+]\s*+{_NAME})(?!\s*+[,#])", re.DOTALL
 )
 _UPDATE = re.compile(
     rf"(?:\s|{_IRI_OR_COMMENT}|BASE|PREFIX\s*[\w.-]*:)*+(?:INSERT|DELETE|WITH|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD)",
@@ -30,7 +34,15 @@ _START_OF_SERVICE = re.compile(f"{_spellings('serv')}(?={_spellings('ice')})", r
 
 def with_escaped_dots(query: str) -> str:
     """Oxigraph takes only one dot in a prefixed name, against the standard, and `wn:car.n.01` has two."""
-    return _TOKEN.sub(lambda match: re.sub(r"(?<!\\)\.", r"\\.", match[1]) if match[1] else match[0], query)
+    return _DOTTED.sub(lambda match: re.sub(r"(?<!\\)\.", r"\\.", match[1]) if match[1] else match[0], query)
+
+
+def with_nested_paths(query: str) -> str:
+    """Turns `?d a/b* C` into `?d a [ b* C ]`, which means the same.
+
+    Given the first, Oxigraph climbs from every tag of every document; given the second, it starts from C.
+    """
+    return _CLIMB.sub(lambda match: f"{match[1]} [{match[2]} ]" if match[1] else match[0], query)
 
 
 def is_update(query: str) -> bool:

@@ -9,7 +9,9 @@ import pytest
 from skmt.collection.collection import Collection
 from skmt.rdf import sparql as sparql_module
 from skmt.rdf.examples import EXAMPLES
+from skmt.rdf.screening import with_nested_paths
 from skmt.rdf.sparql import MediaTypeError, QueryError, QueryLimitError, sparql
+from skmt.rdf.vocabulary import PREFIXES
 from tests.conftest import run_skmt
 from tests.skmt.rdf.shelf import CAR, PARIS, TOKYO, parsed
 
@@ -152,3 +154,27 @@ def test_dots_are_read_as_the_standard_says(collection):
         _:a.b dcterms:subject <urn:skmt:wn:car.n.01>, wn:paris.n.01.
         BIND (CONCAT("a:b.c.d", 'e\':f.g', '''h':i.j''') AS ?text) }"""
     assert [sorted(row) for row in rows(collection, query)] == [["a:b.c.de':f.gh':i.j", "car"]]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "nested"),
+    [
+        ("?d PATH* CITY", True),
+        ("?d dcterms:title ?t;PATH+CITY; a ?type.", True),
+        ("?d a ?type FILTER NOT EXISTS { ?d PATH* CITY }", True),
+        ("?d PATH* <urn:skmt:wn:entity.n.01>.", True),
+        ("?d PATH* CITY, <urn:skmt:wn:car.n.01>", False),
+        ("?d dcterms:title|PATH* CITY", False),
+        ("?d PATH* ?above", False),
+        ("BIND ('?d PATH* wn:x' AS ?text)", False),
+    ],
+)
+def test_a_nested_path_gives_the_same_rows(shelf, collection, pattern, nested):
+    pattern = pattern.replace("PATH", "dcterms:subject/skos:broader").replace("CITY", r"wn:city\.n\.01")
+    query, store = f"SELECT * {{ {pattern} }}", pyoxigraph.Store()
+    store.extend(shelf.exported())
+    assert (with_nested_paths(query) != query) == nested
+    before, after = (
+        sorted(map(repr, store.query(each, prefixes=PREFIXES))) for each in (query, with_nested_paths(query))
+    )
+    assert before == after != []
