@@ -19,7 +19,7 @@ import Stemmer
 from numpy.typing import NDArray
 
 from ontology.text.tokens import fold
-from skmt.collection.packing import _codecs
+from skmt.collection.packing import codecs
 
 WORDS_VERSION = 1
 GAP = "_"
@@ -139,16 +139,20 @@ class Words(NamedTuple):
     """For each word in turn, its place in `forms`."""
     title_length: int
 
+    @staticmethod
+    def of(title: str, text: str, language: str) -> "Words":
+        title_forms = forms_of(title)
+        running = title_forms + forms_of(text)
+        places: dict[str, int] = defaultdict(count().__next__)
+        sequence = np.fromiter(map(places.__getitem__, running), np.uint32, len(running))
+        forms = list(places)
+        return Words(forms, stems_of(forms, language), sequence, len(title_forms))
+
 
 def encode_words(title: str, text: str, language: str) -> bytes:
-    title_forms = forms_of(title)
-    running = title_forms + forms_of(text)
-    places: dict[str, int] = defaultdict(count().__next__)
-    sequence = np.fromiter(map(places.__getitem__, running), np.uint32, len(running))
-    forms = list(places)
-    header = _HEADER.pack(WORDS_VERSION, len(forms), len(running), len(title_forms))
-    vocabulary = " ".join(forms + stems_of(forms, language)).encode()
-    return header + _codecs.compressor.compress(sequence.astype(_place_type(len(forms))).tobytes() + vocabulary)
+    forms, stems, sequence, title_length = Words.of(title, text, language)
+    content = sequence.astype(_place_type(len(forms))).tobytes() + " ".join(forms + stems).encode()
+    return _HEADER.pack(WORDS_VERSION, len(forms), len(sequence), title_length) + codecs.compressor.compress(content)
 
 
 def decode_words(encoded: bytes) -> Words | None:
@@ -156,7 +160,7 @@ def decode_words(encoded: bytes) -> Words | None:
     if not encoded or encoded[0] != WORDS_VERSION:
         return None
     _, distinct, length, title_length = _HEADER.unpack_from(encoded)
-    content = _codecs.decompressor.decompress(encoded[_HEADER.size :])
+    content = codecs.decompressor.decompress(encoded[_HEADER.size :])
     sequence = np.frombuffer(content, _place_type(distinct), length)
     vocabulary = content[sequence.nbytes :].decode().split()
     return Words(vocabulary[:distinct], vocabulary[distinct:], sequence, title_length)

@@ -1,0 +1,125 @@
+"""`skmt search` and `skmt suggest`."""
+
+import shlex
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from skmt.collection.addresses import readable
+from skmt.collection.collection import Collection
+from skmt.commands.terminal import json_option, print_json, printable
+from skmt.search.results import Hit, Mode, Range, Reason, Results, Sort, Suggestion
+
+_TAGS_SHOWN = 6
+
+
+# A query may start with a minus sign.
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("query", nargs=-1, required=True)
+@click.option(
+    "--mode",
+    type=click.Choice(get_args(Mode)),
+    default="words",
+    show_default=True,
+    help="Find all the words, or rank by closeness to a sentence or question.",
+)
+@click.option("--sort", type=click.Choice(get_args(Sort)), default="relevance", show_default=True, help="The order.")
+@click.option("--limit", type=click.IntRange(0), default=10, show_default=True, help="How many hits to print.")
+@click.option("--offset", type=click.IntRange(0), default=0, help="How many hits to pass over first.")
+@json_option
+@click.pass_obj
+def search(home: Path, query: tuple[str, ...], mode: Mode, sort: Sort, limit: int, offset: int, as_json: bool) -> None:
+    """Search the collection by words, concepts and fields.
+
+    \b
+    skmt search 'oil price'
+    skmt search '"interest rate" -mortgage date:2020..2024'
+    skmt search 'is:"capital (seat)"'
+    skmt search --mode meaning 'why did coffee get cheaper?'
+    """
+    for word in query:
+        if word.startswith("--") and word[2:3].isalpha() and " " not in word:
+            raise click.UsageError(f"No such option: {printable(word)}. To search for it, leave out the dashes.")
+    with Collection(home) as collection:
+        results = collection.repairing(
+            lambda: collection.searcher.search(" ".join(query), mode=mode, sort=sort, limit=limit, offset=offset)
+        )
+        for note in results.notes:
+            click.echo(printable(note), err=True)
+        if as_json:
+            print_json(results)
+        elif not results.total and not collection.catalog.count():
+            click.echo("The collection is empty. Add documents with: skmt index FOLDER")
+        else:
+            _print_results(results)
+
+
+@click.command()
+@click.argument("prefix", nargs=-1, required=True)
+@click.option("--limit", type=click.IntRange(1, 1000), default=10, show_default=True, help="How many concepts to list.")
+@json_option
+@click.pass_obj
+def suggest(home: Path, prefix: tuple[str, ...], limit: int, as_json: bool) -> None:
+    """List the concepts whose names start with PREFIX, and how many documents mention each."""
+    with Collection(home) as collection:
+        suggestions = collection.repairing(lambda: collection.searcher.suggest(" ".join(prefix), limit))
+    if as_json:
+        print_json(suggestions)
+    elif not suggestions:
+        click.echo("No concept has a name that starts so.")
+    for each in () if as_json else suggestions:
+        click.echo(f"{click.style(_name(each), bold=True)} · {_documents(each.documents)} · {printable(each.query)}")
+        if each.gloss:
+            click.echo(f"    {printable(each.gloss)}")
+
+
+def _print_results(results: Results) -> None:
+    for number, hit in enumerate(results.hits, results.offset + 1):
+        _print_hit(number, hit)
+    shown = results.offset + len(results.hits)
+    more = f" For the next ones, add --offset {shown}." if results.hits and shown < results.distinct else ""
+    click.echo(f"{_documents(results.total)} found.{more}" if results.total else "No documents match.")
+    if results.correction:
+        click.echo(f"Did you mean: skmt search {shlex.quote(printable(results.correction))}")
+    for choice in results.senses:
+        click.echo(f"\nSenses of {printable(choice.text)}:")
+        for sense in choice.senses:
+            taken = " (shown)" if sense.id == choice.chosen else ""
+            click.echo(f"    {_name(sense)}{taken} · {_documents(sense.documents)} · {printable(sense.query)}")
+
+
+def _print_hit(number: int, hit: Hit) -> None:
+    facts = [readable(hit.uri), f"page {hit.page}" if hit.page else "", hit.date]
+    facts.append(f"and {hit.duplicate_count:,} more with the same text" if hit.duplicate_count else "")
+    click.echo(f"{number}. {click.style(printable(hit.title), bold=True)}")
+    click.secho(f"   {printable(' · '.join(filter(None, facts)))}", dim=True)
+    if hit.snippet or hit.failure:
+        click.echo(f"   {_marked(hit.snippet, hit.marks) or printable(f'Could not be read: {hit.failure}')}")
+    if reasons := [_reason(reason) for reason in hit.reasons if reason.path]:
+        click.secho(f"   matched: {printable('; '.join(reasons))}", dim=True)
+    if hit.tags:
+        click.secho(f"   tags: {printable(', '.join(tag.label for tag in hit.tags[:_TAGS_SHOWN]))}", dim=True)
+    click.echo()
+
+
+def _marked(text: str, marks: tuple[Range, ...]) -> str:
+    pieces, position = [], 0
+    for start, end in marks:
+        pieces += [printable(text[position:start]), click.style(printable(text[start:end]), fg="yellow", bold=True)]
+        position = end
+    return "".join(pieces) + printable(text[position:])
+
+
+def _reason(reason: Reason) -> str:
+    labels = [concept.label for concept in reason.path]
+    return " → ".join(labels if labels[0].lower() == reason.text.lower() else [reason.text, *labels])
+
+
+def _name(concept: Suggestion) -> str:
+    name = concept.label if concept.name == concept.label else f"{concept.name} = {concept.label}"
+    return printable(f"{name} ({concept.parent})" if concept.parent else name)
+
+
+def _documents(count: int) -> str:
+    return f"{count:,} document{'s' * (count != 1)}"

@@ -1,0 +1,60 @@
+"""The concepts that the user has blocked. A block hides mentions of a concept, or of a whole branch, when querying."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from skmt.collection.corrections import Block
+
+if TYPE_CHECKING:
+    from ontology.store.ontology import Ontology
+    from ontology.store.tables import Array
+    from skmt.collection.collection import Collection
+
+
+class Blocked:
+    def __init__(self, ontology: "Ontology", blocks: tuple[Block, ...]) -> None:
+        self._ontology = ontology
+        self.hidden: Array = np.zeros(len(ontology), bool)
+        """By concept number."""
+        self.affected: Array = np.zeros(len(ontology), bool)
+        """The hidden concepts and all above them, whose entries in the index count hidden mentions too."""
+        numbers = ontology.find_all([block.concept for block in blocks])
+        level = numbers[(numbers >= 0) & np.array([block.branch for block in blocks], bool)]
+        while len(level):
+            self.hidden[level] = True
+            below = ontology.children.gather(level)[1]
+            level = np.unique(below[~self.hidden[below]])
+        self.hidden[numbers[numbers >= 0]] = True
+        self._any = bool(blocks)
+        if blocks:
+            self.affected |= self.hidden
+            self.affected[ontology.ancestors.gather(np.flatnonzero(self.hidden))[1]] = True
+
+    def __bool__(self) -> bool:
+        return self._any
+
+    def hides(self, concept: str) -> bool:
+        return self._any and (number := self._ontology.find(concept)) is not None and bool(self.hidden[number])
+
+    def split(self, concept: int, present: "Array") -> tuple[list[int], list[int]]:
+        """Cover what is visible of a branch: by whole branches, and by single concepts above the hidden ones.
+
+        Only concepts at which `present` is not zero are looked at.
+        """
+        seen = np.zeros(len(self.hidden), bool)
+        level = np.array([concept])
+        while len(level):
+            seen[level] = True
+            below = self._ontology.children.gather(level[self.affected[level]])[1]
+            level = np.unique(below[~seen[below] & (present[below] > 0)])
+        branches, singles = seen & ~self.affected, seen & self.affected & ~self.hidden
+        return np.flatnonzero(branches).tolist(), np.flatnonzero(singles).tolist()
+
+
+_blocked = lru_cache(4)(Blocked)
+
+
+def blocked(collection: "Collection") -> Blocked:
+    return _blocked(collection.ontology, collection.catalog.corrections.blocks())

@@ -1,0 +1,66 @@
+"""Concepts in queries: finding the one that a name means, and the condition that matches it."""
+
+import re
+
+from ontology.text.tokens import fold
+from skmt.search import conditions as c
+from skmt.search.view import View
+
+_QUALIFIED = re.compile(r"(.*[^\s(])\s*\(([^()]+)\)")
+_PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"))
+_GREATEST_SCORE = 2.2
+"""What BM25 gives at most for a word, in units of its rarity; a concept at the top level gets the same."""
+
+
+def senses_of(view: View, name: str) -> list[int]:
+    """The concepts with this name, or with its singular, the likeliest first."""
+    lexicon, folded = view.ontology.lexicon, fold(name)
+    singulars = [folded.removesuffix(plural) + ending for plural, ending in _PLURAL_ENDINGS if folded.endswith(plural)]
+    names = [name, *lexicon.irregular_plurals.get(folded, ()), *singulars]
+    return list(dict.fromkeys(sense for each in names for sense in lexicon.senses_of(each).tolist()))
+
+
+def resolve(view: View, text: str) -> list[int]:
+    """What an id, a name or `name (parent)` may mean. Those that the collection mentions come first."""
+    ontology, text = view.ontology, text.strip()
+    for key in (text, text.replace(" ", "_"), text.lower(), f"wn:{text.lower()}"):
+        if (number := ontology.find(key)) is not None:
+            return [number]
+    senses = senses_of(view, text)
+    if not senses and (qualified := _QUALIFIED.fullmatch(text)):
+        senses = _qualified(view, senses_of(view, qualified[1]), qualified[1], qualified[2])
+    return sorted(senses, key=lambda sense: not is_mentioned(view, sense))
+
+
+def _qualified(view: View, senses: list[int], name: str, parent: str) -> list[int]:
+    """Those shown as `name (parent)`, or failing that, those anywhere below a concept with the parent's name."""
+    shown = [(sense, view.ontology.concept(sense)) for sense in senses]
+    shown = [(sense, concept) for sense, concept in shown if fold(concept.parent or "") == fold(parent.strip())]
+    if shown:
+        return [sense for sense, concept in shown if fold(concept.label) == fold(name)] or [sense for sense, _ in shown]
+    classes = senses_of(view, parent)
+    return [sense for sense in senses if any(view.ontology.is_a(sense, each) for each in classes)]
+
+
+def is_mentioned(view: View, concept: int) -> bool:
+    return not view.blocked.hidden[concept] and view.reader.frequency(c.BELOW, view.ontology.id(concept)) > 0
+
+
+def concept_condition(view: View, field: str, concept: int, boost: float = 1.0) -> c.Condition:
+    """For the query fields `is`, `tag`, `about` and `tagged`."""
+    ontology, id = view.ontology, view.ontology.id(concept)
+    branches, singles = [], []
+    if field in ("tag", "tagged"):
+        singles = [] if view.blocked.hidden[concept] else [id]
+    elif view.blocked.affected[concept]:
+        numbers = view.blocked.split(concept, view.index.presence(ontology))
+        branches, singles = (list(map(ontology.id, each)) for each in numbers)
+    else:
+        branches = [id]
+    rarity = view.index.rarity(view.reader.frequency(c.MENTIONED if field in ("tag", "tagged") else c.BELOW, id))
+    boost *= _GREATEST_SCORE * rarity
+    pairs = ((c.BELOW, c.ABOUT, branches), (c.MENTIONED, c.TAGGED, singles))
+    mentions = c.any_of(*(c.Concepts(mentioned, tuple(ids), boost) for mentioned, _, ids in pairs if ids))
+    if field in ("is", "tag"):
+        return mentions
+    return c.Preferring(c.any_of(*(c.Term(tagged, id) for _, tagged, ids in pairs for id in ids)), (mentions,))

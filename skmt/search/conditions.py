@@ -1,0 +1,129 @@
+"""What engines are asked: a tree of conditions on ready-made terms, and the fields that those terms are in."""
+
+from dataclasses import dataclass
+
+TEXT, TITLE, AUTHOR, FOLDER = SEQUENCE_FIELDS = ("text", "title", "author", "folder")
+"""Terms in order, so that phrases can be found. The first three hold stems."""
+FORMS = "forms"
+FORM_MARKS = {TEXT: "", TITLE: "^", AUTHOR: "@"}
+"""`FORMS` has each unstemmed word of these fields, after a mark with which no word starts."""
+BELOW, MENTIONED = CONCEPT_FIELDS = ("below", "mentioned")
+"""The concepts of the document, with and without their ancestors. Each has a level from 1 to `LEVELS`."""
+ABOUT, TAGGED, TERM, LABEL, DAY = FACET_FIELDS = ("about", "tagged", "term", "label", "day")
+"""The tags with and without their ancestors, the significant terms, values such as `type:pdf`, and the date."""
+ID, DATE, MODIFIED, SIZE = NUMBER_FIELDS = ("id", "date", "modified", "size")
+"""A date is the number YYYYMMDD, or 0 if there is none."""
+
+TERM_FIELDS = (*SEQUENCE_FIELDS, FORMS, *CONCEPT_FIELDS, *FACET_FIELDS)
+RANKED_FIELDS = (TEXT, TITLE)
+"""Terms and phrases in these score by BM25; in the others they score nothing."""
+LEVELS = 10
+GREATEST = 2**62
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    field: str
+    value: str
+    boost: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """Two or more terms, one after another."""
+
+    field: str
+    values: tuple[str, ...]
+    boost: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Near:
+    """Two different terms, in either order, with at most `between` others between them. It scores nothing."""
+
+    field: str
+    first: str
+    second: str
+    between: int
+
+
+@dataclass(frozen=True, slots=True)
+class Prefix:
+    """A term of `FORMS` that starts so. It scores nothing."""
+
+    start: str
+
+
+@dataclass(frozen=True, slots=True)
+class Concepts:
+    """Any of these concepts. It scores `boost` times the highest of their levels, divided by `LEVELS`."""
+
+    field: str
+    ids: tuple[str, ...]
+    boost: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Between:
+    """A number from `low` to `high`, both included."""
+
+    field: str
+    low: int
+    high: int
+
+
+@dataclass(frozen=True, slots=True)
+class Among:
+    ids: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AllOf:
+    parts: tuple["Condition", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AnyOf:
+    parts: tuple["Condition", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Not:
+    part: "Condition"
+
+
+@dataclass(frozen=True, slots=True)
+class Preferring:
+    """Matches what `required` does; each of `preferred` that matches too adds its score."""
+
+    required: "Condition"
+    preferred: tuple["Condition", ...]
+
+
+Leaf = Term | Phrase | Near | Prefix | Concepts | Between | Among
+Condition = Leaf | AllOf | AnyOf | Not | Preferring
+
+EVERYTHING = AllOf(())
+NOTHING = AnyOf(())
+
+
+def all_of(*parts: Condition) -> Condition:
+    kept = tuple(dict.fromkeys(part for part in parts if part != EVERYTHING))
+    return NOTHING if NOTHING in kept else kept[0] if len(kept) == 1 else AllOf(kept)
+
+
+def any_of(*parts: Condition) -> Condition:
+    kept = tuple(dict.fromkeys(part for part in parts if part != NOTHING))
+    return kept[0] if len(kept) == 1 else AnyOf(kept)
+
+
+def is_ranked(condition: Condition) -> bool:
+    """Whether the documents that match can differ in score."""
+    match condition:
+        case Term() | Phrase():
+            return condition.field in RANKED_FIELDS
+        case AllOf(parts) | AnyOf(parts):
+            return any(map(is_ranked, parts))
+        case Preferring(required, preferred):
+            return any(map(is_ranked, (required, *preferred)))
+    return isinstance(condition, Concepts)

@@ -1,0 +1,92 @@
+"""The Tantivy engine, for collections of up to millions of documents on one machine."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import orjson
+import tantivy
+
+from ontology.store.tables import Ragged
+from skmt.search import conditions as c
+from skmt.search.batch import Batch, Column, renumbered
+from skmt.search.engines.tantivy_reader import TantivyReader, graded, open_index
+from skmt.settings import Settings
+
+_HEAP_BYTES = 200_000_000
+
+
+def create(folder: Path, settings: Settings) -> None:
+    builder = tantivy.SchemaBuilder()
+    for field in c.TERM_FIELDS:
+        builder.add_text_field(
+            field,
+            fast=field in c.FACET_FIELDS,
+            tokenizer_name="raw" if field in c.FACET_FIELDS else "whitespace",
+            index_option="position" if field in c.SEQUENCE_FIELDS else "basic",
+        )
+    for field in c.NUMBER_FIELDS:
+        builder.add_integer_field(field, indexed=field == c.ID, fast=True)
+    tantivy.Index(builder.build(), str(folder))
+
+
+def open_reader(folder: Path, settings: Settings) -> TantivyReader:
+    return TantivyReader(folder)
+
+
+def open_writer(folder: Path, settings: Settings) -> "TantivyWriter":
+    return TantivyWriter(folder)
+
+
+class TantivyWriter:
+    def __init__(self, folder: Path) -> None:
+        self._index = open_index(folder)
+        self._writer: tantivy.IndexWriter | None = None
+        newest = self._index.searcher().search(tantivy.Query.all_query(), 1, False, c.ID).hits
+        self._highest: int = newest[0][0] if newest else 0
+
+    def delete(self, ids: Sequence[int]) -> None:
+        if known := [id for id in ids if id <= self._highest]:
+            self._open().delete_documents_by_query(tantivy.Query.term_set_query(self._index.schema, c.ID, known))
+
+    def add(self, batch: Batch) -> None:
+        self._highest = max(self._highest, int(batch.numbers[c.ID].max()))
+        fields = {
+            field: column.rows() if field in c.FACET_FIELDS else map(" ".join, _with_levels(column).rows())
+            for field, column in batch.columns.items()
+        } | {field: values.tolist() for field, values in batch.numbers.items()}
+        writer = self._open()
+        for values in zip(*fields.values(), strict=True):
+            document = dict(zip(fields, values, strict=True))
+            if not document[c.DATE]:
+                del document[c.DATE]
+            writer.add_json(orjson.dumps(document).decode())
+
+    def commit(self) -> None:
+        if self._writer:
+            self._writer.commit()
+
+    def is_outgrown(self) -> bool:
+        return False
+
+    def close(self) -> None:
+        if self._writer:
+            # A merge that is cut short leaves its files behind, and the segments as many as before.
+            self._writer.wait_merging_threads()
+            self._writer = None
+
+    def _open(self) -> tantivy.IndexWriter:
+        if self._writer is None:
+            # One thread keeps up with the Python code that feeds it, and makes fewer segments.
+            self._writer = self._index.writer(_HEAP_BYTES, 1)
+        return self._writer
+
+
+def _with_levels(column: Column) -> Column:
+    """Tantivy keeps no weight with a posting, so a concept has a term for each level."""
+    if column.levels is None:
+        return column
+    pairs, codes = renumbered(column.codes.values * np.int64(c.LEVELS + 1) + column.levels)
+    places, levels = np.divmod(pairs, c.LEVELS + 1)
+    terms = list(map(graded, map(column.terms.__getitem__, places.tolist()), levels.tolist()))
+    return Column(terms, Ragged(column.codes.offsets, codes))

@@ -1,0 +1,205 @@
+"""Searching the Whoosh index: Whoosh's queries select the documents, and arrays score and count them."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from math import log1p
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from whoosh import matching, query
+from whoosh.reading import SegmentReader
+from whoosh.searching import Searcher
+
+from ontology.store.tables import Array
+from skmt.collection.projection import DamagedProjectionError
+from skmt.search import conditions as c
+from skmt.search.batch import offsets_from
+from skmt.search.engines.engine import Counts, Found, most_frequent
+from skmt.search.engines.segment import SegmentArrays
+from skmt.search.engines.whoosh_codec import Storage, live_rows, read_contents
+from skmt.search.results import Sort
+
+_K1, _B = 1.2, 0.75
+
+
+class _Rows(query.Query):  # type: ignore[misc]
+    """Documents that arrays have found faster than Whoosh would, as for a phrase."""
+
+    def __init__(self, rows: Array) -> None:
+        self._rows = rows
+
+    def estimate_size(self, ixreader: SegmentReader) -> int:
+        return len(self._rows)
+
+    def matcher(self, searcher: Searcher, context: Any = None) -> matching.Matcher:
+        return matching.ListMatcher(self._rows.tolist())
+
+
+# All the matches are needed, for the facets. Whoosh lists an intersection's through sets, but steps through the others.
+class _Union(matching.UnionMatcher):  # type: ignore[misc]
+    def all_ids(self) -> Iterator[int]:
+        return iter({*self.a.all_ids(), *self.b.all_ids()})
+
+
+class _Intersection(matching.IntersectionMatcher):  # type: ignore[misc]
+    def _find_first(self) -> None:
+        """Listing all the matches needs no first one."""
+
+
+class _Or(query.Or):  # type: ignore[misc]
+    def _matcher(self, subs: list[query.Query], searcher: Searcher, context: Any) -> matching.Matcher:
+        return self._tree_matcher(subs, _Union, searcher, context, None)
+
+
+class _And(query.And):  # type: ignore[misc]
+    def _matcher(self, subs: list[query.Query], searcher: Searcher, context: Any) -> matching.Matcher:
+        return self._tree_matcher(subs, _Intersection, searcher, context, None)
+
+
+class _Part:
+    """One segment."""
+
+    def __init__(self, arrays: SegmentArrays, searcher: Searcher, live: Array) -> None:
+        self.arrays, self._searcher, self._live = arrays, searcher, live
+
+    def matches(self, condition: c.Condition) -> Array:
+        """A mask of the documents."""
+        mask = np.zeros(len(self.arrays), bool)
+        mask[np.fromiter(self._searcher.docs_for_query(self._query(condition)), np.int64)] = True
+        return mask & self._live
+
+    def _query(self, condition: c.Condition) -> query.Query:
+        match condition:
+            case c.Term(field, value):
+                return query.Term(field, value)
+            case c.AllOf(parts):
+                return _And(list(map(self._query, parts))) if parts else _Rows(np.arange(len(self.arrays)))
+            case c.AnyOf(parts):
+                return _Or(list(map(self._query, parts)))
+            case c.Not(part):
+                return _Rows(np.flatnonzero(~self.matches(part)))
+            case c.Preferring(required):
+                return self._query(required)
+        return _Rows(self.arrays.postings(condition)[0])
+
+
+class WhooshReader:
+    """Arrays here have a value for each document of each segment, deleted or not."""
+
+    def __init__(self, folder: Path) -> None:
+        storage = Storage(folder)
+        contents = read_contents(storage)
+        self._parts = [
+            _Part(storage.arrays(each), Searcher(SegmentReader(storage, contents.schema, each)), live_rows(each))
+            for each in contents.segments
+        ]
+        self._starts = offsets_from(len(part.arrays) for part in self._parts)
+        self._ids, self._dates = (
+            _joined([part.arrays.numbers[name] for part in self._parts]) for name in (c.ID, c.DATE)
+        )
+        # One page asks about the same documents several times.
+        self._matches = lru_cache(32)(self._find)
+        self._facet_places = lru_cache(None)(self._unite_terms)
+
+    def search(self, condition: c.Condition, limit: int, sort: Sort) -> Found:
+        rows = np.flatnonzero(self._matches(condition))
+        scores = np.zeros(len(self._ids))
+        if sort == "relevance":
+            self._score(condition, scores)
+            keys = -scores[rows]
+        else:
+            keys = np.where(self._dates[rows] > 0, self._dates[rows] * (1 if sort == "oldest" else -1), c.GREATEST)
+        near = np.flatnonzero(keys <= np.partition(keys, limit)[limit]) if limit < len(keys) else np.arange(len(keys))
+        best = rows[near[np.lexsort((self._ids[rows[near]], keys[near]))[:limit]]]
+        return Found(len(rows), self._ids[best].tolist(), scores[best].tolist())
+
+    def count(self, condition: c.Condition) -> int:
+        return int(np.count_nonzero(self._matches(condition)))
+
+    def facets(self, condition: c.Condition, limits: Mapping[str, int]) -> dict[str, Counts]:
+        masks = np.split(self._matches(condition), self._starts[1:-1])
+        return {field: self._facet(field, masks, limit) for field, limit in limits.items()}
+
+    def overlaps(self, conditions: Sequence[c.Condition], within: c.Condition) -> dict[int, int]:
+        combinations = np.zeros(len(self._ids), np.int64)
+        for bit, condition in enumerate(conditions):
+            combinations[self._matches(condition)] |= 1 << bit
+        counts = np.bincount(combinations[self._matches(within)]).tolist()
+        return {combination: count for combination, count in enumerate(counts) if combination and count}
+
+    def frequency(self, field: str, term: str) -> int:
+        return sum(len(part.arrays.postings(c.Term(field, term))[0]) for part in self._parts)
+
+    def vocabulary(self, field: str, prefix: str) -> Counts:
+        totals: Counter[str] = Counter()
+        for part in self._parts:
+            stored = part.arrays.fields[field]
+            places = stored.starting(prefix)
+            frequencies = np.diff(stored.slots.offsets[places.start : places.stop + 1]).tolist()
+            totals.update(dict(zip(stored.terms_in(places), frequencies, strict=True)))
+        return list(totals.items())
+
+    def verify(self) -> None:
+        if not all(part.arrays.is_intact() for part in self._parts):
+            raise DamagedProjectionError("A file of the search index is damaged.")
+
+    def _find(self, condition: c.Condition) -> Array:
+        return _joined([part.matches(condition) for part in self._parts]).astype(bool)
+
+    def _score(self, condition: c.Condition, scores: Array) -> None:
+        """Add each leaf's score to the documents that have it."""
+        match condition:
+            case c.AllOf(parts) | c.AnyOf(parts):
+                for part in parts:
+                    self._score(part, scores)
+            case c.Preferring(required, preferred):
+                self._score(c.AllOf((required, *preferred)), scores)
+            case c.Concepts():
+                rows, levels = self._postings(condition)
+                scores[rows] += condition.boost / c.LEVELS * levels
+            case c.Term(field) | c.Phrase(field) if field in c.RANKED_FIELDS:
+                rows, counts = self._postings(condition)
+                if len(rows):
+                    frequencies = (
+                        [len(rows)]
+                        if isinstance(condition, c.Term)
+                        else [self.frequency(field, value) for value in condition.values]
+                    )
+                    idf = sum(log1p((len(scores) - each + 0.5) / (each + 0.5)) for each in frequencies)
+                    lengths = _joined([part.arrays.fields[field].lengths for part in self._parts])
+                    damping = _K1 * (1 - _B + _B * lengths[rows] / lengths.mean())
+                    scores[rows] += condition.boost * idf * (_K1 + 1) * counts / (counts + damping)
+
+    def _postings(self, leaf: c.Leaf) -> tuple[Array, Array]:
+        found = [part.arrays.postings(leaf) for part in self._parts]
+        rows = [rows + start for (rows, _), start in zip(found, self._starts, strict=False)]
+        return _joined(rows), _joined([counts for _, counts in found])
+
+    def _unite_terms(self, field: str) -> tuple[int, list[Array]]:
+        """Number the distinct terms of all the segments: how many there are, and each segment's numbers."""
+        hashes = [part.arrays.fields[field].hashes for part in self._parts]
+        distinct, places = np.unique(np.concatenate(hashes), return_inverse=True)
+        return len(distinct), np.split(places, offsets_from(map(len, hashes))[1:-1])
+
+    def _facet(self, field: str, masks: list[Array], limit: int) -> Counts:
+        if not self._parts:
+            return []
+        size, places = self._facet_places(field)
+        totals = np.zeros(size, np.int64)
+        for part, mask, numbers in zip(self._parts, masks, places, strict=True):
+            totals[numbers] += part.arrays.fields[field].counts(mask)
+        present = totals[totals > 0]
+        bar = np.sort(present)[-limit] if len(present) > limit else 1
+        found: dict[str, int] = {}
+        for part, numbers in zip(self._parts, places, strict=True):
+            counts, terms = totals[numbers], part.arrays.fields[field].terms
+            # A segment's terms are sorted, so of those that tie for the last place only its first can win.
+            chosen = np.append(np.flatnonzero(counts > bar), np.flatnonzero(counts == bar)[:limit])
+            found.update(zip(map(terms.__getitem__, chosen.tolist()), counts[chosen].tolist(), strict=True))
+        return most_frequent(list(found.items()), limit)
+
+
+def _joined(arrays: list[Array]) -> Array:
+    return np.concatenate(arrays) if arrays else np.zeros(0, np.int64)

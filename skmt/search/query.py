@@ -1,0 +1,197 @@
+"""The query language: from what a person types to a tree, and back. No input is an error."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+WORD_FIELDS = ("title", "author")
+CONCEPT_FIELDS = ("is", "tag", "about", "tagged")
+LABEL_FIELDS = ("source", "type", "lang", "topic", "sentiment", "genre", "class")
+FIELDS = (*WORD_FIELDS, *CONCEPT_FIELDS, *LABEL_FIELDS, "folder", "size", "date", "modified", "term", "id")
+LONGEST_QUERY = 10_000
+
+_DEEPEST = 24
+_FIELD = rf"(?P<field>(?ai:{'|'.join(FIELDS)})):"
+_TOKEN = re.compile(
+    rf"""
+      (?P<operator> [()] | (?:AND|OR|NOT)(?![^\s()]) | -(?=[^-\s)]) )
+    | (?:{_FIELD} (?=[^\s)]) )?
+      (?: (?P<group>\()
+        | (?P<exact>=(?=[^\s()]))?
+          (?: (?: "(?P<straight>(?:[^"]|"")*+)" | [“„«](?P<curly>[^"“”«»]*+)["“”»] ) (?:~(?P<distance>[0-9]{{0,6}}))?
+            | (?P<stray>["“„«])
+            | (?P<bare> [^\s()] (?:[^\s()] | \([^\s()]*+\))*+ )
+          )
+      )
+    """,
+    re.VERBOSE,
+)
+_PLAIN_VALUE = re.compile(r"""[^\s()"“„«=](?:[^\s()]|\([^\s()]*+\))*+""")
+_UNENCODABLE = re.compile("[\ud800-\udfff]")
+_DEFAULT_DISTANCE = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    """A word, a phrase, or a field with its value."""
+
+    source: str
+    field: str
+    value: str
+    quoted: bool = False
+    exact: bool = False
+    distance: int | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.field or self.quoted or self.exact or self.value.endswith("*"))
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """All of its parts. A whole query is one."""
+
+    parts: tuple["Node", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Either:
+    parts: tuple["Node", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Negation:
+    part: "Node"
+
+
+Node = Clause | Group | Either | Negation
+
+
+@dataclass(frozen=True, slots=True)
+class _Opening:
+    field: str
+
+
+def parse(query: str) -> Group:
+    tokens = _tokens(_UNENCODABLE.sub(" ", query[:LONGEST_QUERY]))
+    return _group(tokens, "", 0)
+
+
+def _tokens(text: str) -> Iterator[str | _Opening | Clause]:
+    position = 0
+    while match := _TOKEN.search(text, position):
+        field = (match["field"] or "").lower()
+        if match["stray"]:
+            text, position = text[: match.end() - 1] + text[match.end() :], match.start()
+            continue
+        position = match.end()
+        if match["group"] or match["operator"] == "(":
+            yield _Opening(field)
+        elif match["operator"]:
+            yield match["operator"]
+        else:
+            value = match["bare"] or match["curly"] or (match["straight"] or "").replace('""', '"')
+            distance = None if match["distance"] is None else int(match["distance"] or _DEFAULT_DISTANCE)
+            yield Clause(match[0], field, value, not match["bare"], bool(match["exact"]), distance)
+
+
+def _group(tokens: Iterator[str | _Opening | Clause], field: str, depth: int) -> Group:
+    """Read up to the closing bracket. One that is missing is implied, and one too many is passed over."""
+    items: list[Node | str] = []
+    for token in tokens:
+        if isinstance(token, _Opening):
+            if depth < _DEEPEST and (inner := _group(tokens, token.field or field, depth + 1)).parts:
+                items.append(inner.parts[0] if len(inner.parts) == 1 and isinstance(inner.parts[0], Either) else inner)
+        elif isinstance(token, Clause) and field and not token.field:
+            items.append(
+                Clause(f"{field}:{token.source}", field, token.value, token.quoted, token.exact, token.distance)
+            )
+        elif token != ")":
+            items.append(token)
+        elif depth:
+            break
+    choices = _choices(items)
+    if len(choices) == 1:
+        return Group(tuple(choices[0]))
+    return Group((Either(tuple(parts[0] if len(parts) == 1 else Group(tuple(parts)) for parts in choices)),))
+
+
+def _choices(items: list[Node | str]) -> list[list[Node]]:
+    """Split at each OR. An operator that lacks an operand is a word, as in `Portland OR`."""
+    last_operand = max((place for place, item in enumerate(items) if not isinstance(item, str)), default=-1)
+    choices: list[list[Node]] = [[]]
+    negated = False
+    for place, item in enumerate(items):
+        if isinstance(item, str):
+            if place < last_operand and item in ("NOT", "-"):
+                negated = not negated
+                continue
+            if place < last_operand and choices[-1] and not negated:
+                choices += [[]] * (item == "OR")
+                continue
+            item = Clause(item.lower(), "", item.lower())
+        choices[-1].append(Negation(item) if negated else item)
+        negated = False
+    return choices
+
+
+def written(node: Node) -> str:
+    """Text that means the same wherever it is put in a query."""
+    match node:
+        case Clause(source):
+            return source
+        case Group(parts):
+            return f"({joined(parts) or '*'})"
+        case Either(parts):
+            return f"({' OR '.join(map(written, parts))})"
+        case Negation(part):
+            return f"NOT {inner}" if (inner := written(part)).startswith("-") else f"-{inner}"
+
+
+def joined(parts: Iterable[Node]) -> str:
+    return " ".join(map(written, parts))
+
+
+def replaced(node: Node, changes: dict[Clause, Node]) -> Node:
+    match node:
+        case Clause():
+            return changes.get(node, node)
+        case Negation(part):
+            return Negation(replaced(part, changes))
+    return type(node)(tuple(replaced(part, changes) for part in node.parts))
+
+
+def wanted_clauses(node: Node) -> Iterator[Clause]:
+    """Those that are not under a negation."""
+    if isinstance(node, Clause):
+        yield node
+    elif not isinstance(node, Negation):
+        for part in node.parts:
+            yield from wanted_clauses(part)
+
+
+def clause(field: str, value: str) -> str:
+    """A query for one value of a field, whatever characters the value has."""
+    if _PLAIN_VALUE.fullmatch(value):
+        return f"{field}:{value}"
+    doubled = value.replace('"', '""')
+    return f'{field}:"{doubled}"'
+
+
+def refine(query: str, addition: str, *, exclude: bool = False) -> str:
+    """The query for those results of `query` that match `addition`, or with `exclude` do not."""
+    parts, added = parse(query).parts, _single(parse(addition))
+    if exclude:
+        added = added.part if isinstance(added, Negation) else Negation(added)
+    return joined(parts if added in parts or added == Group(()) else (*parts, added))
+
+
+def any_of(queries: Iterable[str]) -> str:
+    return " OR ".join(written(_single(parse(query))) for query in queries)
+
+
+def _single(group: Group) -> Node:
+    """A plain word keeps its brackets, since in meaning mode it would otherwise blend with its neighbours."""
+    if len(group.parts) != 1 or (isinstance(group.parts[0], Clause) and group.parts[0].is_plain):
+        return group
+    return group.parts[0]

@@ -1,0 +1,182 @@
+"""Searching a collection: the one door for the commands, the Python API and the web application."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, get_args
+
+from ontology.errors import SkmtError
+from skmt.collection.projection import DamagedProjectionError
+from skmt.search import conditions as c
+from skmt.search.blocking import blocked
+from skmt.search.clouds import clouds_of
+from skmt.search.concepts import resolve
+from skmt.search.engines.empty import EmptyReader
+from skmt.search.engines.engine import ENGINES, Found, engine_named
+from skmt.search.facets import facets_of
+from skmt.search.hits import collapsed, hits_of
+from skmt.search.marking import Marked
+from skmt.search.meaning import by_meaning, like
+from skmt.search.planning import Plan, plan
+from skmt.search.query import CONCEPT_FIELDS, LONGEST_QUERY, Clause, Negation, Node, parse, refine, written
+from skmt.search.results import Clouds, Cluster, Clusters, Hit, Mode, Part, Range, Results, Sort, Suggestion
+from skmt.search.spelling import correction
+from skmt.search.state import CURRENT, FOLDER, State, read_state
+from skmt.search.suggestions import completions, sense_choices
+from skmt.search.view import Published, View
+
+if TYPE_CHECKING:
+    from skmt.collection.collection import Collection
+
+MOST_OVERLAPPED = 8
+LARGEST_CLOUD = 200
+
+
+class Searcher:
+    """Threads may share one. Each call sees what was last published."""
+
+    def __init__(self, collection: "Collection") -> None:
+        self._collection, self._catalog = collection, collection.catalog
+        self._folder = collection.home / FOLDER
+        self._opening = threading.Lock()
+        self._published = Published(None, EmptyReader())
+
+    @property
+    def engine_name(self) -> str:
+        with suppress(DamagedProjectionError):
+            if state := self._state():
+                return state.engine
+        return self._catalog.get("pinned_engine") or ENGINES[0]
+
+    def search(
+        self,
+        query: str,
+        *,
+        mode: Mode = "words",
+        sort: Sort = "relevance",
+        limit: int = 10,
+        offset: int = 0,
+        facets: bool = True,
+    ) -> Results:
+        """An empty query finds every document. Without `facets`, no senses are offered either."""
+        if limit < 0 or offset < 0:
+            raise SkmtError("The limit and the offset of a search cannot be negative.")
+        view, parsed = self._view(), parse(query)
+        planned = plan(view, parsed, mode)
+        page = collapsed(view, partial(_ranking, view, planned, sort), offset, limit)
+        cut = [f"Only the first {LONGEST_QUERY:,} characters of the query were read."] * (len(query) > LONGEST_QUERY)
+        return Results(
+            total=page.total,
+            hits=tuple(hits_of(view, planned, page.scores)),
+            facets=facets_of(view, planned.condition) if facets and page.total else {},
+            distinct=page.distinct,
+            offset=offset,
+            senses=sense_choices(view, parsed, mode) if facets else (),
+            correction=None if page.total else correction(view, parsed, mode),
+            notes=(*planned.notes, *cut),
+        )
+
+    def count(self, query: str, *, mode: Mode = "words") -> int:
+        view = self._view()
+        return view.reader.count(plan(view, parse(query), mode).condition)
+
+    def matching_ids(self, query: str, *, mode: Mode = "words", sort: Sort = "relevance") -> list[int]:
+        """Every matching document, duplicates included."""
+        view = self._view()
+        planned = plan(view, parse(query), mode)
+        return _ranking(view, planned, sort, view.reader.count(planned.condition) + 1).ids
+
+    def suggest(self, prefix: str, limit: int = 10) -> list[Suggestion]:
+        return completions(self._view(), prefix, limit) if limit > 0 else []
+
+    def clusters(self, queries: Sequence[str], *, within: str = "", mode: Mode = "words") -> Clusters:
+        """The overlaps of up to eight queries, among the documents that match `within`."""
+        if len(queries) > MOST_OVERLAPPED:
+            raise SkmtError(f"A cluster map takes at most {MOST_OVERLAPPED} queries. Leave some out.")
+        view, places = self._view(), range(len(queries))
+        scope, *conditions = (plan(view, parse(query), mode).condition for query in (within, *queries))
+        counts = view.reader.overlaps(conditions, scope)
+        totals = tuple(sum(count for bits, count in counts.items() if bits >> place & 1) for place in places)
+        clusters = []
+        for bits, count in counts.items():
+            inside, listing = tuple(place for place in places if bits >> place & 1), within
+            for place in (*inside, *(place for place in places if place not in inside and totals[place])):
+                listing = refine(listing, queries[place], exclude=place not in inside)
+            clusters.append(Cluster(inside, count, listing))
+        return Clusters(tuple(sorted(clusters, key=lambda each: (len(each.queries), each.queries))), totals)
+
+    def clouds(self, query: str, *, mode: Mode = "words", size: int = 40) -> Clouds:
+        if not 1 <= size <= LARGEST_CLOUD:
+            raise SkmtError(f"A cloud has from 1 to {LARGEST_CLOUD} tags.")
+        view = self._view()
+        return clouds_of(view, plan(view, parse(query), mode).condition, size)
+
+    def similar(self, document: int, limit: int = 10) -> list[Hit]:
+        """The documents closest in meaning to this one, without its exact duplicates."""
+        view = self._view()
+        planned, ranking = like(view, document)
+        return hits_of(view, planned, collapsed(view, ranking, 0, limit).scores)
+
+    def matches(self, document: int, query: str, *, mode: Mode = "words") -> list[Range]:
+        """Where the query matches in a document's text, in order and without overlap."""
+        view = self._view()
+        with self._catalog.snapshot():
+            documents, bodies = self._catalog.documents([document]), self._catalog.bodies([document])
+        wanted = plan(view, parse(query), mode).wanted
+        return Marked(view, documents[0], bodies[document], wanted).ranges() if documents else []
+
+    def parts(self, query: str) -> list[Part]:
+        """The conditions that the query joins by AND. Their `query` fields, joined by spaces, mean the same."""
+        view = self._view()
+        return [_part(view, node) for node in parse(query).parts]
+
+    def _view(self) -> View:
+        return View(self._index(), self._catalog, self._collection.ontology, blocked(self._collection))
+
+    def _state(self) -> State | None:
+        # In this order, an index that is being published for the first time cannot seem to be missing.
+        was_published = self._catalog.get("searchable", "0") != "0"
+        state = read_state(self._folder / CURRENT, self._catalog)
+        if state is None and was_published:
+            raise DamagedProjectionError("The search index is missing.")
+        return state
+
+    def _index(self) -> Published:
+        if self._state() != self._published.state:
+            with self._opening:
+                state = self._state()
+                if state != self._published.state:
+                    self._published = self._opened(state)
+        return self._published
+
+    def _opened(self, state: State | None, attempts: int = 4) -> Published:
+        if state is None:
+            return Published(None, EmptyReader())
+        try:
+            reader = engine_named(state.engine).open_reader(self._folder / state.name, self._collection.settings)
+        except DamagedProjectionError:
+            # The writer may just have merged or swapped away the files that were being opened.
+            if not attempts:
+                raise
+            return self._opened(self._state(), attempts - 1)
+        return Published(state, reader)
+
+
+def _ranking(view: View, planned: Plan, sort: Sort, limit: int) -> Found:
+    if sort not in get_args(Sort):
+        raise SkmtError(f"Results cannot be sorted by {sort}. Choose one of {', '.join(get_args(Sort))}.")
+    if sort == "relevance" and planned.sentence:
+        return by_meaning(view, planned, limit)
+    unranked = sort == "relevance" and not c.is_ranked(planned.condition)
+    return view.reader.search(planned.condition, limit, "newest" if unranked else sort)
+
+
+def _part(view: View, node: Node) -> Part:
+    negated = isinstance(node, Negation)
+    inner = node.part if isinstance(node, Negation) else node
+    if not isinstance(inner, Clause) or not inner.field:
+        return Part(written(node), "", written(inner), negated, None)
+    senses = resolve(view, inner.value) if inner.field in CONCEPT_FIELDS else []
+    concept = view.ontology.concept(senses[0]) if senses else None
+    return Part(written(node), inner.field, concept.label if concept else inner.value, negated, concept)

@@ -1,0 +1,60 @@
+"""All that one request reads: a published index, the catalog, the ontology and the blocks."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import log1p
+
+import numpy as np
+
+from ontology.store.ontology import Ontology
+from ontology.store.tables import Array
+from skmt.collection.catalog import Catalog
+from skmt.search import conditions as c
+from skmt.search.blocking import Blocked
+from skmt.search.engines.engine import Reader, most_frequent
+from skmt.search.state import State
+
+
+class Published:
+    """An index as it was at one commit, with what is worth working out only once for it."""
+
+    def __init__(self, state: State | None, reader: Reader) -> None:
+        self.state, self.reader = state, reader
+        self._labels: dict[str, list[str]] = {}
+        self._presence: dict[str, Array] = {}
+
+    @cached_property
+    def size(self) -> int:
+        return self.reader.count(c.EVERYTHING)
+
+    def labels(self, field: str) -> list[str]:
+        """The values that a field such as `type` has in the collection, the most frequent first."""
+        if field not in self._labels:
+            counts = self.reader.vocabulary(c.LABEL, f"{field}:")
+            self._labels[field] = [label.partition(":")[2] for label, _ in most_frequent(counts, len(counts))]
+        return self._labels[field]
+
+    def presence(self, ontology: Ontology) -> Array:
+        """For each concept, about how many documents mention it or something below it."""
+        if (known := self._presence.get(ontology.version)) is None:
+            counts = dict(self.reader.vocabulary(c.BELOW, ""))
+            known = np.zeros(len(ontology) + 1, np.int32)
+            known[ontology.find_all(list(counts))] = list(counts.values())
+            self._presence = {ontology.version: (known := known[:-1])}
+        return known
+
+    def rarity(self, frequency: int) -> float:
+        """The inverse document frequency of BM25."""
+        return log1p((max(self.size - frequency, 0) + 0.5) / (frequency + 0.5))
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    index: Published
+    catalog: Catalog
+    ontology: Ontology
+    blocked: Blocked
+
+    @property
+    def reader(self) -> Reader:
+        return self.index.reader
