@@ -20,7 +20,8 @@ RETIRED = "retired"
 class Layer:
     name: str
     kind: str
-    entries: int
+    concepts: int
+    """Its entries, but for those without a label, which only add ids or names."""
     digest: str
     """Of its file's content, which it also names."""
 

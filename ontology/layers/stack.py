@@ -26,7 +26,7 @@ def add_layer(home: Path, name: str, kind: str, entries: Iterable[Entry]) -> Lay
     """Add a layer, or replace the one of that name. Kinds skos, owl and csv are the user's own vocabulary."""
     with _changing(home) as layers:
         added = _store(home, name, kind, entries)
-        if not added.entries:
+        if not added.concepts:
             raise SkmtError(f"No concepts were found in {name}. Check that it is a {kind} file.")
         old = next((layer for layer in list_layers(home) if layer.name == name), None)
         if old is None:
@@ -64,10 +64,18 @@ def _changing(home: Path) -> Iterator[Sequence[Layer]]:
 
 def _store(home: Path, name: str, kind: str, entries: Iterable[Entry]) -> Layer:
     incoming = layers_folder(home) / "incoming.layer"
-    count = write_layer(incoming, entries)
+    concepts = 0
+
+    def counted() -> Iterator[Entry]:
+        nonlocal concepts
+        for entry in entries:
+            concepts += bool(entry.label)
+            yield entry
+
+    write_layer(incoming, counted())
     with incoming.open("rb+") as file:
         os.fsync(file.fileno())
-    layer = Layer(name, kind, count, file_digest(incoming))
+    layer = Layer(name, kind, concepts, file_digest(incoming))
     incoming.replace(layer.path(home))
     return layer
 
@@ -85,8 +93,10 @@ def _retiring(home: Path, old: Layer, layers: Sequence[Layer]) -> Sequence[Layer
         return layers
     earlier = [layer for layer in layers if layer.kind == RETIRED]
     groups = chain.from_iterable(_id_groups(layer.path(home)) for layer in [old, *earlier])
-    retired = _store(home, "", RETIRED, _distinct(groups))
-    return [layer for layer in layers if layer.kind != RETIRED] + ([retired] if retired.entries else [])
+    if (first := next(groups, None)) is None:
+        return layers
+    retired = _store(home, "", RETIRED, _distinct(chain([first], groups)))
+    return [*(layer for layer in layers if layer.kind != RETIRED), retired]
 
 
 def _id_groups(path: Path) -> Iterator[tuple[str, ...]]:

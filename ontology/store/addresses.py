@@ -1,9 +1,13 @@
 """The public IRIs that a concept's ids stand for."""
 
 import re
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 _OTHER_WIKI = re.compile(r"([a-z_]+)wiki")
+_ADDRESS = re.compile(
+    r"https?://(?:(?:dbpedia\.org/resource|en\.wikipedia\.org/wiki)/(?P<wiki>.+)"
+    r"|www\.wikidata\.org/(?:entity|wiki)/(?P<wd>Q\d+)|wordnet-rdf\.princeton\.edu/wn30/(?P<wn30>\d+-n))"
+)
 # What Wikipedia and DBpedia leave unescaped in a title.
 _PLAIN = "!$&'()*+,/:;=@"
 
@@ -27,3 +31,10 @@ def addresses(key: str) -> list[str]:
     if wiki := _OTHER_WIKI.fullmatch(prefix):
         return [f"https://{wiki[1].replace('_', '-')}.wikipedia.org/wiki/{escaped}"]
     return []
+
+
+def key_at(address: str) -> str | None:
+    """The id that a public IRI stands for, if it is one of those above."""
+    if found := _ADDRESS.fullmatch(address):
+        return f"{found.lastgroup}:{unquote(found[found.lastgroup or 0])}"
+    return None

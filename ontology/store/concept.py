@@ -11,6 +11,11 @@ class Concept:
     parent: str | None
     """The label of the parent to show beside it; None at the top of a hierarchy."""
 
+    @property
+    def shown(self) -> str:
+        """Such as `capital (seat)`."""
+        return f"{self.label} ({self.parent})" if self.parent else self.label
+
 
 class Origin(IntEnum):
     WORDNET = 0

@@ -73,7 +73,7 @@ def plan(home: Path | None, layers: Sequence[Layer], *, starter_pack: bool = Tru
     for name, origin, group in ("general", Origin.GENERAL, general), ("own", Origin.USER, vocabularies):
         if home and group:
             files, digests = [layer.path(home) for layer in group], [layer.digest for layer in group]
-            inputs, entries = [stages[-1].folder.name, *digests], sum(layer.entries for layer in group)
+            inputs, entries = [stages[-1].folder.name, *digests], sum(layer.concepts for layer in group)
             stages.append(Stage.named(name, compiled_folder(home), origin, files, inputs, entries))
     return stages
 

@@ -16,7 +16,7 @@ class Stage:
     files: Sequence[Path]
     """The layer files that it adds."""
     entries: int | None
-    """How many they hold, if that is known."""
+    """About how many they hold, if that is known."""
 
     @classmethod
     def named(

@@ -1,0 +1,1 @@
+"""Users' own vocabularies: SKOS, OWL, OBO and CSV files, read as layers."""

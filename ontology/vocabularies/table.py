@@ -1,0 +1,187 @@
+"""Reads a vocabulary from a CSV file with the columns label, synonyms and parent."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from ontology.layers.entry import Entry, Parent
+from ontology.store.concept import Origin
+from ontology.store.ontology import Ontology
+from ontology.vocabularies.vocabulary import Vocabulary, VocabularyError, minted_id, names_of, tidy
+
+_HEADINGS = {
+    "label": r"(pref(erred)?)?(label|name|term|concept|keyword)s?",
+    "synonyms": r"synonyms?|alias(es)?|alt(ernat(e|ive))?(label|name|term)s?|variants?|usedfor",
+    "parent": r"parents?(label|name|term|concept|id)?|broader(term|concept)?s?|category",
+    "definition": r"definition|description|gloss|scopenote",
+    "id": r"id|iri|uri|identifier",
+}
+_DELIMITERS = "\t,;|"
+_PLAIN_ORDER = ("label", "synonyms", "parent")
+_HEADER_WITHIN = 20
+_NOTHING = {"", "-", "–", "—", "n/a", "#n/a", "null", "none", "nan", "\\n"}
+_LIST = re.compile(r"[|;\n]")
+_COMMA = re.compile(r"(?<!\d),(?!\s*(?:Inc|Ltd|LLC|Jr|Sr)\b)|,(?=\s+\d)|(?<=\d),(?!\d)")
+_IRI = re.compile(r"(https?|urn):\S+")
+_GENERAL_ID = re.compile(r"(wn|wd|cyc|[a-z]*wiki):\S+")
+_END = "\x00end"
+
+Row = tuple[int, list[str]]
+"""A line number and its cells."""
+
+
+@dataclass(slots=True)
+class _Term:
+    line: int
+    label: str
+    synonyms: list[str] = field(default_factory=list)
+    parents: list[str] = field(default_factory=list)
+    definition: str = ""
+
+
+def read_table(text: str, layer: str, general: Ontology) -> Vocabulary:
+    text = re.sub(r'\A"?sep=."?[,;\t]*\n', "\n", text)  # Excel's hint.
+    delimiter, header_line, columns = _layout(text)
+    notes = [] if header_line else ["No header row was found, so the columns were read as label, synonyms, parent."]
+    terms: dict[str, _Term] = {}
+    ids: dict[str, str] = {}
+    rows = [row for row in _rows(text, delimiter) if row[0] > header_line and not _repeats_header(row[1], columns)]
+    records = [(line, _record(line, cells, columns)) for line, cells in rows]
+    # Commas separate synonyms only in a file that uses no better mark for that.
+    marked = any(_LIST.search(cell.strip()) for _, record in records for cell in record["synonyms"])
+    for line, record in records:
+        label, key = tidy("".join(record["label"][:1])), tidy("".join(record["id"][:1]))
+        synonyms = _items(record["synonyms"], _LIST if marked else _COMMA)
+        if not label:
+            if synonyms or _items(record["parent"], _LIST):
+                raise VocabularyError(f"line {line} has no label. Give it one, or delete the line.")
+            continue
+        is_public = _IRI.fullmatch(key) or _GENERAL_ID.fullmatch(key)
+        concept = key if is_public else minted_id(layer, key or label)
+        concept = ids.setdefault((key or label).casefold(), concept)
+        term = terms.setdefault(concept, _Term(line, label))
+        term.synonyms += [label, *synonyms]
+        term.parents += _items(record["parent"], _LIST)
+        term.definition = term.definition or tidy(" ".join(record["definition"]))
+    parents = _Parents(terms, ids, layer, general)
+    entries = [
+        Entry(key, term.label, names_of(term.synonyms), parents.of(term), gloss=term.definition)
+        for key, term in terms.items()
+    ]
+    return Vocabulary("csv", [*entries, *parents.made], [*notes, *parents.notes])
+
+
+class _Parents:
+    """A parent is a row of the file, else a concept that is already known, else a new concept at the top."""
+
+    def __init__(self, terms: dict[str, _Term], ids: dict[str, str], layer: str, general: Ontology) -> None:
+        self._layer, self._general = layer, general
+        self._labelled: dict[str, list[str]] = {}
+        for key, term in terms.items():
+            self._labelled.setdefault(term.label.casefold(), []).append(key)
+        synonyms = {name.casefold(): key for key, term in reversed(terms.items()) for name in term.synonyms}
+        self._ids = synonyms | {label: keys[0] for label, keys in self._labelled.items()} | ids
+        self.made: list[Entry] = []
+        self.notes: list[str] = []
+
+    def of(self, term: _Term) -> tuple[Parent, ...]:
+        for name in term.parents:
+            if len(self._labelled.get(name.casefold(), ())) > 1:
+                raise VocabularyError(f"line {term.line}: several rows are labelled {name}. Give the parent's id.")
+            if name.casefold() not in self._ids:
+                self._ids[name.casefold()] = self._outside(name, term.line)
+        return tuple(Parent(self._ids[name.casefold()], self._layer) for name in term.parents)
+
+    def _outside(self, name: str, line: int) -> str:
+        general = self._general
+        if general.find(name) is not None:
+            return name
+        if _GENERAL_ID.fullmatch(name) or _IRI.fullmatch(name):
+            raise VocabularyError(f"line {line}: no concept has the id {name}. `skmt suggest` finds ids.")
+        for sense in general.lexicon.senses_of(name):
+            concept = general.concept(sense)
+            is_class = general.origin[sense] == Origin.USER or not general.named[sense]
+            if is_class and not concept.id.startswith(minted_id(self._layer)):
+                self.notes.append(f"The parent {name} was taken as {concept.shown}, {concept.id}.")
+                return concept.id
+        self.made.append(Entry(minted_id(self._layer, name), name, names_of([name])))
+        return self.made[-1].id
+
+
+def _layout(text: str) -> tuple[str, int, Sequence[str]]:
+    """The delimiter, the line of the header (0 if there is none), and what each column holds."""
+    start = "\n".join(text.lstrip("\n").split("\n", 200)[:200])
+    skipped = len(text) - len(text.lstrip("\n"))
+    samples = {
+        delimiter: list(islice(_rows(start, delimiter, whole=False), _HEADER_WITHIN)) for delimiter in _DELIMITERS
+    }
+    headers = [
+        (len(set(columns) - {""}), -line, delimiter, columns)
+        for delimiter, rows in samples.items()
+        for line, cells in rows
+        if "label" in (columns := _columns(cells))
+    ]
+    known, line, delimiter, columns = max(headers, default=(0, 0, ",", []))
+    # One known heading alone could as well be a concept called "term", unless it stands first.
+    if known > 1 or (known and -line == samples[delimiter][0][0]):
+        if len(columns) == 1:
+            return "\t", skipped - line, columns  # A plain list, whose labels may hold commas.
+        return delimiter, skipped - line, columns
+    split_rows = {each: sum(len(cells) > 1 for _, cells in samples[each]) for each in _DELIMITERS[:3]}
+    return max(split_rows, key=split_rows.__getitem__), 0, _PLAIN_ORDER
+
+
+def _columns(cells: Sequence[str]) -> list[str]:
+    """What each cell would mean as a heading, or ""."""
+    words = [
+        re.sub(r"^skos:|\(.*\)|@.*|[\W\d_]", "", cell.strip().casefold()) if len(cell) < 60 else "" for cell in cells
+    ]
+    columns = [next((name for name, form in _HEADINGS.items() if re.fullmatch(form, word)), "") for word in words]
+    if "label" not in columns and {"synonyms", "parent"} <= set(columns):
+        first = next((place for place, word in enumerate(words) if word and not columns[place]), None)
+        if first is not None:
+            columns[first] = "label"  # It is headed by the subject: Product, Disease.
+    return columns
+
+
+def _repeats_header(cells: Sequence[str], columns: Sequence[str]) -> bool:
+    """As happens where files were joined."""
+    return len(cells) > 1 and all(cells[:2]) and _columns(cells) == columns
+
+
+def _rows(text: str, delimiter: str, *, whole: bool = True) -> Iterator[Row]:
+    """The rows that hold something, each with the line on which it starts."""
+    reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            if cells and cells[-1].endswith(_END):
+                if whole and cells != [_END]:
+                    raise csv.Error
+                return
+            if any(map(tidy, cells)) and not cells[0].startswith("# "):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if whole:
+            raise VocabularyError(f"line {line} opens a quote that is not closed. Close or remove it.") from error
+
+
+def _record(line: int, cells: Sequence[str], columns: Sequence[str]) -> dict[str, list[str]]:
+    if any(map(tidy, cells[len(columns) :])):
+        raise VocabularyError(
+            f"line {line} has more than {len(columns)} columns. Start with a header such as label,synonyms,parent; "
+            "separate synonyms with |, and put quotes round a cell that holds the separator."
+        )
+    record: dict[str, list[str]] = {name: [] for name in ("", *_HEADINGS)}
+    for column, cell in zip(columns, cells, strict=False):
+        record[column].append(cell)
+    return record
+
+
+def _items(cells: Sequence[str], separator: re.Pattern[str]) -> list[str]:
+    items = (tidy(item) for cell in cells for item in separator.split(cell))
+    return [item for item in items if item.casefold() not in _NOTHING]
