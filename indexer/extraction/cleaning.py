@@ -42,7 +42,8 @@ _JUNK_TITLE = re.compile(
     r"|\(?(?:untitled|unbenannt|unknown|no title|ohne titel|sans titre|sin título|title|none|null|anonymous"
     r"|unspecified|(?:new |word |untitled )?(?:doc|document|dokument|presentation|spreadsheet|page)|book|slide|folie"
     r"|layout|powerpoint[ -]pr[eä]sentation|présentation powerpoint|no slide title)[-_ ]?\d*\)?"
-    rf"|(?:[a-z]:\\|/\w+/).*|.*\.(?:{'|'.join(BY_SUFFIX)}|dvi|tex|indd|qxd|qxp|cdr|eps|ps|wpd|tmp|exe)|[\W_]*",
+    rf"|(?:[a-z]:\\|/\w+/).*|\S*\.(?:{'|'.join(BY_SUFFIX)}|dvi|tex|indd|qxd|qxp|cdr|eps|ps|wpd|tmp|exe)"
+    r"|.*\.(?:docx?|pptx?|xlsx?|pdf|indd|qxd)|[\W_]*",
     re.IGNORECASE,
 )
 _JUNK_AUTHOR = re.compile(

@@ -25,7 +25,7 @@ _MONTH_NAMES = (
     "december dezember décembre diciembre dicembre dezembro",
 )
 _PLACEHOLDERS = {"1601-01-01", "1899-12-30", "1899-12-31", "1904-01-01", "1970-01-01", "1980-01-01"}
-"""Day zero of common clocks, which programs write when they know no date."""
+"""Day zero of common clocks, which programs write, with a time of day, when they know no date."""
 
 
 def iso_date(spelling: str) -> str:
@@ -35,7 +35,7 @@ def iso_date(spelling: str) -> str:
         if bare := _YEAR_MONTH.fullmatch(spelling):
             return _checked(date(int(bare[1]), int(bare[2] or 1), 1))
         day = _checked(_parse(spelling))
-        return "" if day in _PLACEHOLDERS else day
+        return "" if day in _PLACEHOLDERS and (":" in spelling or spelling.isdigit()) else day
     return ""
 
 

@@ -76,6 +76,7 @@ def _documents(file: File, promised: Format | None, path: tuple[str, ...]) -> It
             raise
         # Parsers raise every kind of error on damaged files, and the panic of one written in Rust is no `Exception`.
         except BaseException as error:
+            format = promised or format if format is formats.TEXT else format
             yield _failed(format, (*path, _UNREAD_REST) if started else path, size, error)
 
 

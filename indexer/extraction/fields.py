@@ -53,7 +53,12 @@ def _strings(value: Any) -> list[str]:
     values = value if isinstance(value, list) else [value]
     values = [_named_value(each) if isinstance(each, dict) else each for each in values]
     # A value that differs from itself is NaN, which pandas writes for an empty cell.
-    return [str(each) for each in values if type(each) in (str, int, float) and each == each and str(each).strip()]
+    return [_spelled(each) for each in values if type(each) in (str, int, float) and each == each and str(each).strip()]
+
+
+def _spelled(value: str | float) -> str:
+    # pandas turns a column of ids or years into floats as soon as one cell is empty.
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def _named_value(fields: dict[str, Any]) -> Any:

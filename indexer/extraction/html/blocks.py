@@ -45,7 +45,8 @@ def visible_text(page: LexborHTMLParser) -> str:
 
 def join_blocks(layout: Layout, blocks: Iterable[int]) -> str:
     """Paragraphs are set apart by an empty line, and the cells of one row by tabs."""
-    parts, last_row = [], -1
+    parts: list[str] = []
+    last_row = -1
     for block in blocks:
         holder = layout.holders[block]
         row = layout.parents[holder] if layout.tags[holder] in ("td", "th") else -1

@@ -42,8 +42,13 @@ _ROLES = (
     "product products price spec specs details features",
 )
 """Groups of tags, and of words in class names, ids and ARIA roles, that mark a part of a page."""
-NAVIGATION, FOOTER = 0, 1
-_ROLE_BITS = {word: 1 << role for role, words in enumerate(_ROLES) for word in words.split()}
+_ROLE = {word: role for role, words in enumerate(_ROLES) for word in words.split()}
+_FRAME_TAGS = [_ROLE[tag] for tag in ("<nav>", "<footer>", "<aside>")]
+_FRAME_NAMES = [_ROLE[name] for name in ("menu", "footer", "sidebar", "cookie")]
+_CONTENT_TAGS = [_ROLE[tag] for tag in ("<main>", "<article>", "<table>")]
+_WRAPPER = 0.75
+"""An element with more of the page's text than this is no frame, whatever it is named."""
+_ROLE_BITS = {word: 1 << role for word, role in _ROLE.items()}
 _KINDS = ("p", "h1", "h2", "h3 h4 h5 h6", "li", "td th dd dt", "pre blockquote", "div")
 _KIND = {tag: kind for kind, tags in enumerate(_KINDS) for tag in tags.split()}
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+")
@@ -87,16 +92,16 @@ class Page:
         self._sizes = self._by_element(self.lengths)  # (elements,)
         self._around = [self._smallest_around(self.lengths + size) for size in (1, *_SURROUNDINGS)]
         self._around += [self._smallest_around(np.full(len(self.lengths), self.lengths.sum() / 4))]
-        self.roles = self._role_shares()
+        self._roles = self._role_shares()
 
     def features(self) -> Floats:
-        """(blocks, features)"""
+        """(blocks, features), none negative."""
         texts, lengths = self._layout.texts, self.lengths
         linked = np.array(self._layout.linked) / lengths
         kinds = np.array([_KIND.get(tag, len(_KINDS)) for tag in self._layout.tags])[self._holders]
         starts = [text[:300] for text in texts]
         sentence = np.array([text[-1] in '.!?。”"' for text in texts], float)
-        prose = (1 - linked) * np.minimum(lengths / 150, 1) * (self.roles[:, :4].min(axis=1) > 0.5)
+        prose = (1 - linked) * np.minimum(lengths / 150, 1) * (self._roles[:, _FRAME_TAGS].min(axis=1) > _WRAPPER)
         first: dict[str, int] = {}
         original = np.array([first.setdefault(text, block) for block, text in enumerate(texts)])
         own = [
@@ -113,20 +118,17 @@ class Page:
         ]
         context = [*self._means(linked), *self._means(kinds == _KIND["p"]), *self._spread(prose)]
         context += [self._sizes[around] / (self._ends - self._starts)[around] for around in self._around]
-        # Standing outside <main> or <article> says something only on a page that has one.
-        outside = (self.roles[:, 4:6] > 1) & (self.roles[:, 4:6].min(axis=0) <= 1)
-        return np.column_stack([*own, *context, outside, self.roles])
+        # Standing outside <main>, say, means something only on a page that has one.
+        outside = (self._roles[:, _CONTENT_TAGS] > 1) & (self._roles[:, _CONTENT_TAGS].min(axis=0) <= 1)
+        return np.column_stack([*own, *context, outside, self._roles])
 
-    def with_opinions(self, features: Floats, chances: Floats) -> Floats:
-        """The features for a second look, which knows what the first made of each block's neighbours."""
-        classes: dict[tuple[str, str | None, str | None], int] = {}
-        tags, attributes, parents = self._layout.tags, self._layout.attributes, self._layout.parents
-        styles = (
-            (tags[e], attributes[e].get("class"), attributes[parents[e]].get("class")) for e in self._layout.holders
-        )
-        alike = np.array([classes.setdefault(style, len(classes)) for style in styles])
-        among_alike = np.bincount(alike, chances * self.lengths) / np.bincount(alike, self.lengths)
-        return np.column_stack([features, chances, chances / chances.max(), among_alike[alike], *self._spread(chances)])
+    def is_frame(self) -> NDArray[np.bool_]:
+        """Whether the markup itself says that a block is only the page's frame: a menu, a footer, a bare link."""
+        by_tag = self._roles[:, _FRAME_TAGS].min(axis=1) < 1
+        by_name = self._roles[:, _FRAME_NAMES].min(axis=1) < _WRAPPER
+        is_link = (np.array(self._layout.linked) > 0.9 * self.lengths) & (self._roles[:, _CONTENT_TAGS] > 1).all(axis=1)
+        frame: NDArray[np.bool_] = by_tag | by_name | is_link
+        return frame
 
     def _by_element(self, values: Floats) -> Floats:
         running = np.concatenate([[0], np.cumsum(values)])
@@ -152,7 +154,7 @@ class Page:
         above = self._parents
         while above.any():  # Each round doubles the number of ancestors taken in.
             shares, above = np.minimum(shares, shares[above]), above[above]
-        return shares[self._holders]
+        return np.take(shares, self._holders, axis=0)
 
     def _means(self, values: Floats) -> list[Floats]:
         """The mean by character over each element around a block, and over windows before and after it."""
@@ -176,6 +178,6 @@ class Page:
             *self._means(values),
             *(sums[around] / total for around in self._around[2:]),
             (np.cumsum(mass) - mass) / total,
-            1 - np.cumsum(mass) / total,
+            np.cumsum(mass[::-1])[::-1] / total,
             (self._starts[best] <= at) & (at < self._ends[best]),
         ]

@@ -2,7 +2,7 @@
 
 import warnings
 
-from PIL import ExifTags, Image, ImageOps, ImageSequence
+from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from indexer.extraction.content import UnreadableError
 from indexer.extraction.ocr import NOT_INSTALLED, is_installed, recognise
@@ -44,7 +44,7 @@ def _open(file: File) -> Image.Image:
             return Image.open(file.stream, formats=_FORMATS)
     except Image.DecompressionBombError as error:
         raise UnreadableError(f"more pixels than the limit of {2 * (Image.MAX_IMAGE_PIXELS or 0):,}") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise UnreadableError("damaged or incomplete (not a picture)") from error
 
 

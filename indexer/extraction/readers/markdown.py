@@ -1,10 +1,9 @@
 """Markdown, with the metadata of its front matter."""
 
 import re
-from functools import cache
 from typing import Any
 
-from markdown_it import MarkdownIt
+from cmarkgfm import Options, markdown_to_html_with_extensions
 
 from indexer.extraction.fields import findings_from_fields
 from indexer.extraction.html.blocks import parse, visible_text
@@ -12,18 +11,16 @@ from indexer.extraction.readers.plain import text_of
 from indexer.extraction.reading import File, Reading
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+_OPTIONS = Options.CMARK_OPT_UNSAFE
+"""Keep embedded HTML for the sake of its words. The page is only read, never shown."""
+_EXTENSIONS = ["table", "strikethrough", "tagfilter"]
 
 
 def read_markdown(file: File) -> Reading:
     fields, source = _split_front_matter(text_of(file))
-    page = parse(_renderer().render(source))
+    page = parse(markdown_to_html_with_extensions(source, _OPTIONS, _EXTENSIONS))
     heading = page.css_first("h1, body > h2:first-child")
     yield findings_from_fields(fields, text=visible_text(page), title=heading.text() if heading else "")
-
-
-@cache
-def _renderer() -> MarkdownIt:
-    return MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
 def _split_front_matter(source: str) -> tuple[dict[str, Any], str]:

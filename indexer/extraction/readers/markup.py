@@ -36,7 +36,7 @@ def read_xml(file: File) -> Reading:
     else:
         findings = replace(_tei(header), rest=_text(header))
         root.remove(header)
-    declared = (element.get(_LANGUAGE) for element in [root, *root[:3]])
+    declared = (element.get(_LANGUAGE) for element in [root, *root.iterfind("{*}text")])
     yield replace(findings, text=_text(root), language=next(filter(None, declared), findings.language))
 
 

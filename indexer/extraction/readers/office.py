@@ -1,4 +1,4 @@
-"""Word and PowerPoint files in Office Open XML, with their text boxes, notes, comments and charts."""
+"""Word, PowerPoint and Excel files in Office Open XML, with their text boxes, notes, comments and charts."""
 
 import posixpath
 import re
@@ -23,7 +23,7 @@ def read_docx(file: File) -> Reading:
     package = Package(file)
     main = _main_part(package)
     document, related = package.xml(main), _related(package, main)
-    metadata = core_properties(package)
+    metadata = _core_properties(package)
     yield replace(
         metadata,
         title=metadata.title or _styled_title(document),
@@ -35,7 +35,7 @@ def read_docx(file: File) -> Reading:
 def read_pptx(file: File) -> Reading:
     package = Package(file)
     main = _main_part(package)
-    parts, metadata = _related(package, main), core_properties(package)
+    parts, metadata = _related(package, main), _core_properties(package)
     pages: list[str] = []
     for entry in package.xml(main).iterfind("{*}sldIdLst/{*}sldId"):
         name = next(parts[str(value)][1] for key, value in entry.items() if str(key).endswith("}id"))
@@ -46,7 +46,13 @@ def read_pptx(file: File) -> Reading:
     yield replace(metadata, pages=pages)
 
 
-def core_properties(package: Package) -> Findings:
+def read_xlsx(file: File) -> Reading:
+    from indexer.extraction.readers.old_office import office_text
+
+    yield replace(_core_properties(Package(file)), text=office_text(file, "xlsx"))
+
+
+def _core_properties(package: Package) -> Findings:
     metadata = dublin_core(package.xml("docProps/core.xml"))
     return replace(metadata, title="") if is_junk_title(metadata.title) else metadata
 

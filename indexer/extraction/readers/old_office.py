@@ -1,31 +1,42 @@
-"""Word and PowerPoint files from before 2007."""
+"""Word, PowerPoint and Excel files from before 2007."""
 
+import re
 from dataclasses import replace
 from typing import Literal
 
-from office_oxide import Document
+from office_oxide import Document, OfficeOxideError
 from olefile import OleFileIO
 
 from indexer.extraction.content import UnreadableError
 from indexer.extraction.reading import PASSWORD, File, Findings, Reading
 from ontology.text.decoding import decode
 
-_WORD_FLAGS = 11
-"""The offset of the byte in a Word file's header whose lowest bit says that it is encrypted."""
+_EMPTY_CELLS = re.compile(r"\t\t+")
 
 
 def read_doc(file: File) -> Reading:
-    with OleFileIO(file.stream) as storage:
-        if storage.openstream("WordDocument").read(_WORD_FLAGS + 1)[_WORD_FLAGS] & 1:
-            raise UnreadableError(PASSWORD)
-    yield replace(summary_information(file), text=_text(file, "doc"))
+    yield replace(_summary_information(file), text=office_text(file, "doc").replace("\n", "\n\n"))
 
 
 def read_ppt(file: File) -> Reading:
-    yield replace(summary_information(file), text=_text(file, "ppt"))
+    yield replace(_summary_information(file), text=office_text(file, "ppt").replace("\n", "\n\n"))
 
 
-def summary_information(file: File) -> Findings:
+def read_xls(file: File) -> Reading:
+    yield replace(_summary_information(file), text=office_text(file, "xls"))
+
+
+def office_text(file: File, format: Literal["doc", "ppt", "xls", "xlsx"]) -> str:
+    file.stream.seek(0)
+    try:
+        return _EMPTY_CELLS.sub("\t", Document.from_bytes(file.stream.read(), format).plain_text())
+    except OfficeOxideError as error:
+        if "encrypted" in str(error).lower():
+            raise UnreadableError(PASSWORD) from error
+        raise
+
+
+def _summary_information(file: File) -> Findings:
     with OleFileIO(file.stream) as storage:
         summary = storage.get_metadata()
 
@@ -38,9 +49,3 @@ def summary_information(file: File) -> Findings:
         date=str(summary.create_time or ""),
         keywords=[spelled(summary.keywords)],
     )
-
-
-def _text(file: File, format: Literal["doc", "ppt"]) -> str:
-    file.stream.seek(0)
-    with Document.from_bytes(file.stream.read(), format) as document:
-        return document.plain_text().replace("\n", "\n\n")

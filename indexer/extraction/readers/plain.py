@@ -12,7 +12,7 @@ _SAMPLE = 4096
 _WIDEST_CHARACTER = 4
 _NOT_TEXT = re.compile("[\x01-\x06\x0e-\x19\x1c-\x1f\ufffd]")
 _TEXT_BYTES = bytes(range(32, 127)) + b"\t\n\r"
-_FIRST_LINE = re.compile(r"\s*+([^\n]{3,150})(?:\n([^\n]?)|$)")
+_FIRST_LINE = re.compile(r"\s*+([^\n]{3,150})\n(?=\s*\S)([^\n]?)")
 _TITLE = re.compile(r"[\"'“‘«¿¡]?[^\W_][^{}=|\\\t]*[^,;:{}=|\\-]")
 _ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4})+|\\[nrt"/\\]')
 _BASE64 = re.compile(r'"[A-Za-z0-9+/=]{500,}')
@@ -52,7 +52,7 @@ def read_json(file: File) -> Reading:
 def _first_line_title(text: str) -> str:
     """The first line if it reads as a heading, and not as a sentence, the start of a paragraph, or code."""
     found = _FIRST_LINE.match(text)
-    if not found or found[2] is None:
+    if not found:
         return ""
     line, following = found[1].strip("#=* \t"), found[2]
     if not _TITLE.fullmatch(line) or line[0].islower() or 2 * sum(map(str.isalpha, line)) < len(line):

@@ -9,7 +9,7 @@ from ontology.text.decoding import decode
 
 _HEXADECIMAL = re.compile(r"(?<=[\s}])(?:[0-9a-fA-F]{64,}+\s*+){4,}")
 """Pictures, which make up most of a large file and which the parser would walk character by character."""
-_HIDDEN_TEXT = re.compile(r"\{(?:\\\*)?\\(?:footnote|shptxt)\b")
+_HIDDEN_TEXT = re.compile(r"\{(?:\\\*)?\\(?:footnote|shptxt)\b ?")
 _CREATED = re.compile(r"\\creatim\s*\\yr(\d+)\s*\\mo(\d+)\s*\\dy(\d+)")
 _CODE_PAGE = re.compile(r"\\ansicpg\d+")
 

@@ -1,0 +1,94 @@
+"""Files that real programs wrote."""
+
+import csv
+import io
+import random
+import shutil
+import tarfile
+
+import olefile
+import pytest
+
+from tests.conftest import require
+from tests.indexer.extraction.samples import read, read_all, zipped
+
+
+@pytest.fixture(scope="module")
+def documents(data):
+    folder = data / "evaluation/documents"
+    with tarfile.open(folder / "files.tar.xz") as archive:
+        files = {entry.name.split("/")[-1]: archive.extractfile(entry).read() for entry in archive if entry.isfile()}
+    with open(folder / "expected.tsv", encoding="utf-8") as table:
+        return [(row, files[row["file"]]) for row in csv.DictReader(table, delimiter="\t")]
+
+
+def has_phrase(contents, phrase):
+    return any(phrase in " ".join(f"{content.title} {content.text}".split()) for content in contents)
+
+
+def readable(documents):
+    return [(row, data) for row, data in documents if not row["password"] and row["needs_ocr"] == "no"]
+
+
+def test_every_document_has_its_phrase(documents):
+    assert len(readable(documents)) == 54
+    for row, data in readable(documents):
+        contents = read_all(row["file"], data)
+        assert has_phrase(contents, row["phrase"]), row["file"]
+        assert not any(content.failure for content in contents), row["file"]
+
+
+@pytest.mark.parametrize("name", ["download", "misnamed.docx"])
+def test_the_name_is_not_needed(documents, name):
+    for row, data in readable(documents):
+        assert has_phrase(read_all(name, data), row["phrase"]), row["file"]
+
+
+def test_they_read_the_same_inside_an_archive(documents):
+    files = {row["file"]: data for row, data in documents}
+    inside = [content.text for content in read_all("all.zip", zipped(files))[1:]]
+    assert inside == [content.text for name, data in files.items() for content in read_all(name, data)]
+
+
+def test_passwords_are_named_as_the_reason(documents):
+    failures = [read(row["file"], data).failure for row, data in documents if row["password"]]
+    assert [failure.partition(":")[0] for failure in failures] == ["password-protected"] * 2
+
+
+def test_an_old_word_file_with_a_password_says_so(documents):
+    stream = io.BytesIO(next(data for row, data in documents if row["file"].endswith(".doc")))
+    with olefile.OleFileIO(stream, write_mode=True) as storage:
+        header = bytearray(storage.openstream("WordDocument").read())
+        header[11] |= 1
+        storage.write_stream("WordDocument", bytes(header))
+    assert read("a.doc", stream.getvalue()).failure.startswith("password-protected")
+
+
+def test_an_old_workbook_with_a_password_says_so(documents):
+    stream = io.BytesIO(next(data for row, data in documents if row["file"].endswith(".xls")))
+    with olefile.OleFileIO(stream, write_mode=True) as storage:
+        records = storage.openstream("Workbook").read()
+        file_pass = b"\x2f\x00\x06\x00" + bytes(6)
+        storage.write_stream("Workbook", (records[:20] + file_pass + records[20:])[: len(records)])
+    assert read("a.xls", stream.getvalue()).failure.startswith("password-protected")
+
+
+def test_scans_are_read_with_ocr(documents):
+    require(shutil.which("tesseract"), "tesseract")
+    scans = [(row, data) for row, data in documents if row["needs_ocr"] == "yes"]
+    assert len(scans) == 2
+    for row, data in scans:
+        assert read(row["file"], data).needs_ocr
+        assert has_phrase(read_all(row["file"], data, ocr=True), row["phrase"])
+
+
+def test_damaged_copies_give_text_or_a_one_line_reason(documents):
+    chance = random.Random(0)
+    for row, data in documents:
+        scratched = bytearray(data)
+        for _ in range(20):
+            scratched[chance.randrange(len(data))] = chance.randrange(256)
+        for copy in (data[: len(data) // 2], bytes(scratched)):
+            contents = read_all(row["file"], copy)
+            assert contents[0].member == ()
+            assert all("\n" not in each.failure and "\0" not in each.text for each in contents), row["file"]

@@ -1,0 +1,42 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ontology.text.decoding import decode
+
+SHORT = ["café", "é", "£5 each", "It’s", "Zoë", "€ 20", "Ærø", "½ cup", "naïve", "a", "id,1,2,3\n" * 20 + "Ångström"]
+WESTERN = [
+    "Größere Äpfel für Österreich, schön übrig.",
+    "“À côté” – l’été où Noël coûte 5 €",
+    "¿Qué pasó, niño? ¡Sí, aquí!",
+]
+
+
+@pytest.mark.parametrize("text", SHORT + WESTERN)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_short_texts(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Отчёт за третий квартал", "cp1251"), ("東京は晴れです", "cp932"), ("Καλημέρα κόσμε", "cp1253")],
+)
+def test_other_legacy_encodings(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+def test_the_only_accent_may_come_late():
+    assert decode(b"oak and ash " * 50_000 + b"caf\xe9 too").endswith("café too")
+
+
+@pytest.mark.parametrize("charset", ["us-ascii", "ISO-8859-1", "utf-8", "utf-16", "no-such-charset", "hex", "\0"])
+def test_a_wrong_label_does_no_harm(charset):
+    assert decode("“café”".encode(), charset) == decode("“café”".encode("cp1252"), charset) == "“café”"
+
+
+@given(
+    st.text("abc éßЖ東😀\n", min_size=1), st.sampled_from(["utf-8", "utf-16"]), st.sampled_from(["\n", "\r\n", "\r"])
+)
+def test_unicode_comes_back_with_plain_line_ends(text, encoding, line_end):
+    assert decode(text.replace("\n", line_end).encode(encoding)) == text
