@@ -70,7 +70,7 @@ class _Address:
             try:
                 yield from self._scan(fetcher, known)
             except WebError as error:
-                raise SourceOfflineError(f"{self.url} cannot be read: {error}.") from None
+                raise SourceOfflineError(f"The address cannot be read: {error}.") from None
 
     def _scan(self, fetcher: Fetcher, known: Mapping[str, str]) -> Iterator[Event]:
         start = self._start(fetcher, known)
