@@ -1,6 +1,7 @@
 """The speed and the memory of the RDF export beside rdflib's, and what the RDF store costs.
 
 The collection is the tagged Reuters stories, repeated under other addresses to reach 100,000 documents.
+With `--large-store`, the store is measured at that size too.
 """
 
 import subprocess
@@ -80,19 +81,22 @@ def export_speeds(collection: Collection) -> None:
     print_table([f"Writing {count:,} triples", "Triples a CPU second", "Times rdflib"], rows)
 
 
-def costs(collection: Collection, stories: Sequence[PackedDocument]) -> list[str]:
-    home = ["--home", str(collection.home)]
-    output = str(collection.home / "export.n3")
-    peak = subprocess.check_output([sys.executable, "-c", _EXPORT_WITH_PEAK, *home, "export", "-o", output])
+def export_megabytes(collection: Collection) -> str:
+    arguments = ["--home", str(collection.home), "export", "-o", str(collection.home / "export.n3")]
+    return f"{int(subprocess.check_output([sys.executable, '-c', _EXPORT_WITH_PEAK, *arguments])) / 1000:.0f} MB"
+
+
+def store_costs(collection: Collection, stories: Sequence[PackedDocument]) -> None:
     store = RdfStore(collection)
     store.generations.erase()
-    load = measure(SKMT, *home, "sparql", "ASK {}")
+    load = measure(SKMT, "--home", collection.home, "sparql", "ASK {}")
     disk = sum(path.stat().st_size for path in (collection.home / "rdf").rglob("*") if path.is_file())
-    add(collection, stories[1:2], 0, str(time.time()).encode())
-    change = seconds(store.catch_up, time.perf_counter)
-    queries = [seconds(partial(sparql, collection, query), time.perf_counter) for _, query in EXAMPLES[:2]]
-    memory = [f"{int(peak) / 1000:.0f} MB", f"{load.seconds:.1f} s", f"{load.megabytes:.0f} MB", f"{disk / 1e6:.0f} MB"]
-    return [f"{collection.catalog.count():,}", *memory, *(f"{each:.2f} s" for each in (change, *queries))]
+    add(collection, stories[:1], 0, str(time.time()).encode())
+    steps = {"Taking in one change": store.catch_up}
+    steps |= {f"Query: {title}": partial(sparql, collection, query) for title, query in EXAMPLES[:2]}
+    rows = [("Loading", f"{load.seconds:.1f} s, {load.megabytes:.0f} MB"), ("On disk", f"{disk / 1e6:.0f} MB")]
+    rows += [(name, f"{seconds(step, time.perf_counter):.2f} s") for name, step in steps.items()]
+    print_table([f"The store of {collection.catalog.count():,} documents", "Cost"], rows)
 
 
 def main() -> None:
@@ -100,21 +104,14 @@ def main() -> None:
         stories = tagged_stories(collection)
         add(collection, stories, 0)
         export_speeds(collection)
-        rows = [costs(collection, stories)]
+        store_costs(collection, stories)
+        small = export_megabytes(collection)
         for copy in range(1, COPIES):
             add(collection, stories, copy)
-        rows.append(costs(collection, stories))
-    header = [
-        "Documents",
-        "Export: memory",
-        "Store: load",
-        "memory",
-        "disk",
-        "one change",
-        "Commonest tags",
-        "Path query",
-    ]
-    print_table(header, rows)
+        rows = [(f"{STORIES:,}", small), (f"{STORIES * COPIES:,}", export_megabytes(collection))]
+        print_table(["Documents", "Peak memory of `skmt export`"], rows)
+        if "--large-store" in sys.argv:
+            store_costs(collection, stories)
 
 
 if __name__ == "__main__":

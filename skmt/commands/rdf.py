@@ -83,7 +83,7 @@ def sparql(home: Path, query: str, as_json: bool, format: str | None) -> None:
     format = format or ("json" if as_json else None)
     table_type = queries.TABLE_TYPES.get(format or "json", "")
     graph_type = queries.GRAPH_TYPES.get("jsonld" if format == "json" else format or "turtle", "")
-    bar = tqdm(desc="Loading the RDF store", unit=" documents", delay=1, leave=False, disable=None)
+    bar = tqdm(desc="Loading the RDF store", unit=" documents", delay=1, leave=False, miniters=0, disable=None)
 
     def progress(done: int, total: int) -> None:
         bar.total = total

@@ -73,11 +73,8 @@ def export_ontology(ontology: Ontology, format: str = "n3", *, branch: str | Non
         top = ontology.find(branch)
         if top is None:
             raise SkmtError(f"There is no concept {branch}. Give an id such as wn:car.n.01; `skmt suggest` finds ids.")
-        level = np.array([top])
-        while len(level):
-            inside[level] = True
-            level = np.unique(ontology.children.gather(level)[1])
-            level = level[~inside[level]]
+        places = np.flatnonzero(ontology.ancestors.values == top)
+        inside[top] = inside[np.searchsorted(ontology.ancestors.offsets, places, "right") - 1] = True
         scheme, title = f"<{OWN}ontology:{escaped(ontology.id(top))}>", f"{title}: {ontology.label(top)}"
 
     def described() -> Iterator[str]:

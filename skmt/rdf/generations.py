@@ -4,10 +4,12 @@ An update works on a copy made of hard links and then renames it. So a crash or 
 and a query can read its generation while the next is being written, which Oxigraph itself does not allow.
 """
 
+import math
 import os
 import shutil
+import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,12 +46,16 @@ class Generations:
         self._lock_path = home / "rdf.lock"
 
     @contextmanager
-    def locked(self, seconds: float | None = None) -> Iterator[None]:
+    def locked(self, deadline: float = math.inf, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
+        """`waiting` is called now and then while another holds the lock."""
         lock = FileLock(self._lock_path)
-        try:
-            lock.acquire(-1 if seconds is None else seconds)
-        except Timeout as error:
-            raise BusyError("The RDF store is still taking in the latest documents. Try again shortly.") from error
+        while not lock.is_locked:
+            try:
+                lock.acquire(0.2, poll_interval=0.01)
+            except Timeout as error:
+                if time.monotonic() > deadline:
+                    raise BusyError("The RDF store is taking in the latest documents. Try again shortly.") from error
+                waiting()
         try:
             yield
         finally:
@@ -112,8 +118,9 @@ class Generations:
 
     def erase(self) -> None:
         """Remove everything, even under a running query, which then starts again."""
-        if self._folder.exists():
-            shutil.rmtree(self._folder)
+        while self._folder.exists():
+            with suppress(FileNotFoundError):  # A query has just removed its pin.
+                shutil.rmtree(self._folder)
 
     def _highest_number(self) -> int:
         return max((int(path.name) for path in self._folder.glob("[0-9]*") if path.name.isdecimal()), default=0)

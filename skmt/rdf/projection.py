@@ -14,7 +14,8 @@ from skmt.rdf.generations import Generations
 if TYPE_CHECKING:
     from skmt.collection.collection import Collection
 
-_SECONDS_BETWEEN_LOADS = 60
+_SECONDS_BETWEEN_LOOKS = 5
+_SECONDS_AFTER_A_FAILURE = 600
 
 
 class RdfProjection:
@@ -31,11 +32,14 @@ class RdfProjection:
 
     def idle(self) -> None:
         """Start loading the store in a process of low priority, if it is behind. Returns at once; call it often."""
-        if (self._loader and self._loader.poll() is None) or time.monotonic() < self._due:
+        if self._loader and (status := self._loader.poll()) is not None:
+            self._loader = None
+            self._due = time.monotonic() + (_SECONDS_AFTER_A_FAILURE if status else _SECONDS_BETWEEN_LOOKS)
+        if self._loader or time.monotonic() < self._due:
             return
         from skmt.rdf.store import RdfStore
 
-        self._due = time.monotonic() + _SECONDS_BETWEEN_LOADS
+        self._due = time.monotonic() + _SECONDS_BETWEEN_LOOKS
         if not RdfStore(self._collection).is_current():
             command = [sys.executable, "-P", "-m", "skmt.rdf.loader", str(self._collection.home)]
             self._loader = subprocess.Popen(command, stdin=subprocess.DEVNULL)

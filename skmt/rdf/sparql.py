@@ -79,7 +79,7 @@ def sparql(
     try:
         return attempt()
     except DamagedProjectionError:
-        with store.generations.locked(wait):
+        with store.generations.locked():
             store.generations.erase()
         return attempt()
 

@@ -21,7 +21,7 @@ FORMAT = 1
 """Raise it with any change to the model."""
 
 Progress = Callable[[int, int], None]
-"""Told how many documents have been taken in, and how many were waiting."""
+"""Told how many documents have been taken in, and how many were waiting; both are 0 while another process loads."""
 
 _BATCH = 2000
 _SECONDS_BETWEEN_SAVES = 60
@@ -47,7 +47,7 @@ class RdfStore:
         """
         deadline = time.monotonic() + (math.inf if seconds is None else seconds)
         with ExitStack() as stack:
-            with self.generations.locked(seconds):
+            with self.generations.locked(deadline, lambda: progress(0, 0) if progress else None):
                 generation = self.catch_up(deadline, progress)
                 self.generations.pin(generation, stack)
             yield self.generations.path(generation)

@@ -19,7 +19,7 @@ PREFIXES = {
     "pwn30": "http://wordnet-rdf.princeton.edu/wn30/",
     "dbr": "http://dbpedia.org/resource/",
     "wd": "http://www.wikidata.org/entity/",
-    "skmt": f"{OWN}vocabulary:",
+    "skmt": f"{OWN}terms:",
     "field": f"{OWN}field:",
     "tagging": f"{OWN}tagging:",
     "wn": f"{OWN}wn:",

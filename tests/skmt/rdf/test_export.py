@@ -20,6 +20,7 @@ from skmt.rdf.formats import FORMATS
 from skmt.rdf.publishing import Rebaser
 from skmt.rdf.turtle import is_iri, valid_iri
 from skmt.rdf.vocabulary import PREFIXES
+from tests.conftest import run_skmt
 from tests.skmt.rdf.shelf import CAR, DOG, PARIS, TOKYO, Shelf, parsed
 
 SKMT, NFO, NIF, ITS, WN, FIELD = (Namespace(PREFIXES[key]) for key in ("skmt", "nfo", "nif", "itsrdf", "wn", "field"))
@@ -211,7 +212,7 @@ def test_a_branch_of_the_ontology_is_a_concept_scheme(shelf):
     ontology = shelf.collection.ontology
     found = agreed_graph(lambda format: b"".join(export_ontology(ontology, format, branch=CAR)))
     concepts = set(found.subjects(RDF.type, SKOS.Concept))
-    assert WN["ambulance.n.01"] in concepts
+    assert WN["limousine.n.01"] in concepts
     assert concepts == set(found.transitive_subjects(SKOS.broader, WN["car.n.01"]))
     assert set(found.objects(None, SKOS.broader)) <= concepts
     assert list(found.objects(None, SKOS.hasTopConcept)) == [WN["car.n.01"]]
@@ -234,3 +235,18 @@ def test_a_failed_export_leaves_the_old_file(tmp_path):
     assert path.read_text() == "old" and list(path.parent.iterdir()) == [path]
     save([b"new"], link)
     assert path.read_text() == "new" and stat.S_IMODE(path.stat().st_mode) == 0o600
+
+
+def test_the_results_of_a_search_in_an_indexed_folder(tmp_path):
+    folder = tmp_path / "news"
+    folder.mkdir()
+    (folder / "a (1) 50%.txt").write_text("The ministers met in Paris. Paris welcomed them.")
+    (folder / "b.txt").write_text("The automobile had a flat tyre.")
+    run_skmt("index", folder)
+    done = run_skmt("export", "--query", "is:wn:capital.n.03", "--mentions", "--base-iri", "https://example.org/")
+    found = rdflib.Graph().parse(data=done.stdout, format="n3")
+    assert list(found.subjects(RDF.type, NFO.Document)) == [URIRef("https://example.org/a%20%281%29%2050%25.txt")]
+    assert len(list(found.subjects(ITS.taIdentRef, WN["paris.n.01"]))) == 2
+    assert "file:/" not in done.stdout
+    run_skmt("check")
+    assert "wn:limousine.n.01 a skos:Concept" in run_skmt("ontology", "export", CAR).stdout

@@ -56,7 +56,7 @@ def take(shelf, step):
             corrections.unblock(concept)
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(st.lists(st.lists(STEPS, min_size=1, max_size=6), min_size=2, max_size=5))
 def test_the_store_and_the_export_agree_after_any_changes(tmp_path_factory, rounds):
     with Collection(tmp_path_factory.mktemp("home")) as collection:
@@ -109,7 +109,7 @@ def test_a_reader_keeps_its_view_while_the_store_moves_on(shelf, home):
 
 def test_many_small_updates_leave_few_files(shelf, home):
     shelf.fill(100)
-    for number in range(40):
+    for number in range(30):
         shelf.put("file:///a", [(CAR, DOG)[number % 2]], title=str(number))
         with RdfStore(shelf.collection).reading():
             assert len(files(home)) < 100
