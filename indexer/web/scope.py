@@ -3,8 +3,7 @@
 import re
 from urllib.parse import unquote, urlsplit
 
-from pathspec import GitIgnoreSpec
-
+from indexer.sources.patterns import Patterns
 from indexer.web import address
 from indexer.web.errors import SkipError
 from skmt.collection.sources import SourceOptions
@@ -17,7 +16,7 @@ class Scope:
         """Without `root`, any site belongs; with it, only those `folders` of its site."""
         self._root = root
         self._folders = folders
-        self._include = _patterns(options.include) if options.include else None
+        self._include = _patterns(options.include)
         self._exclude = _patterns(options.exclude)
 
     @classmethod
@@ -58,14 +57,14 @@ def check_start_redirect(typed: str, target: str) -> None:
         raise SkipError("on another site")
 
 
-def _patterns(lines: tuple[str, ...]) -> GitIgnoreSpec:
+def _patterns(lines: tuple[str, ...]) -> Patterns | None:
     # People paste whole addresses.
-    return GitIgnoreSpec.from_lines(unquote(_ORIGIN.sub(r"\1", line)) for line in lines)
+    return Patterns([unquote(_ORIGIN.sub(r"\1", line)) for line in lines]) if lines else None
 
 
-def _matches(patterns: GitIgnoreSpec, url: str) -> bool:
+def _matches(patterns: Patterns | None, url: str) -> bool:
     if not patterns:
         return False
     parts = urlsplit(url)
-    path = unquote(parts.path)
-    return patterns.match_file(path) or bool(parts.query and patterns.match_file(f"{path}?{unquote(parts.query)}"))
+    path = unquote(parts.path).lstrip("/")
+    return patterns.match(path) or bool(parts.query and patterns.match(f"{path}?{unquote(parts.query)}"))
