@@ -1,0 +1,53 @@
+"""The owner's token and the read-only one, each in a private file of the collection."""
+
+import hmac
+import os
+import secrets
+from pathlib import Path
+from typing import Literal
+
+from ontology.files import replacing
+
+Role = Literal["owner", "reader"]
+
+
+class Tokens:
+    def __init__(self, home: Path) -> None:
+        self._shared = home / "share-token"
+        self.owner = os.environ.get("SKMT_TOKEN", "").strip() or _read(home / "token") or _renew(home / "token")
+
+    @property
+    def reader(self) -> str | None:
+        """None until the owner shares the collection."""
+        return _read(self._shared)
+
+    def share(self) -> str:
+        """Make a read-only token. The one before it stops working."""
+        return _renew(self._shared)
+
+    def stop_sharing(self) -> None:
+        self._shared.unlink(missing_ok=True)
+
+    def role(self, token: str) -> Role | None:
+        if _same(token, self.owner):
+            return "owner"
+        return "reader" if _same(token, self.reader) else None
+
+
+def _same(given: str, token: str | None) -> bool:
+    return bool(token) and hmac.compare_digest(given.encode(errors="replace"), str(token).encode(errors="replace"))
+
+
+def _read(path: Path) -> str | None:
+    try:
+        return path.read_text(encoding="utf-8-sig").strip() or None
+    except FileNotFoundError:
+        return None
+
+
+def _renew(path: Path) -> str:
+    token = secrets.token_urlsafe(24)
+    with replacing(path) as draft:
+        draft.touch(mode=0o600)
+        draft.write_text(token + "\n", encoding="utf-8")
+    return token

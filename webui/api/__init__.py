@@ -1,0 +1,1 @@
+"""The JSON API. Importing a module here registers its operations."""

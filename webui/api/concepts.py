@@ -1,0 +1,110 @@
+"""What the ontology knows about a concept, and the senses of a word."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Annotated
+
+from flask import abort
+from msgspec import Meta
+
+from ontology.store.concept import Concept
+from ontology.store.ontology import Ontology
+from skmt.search.blocking import blocked
+from skmt.search.query import clause
+from webui.api.operations import Name, operation
+from webui.context import current_collection
+from webui.drawing.tag_graph import lineage
+
+
+@dataclass(frozen=True, slots=True)
+class Sense:
+    id: str
+    label: str
+    parent: str | None
+    gloss: str
+    named: bool
+    """An instance, such as Paris, and not a class."""
+
+
+@dataclass(frozen=True, slots=True)
+class ConceptDetails(Sense):
+    synonyms: tuple[str, ...]
+    links: tuple[str, ...]
+    lineage: tuple[Concept, ...]
+    """The way down from the top of the hierarchy to its parent."""
+    broader: tuple[Concept, ...]
+    narrower: tuple[Concept, ...]
+    """The best known first."""
+    narrower_count: int
+    part_of: tuple[Concept, ...]
+    documents: int
+    """How many mention it or anything below it."""
+    blocked: bool
+
+
+def sense(ontology: Ontology, number: int) -> Sense:
+    concept = ontology.concept(number)
+    return Sense(concept.id, concept.label, concept.parent, ontology.gloss(number), bool(ontology.named[number]))
+
+
+def senses_by_id(ids: Iterable[str]) -> dict[str, Sense]:
+    """A concept whose vocabulary has been removed is still shown, under its id."""
+    ontology = current_collection().ontology
+    numbers = {id: ontology.find(id) for id in ids}
+    return {id: Sense(id, id, None, "", False) if n is None else sense(ontology, n) for id, n in numbers.items()}
+
+
+def known_concept(id: str) -> int:
+    number = current_collection().ontology.find(id)
+    if number is None:
+        abort(404, f"There is no concept {id}. Search for its name to find its id.")
+    return number
+
+
+@operation("GET /api/concept")
+def concept(id: Name, limit: Annotated[int, Meta(ge=0, le=10_000)] = 60) -> ConceptDetails:
+    """A concept's meaning, names and neighbours, with at most `limit` narrower concepts."""
+    collection, number = current_collection(), known_concept(id)
+    ontology = collection.ontology
+    own = sense(ontology, number)
+    children = ontology.children[number]
+    children = children[~ontology.offensive[children]]
+    best_known = children[(-ontology.popularity[children].astype(float)).argsort(kind="stable")[:limit]]
+
+    def shown(numbers: Iterable[int]) -> tuple[Concept, ...]:
+        return tuple(ontology.concept(int(each)) for each in numbers)
+
+    return ConceptDetails(
+        *(own.id, own.label, own.parent, own.gloss, own.named),
+        synonyms=tuple(ontology.synonyms(number)),
+        links=tuple(ontology.links(number)),
+        lineage=shown(lineage(ontology, number)[:-1]),
+        broader=shown(ontology.parents[number]),
+        narrower=shown(best_known),
+        narrower_count=len(children),
+        part_of=shown(ontology.holonyms[number]),
+        documents=collection.searcher.count(clause("is", own.id)),
+        blocked=blocked(collection).hides(own.id),
+    )
+
+
+@operation("GET /api/concepts")
+def concepts(prefix: Name, limit: Annotated[int, Meta(ge=1, le=100)] = 10) -> list[Sense]:
+    """The best-known concepts whose names start so, whether or not any document mentions them."""
+    ontology = current_collection().ontology
+    return [sense(ontology, number) for number in ontology.lexicon.complete(prefix, limit)]
+
+
+@operation("GET /api/senses")
+def senses(name: Name, beside: Name | None = None) -> list[Sense]:
+    """Every meaning of a word or name.
+
+    `beside` is the concept that the word was taken for. Its names supply the singular of a plural.
+    """
+    ontology = current_collection().ontology
+    names = [name]
+    if beside is not None:
+        names += get_close_matches(name.lower(), map(str.lower, ontology.synonyms(known_concept(beside))), 1, 0)
+    numbers = dict.fromkeys(int(number) for each in names for number in ontology.lexicon.senses_of(each))
+    return [sense(ontology, number) for number in numbers]

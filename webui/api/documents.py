@@ -1,0 +1,143 @@
+"""One document: its details, its text with mentions and matches, and the documents like it."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from flask import abort
+from msgspec import Meta
+
+from skmt.collection.corrections import Correction
+from skmt.collection.records import Body, Document
+from skmt.search.blocking import blocked
+from skmt.search.results import Hit, HitTag, Mode, Range
+from webui.api.concepts import Sense, senses_by_id
+from webui.api.operations import Id, Query, operation
+from webui.context import current_collection
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentDetails:
+    id: int
+    uri: str
+    parent: int | None
+    """The archive, mailbox or mail that holds it."""
+    title: str
+    author: str
+    date: str
+    modified: float | None
+    type: str
+    size: int
+    language: str
+    sources: tuple[str, ...]
+    failure: str
+    tags: tuple[HitTag, ...]
+    terms: tuple[str, ...]
+    labels: dict[str, tuple[str, ...]]
+    corrections: tuple[Correction, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    start: int
+    end: int
+    id: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A stretch of a document's text. Offsets count characters from the start of the whole text."""
+
+    start: int
+    text: str
+    length: int
+    """Of the whole text."""
+    pages: tuple[int, ...]
+    mentions: tuple[Mention, ...]
+    senses: dict[str, Sense]
+    matches: tuple[Range, ...]
+
+
+def known_document(id: int) -> Document:
+    found = current_collection().catalog.documents([id])
+    if not found:
+        abort(404, f"There is no document {id}. It may have been removed; search for it again.")
+    return found[0]
+
+
+def body_of(id: int) -> Body:
+    return current_collection().catalog.bodies([known_document(id).id])[id]
+
+
+def visible_tags(documents: list[Document]) -> list[tuple[HitTag, ...]]:
+    """For each document, its tags that are not blocked, with their labels."""
+    hidden = blocked(current_collection())
+    senses = senses_by_id(id for id in {tag.id for each in documents for tag in each.tags} if not hidden.hides(id))
+    return [
+        tuple(
+            HitTag(tag.id, senses[tag.id].label, senses[tag.id].parent, round(tag.weight, 3), tag.by_user)
+            for tag in each.tags
+            if tag.id in senses
+        )
+        for each in documents
+    ]
+
+
+@operation("GET /api/documents/{id}")
+def document(id: Id) -> DocumentDetails:
+    """A document's metadata, tags and corrections."""
+    collection, found = current_collection(), known_document(id)
+    return DocumentDetails(
+        id=id,
+        uri=found.uri,
+        parent=collection.catalog.find(found.parent) if found.parent else None,
+        title=found.title,
+        author=found.author,
+        date=found.date,
+        modified=found.modified,
+        type=found.type,
+        size=found.size,
+        language=found.language,
+        sources=found.sources,
+        failure=found.failure,
+        tags=visible_tags([found])[0],
+        terms=found.terms,
+        labels=dict(found.labels),
+        corrections=tuple(collection.catalog.corrections.of_documents([id]).get(id, ())),
+    )
+
+
+@operation("GET /api/documents/{id}/text")
+def passage(
+    id: Id,
+    start: Annotated[int, Meta(ge=0, le=2**31)] = 0,
+    length: Annotated[int, Meta(ge=1, le=2**30)] = 100_000,
+    q: Query = "",
+    mode: Mode = "words",
+) -> Passage:
+    """A stretch of a document's text, with the concepts it mentions and the places where `q` matches."""
+    body = body_of(id)
+    matches = current_collection().searcher.matches(id, q, mode=mode) if q else []
+    return cut_passage(body, body.text(), matches, start, start + length)
+
+
+def cut_passage(body: Body, text: str, matches: list[Range], start: int, end: int) -> Passage:
+    records, hidden = body.annotation.mentions, blocked(current_collection())
+    inside = records[(records["start"] >= start) & (records["start"] < end)].tolist()
+    found = [Mention(first, last, body.annotation.concepts[place], score) for first, last, place, score in inside]
+    senses = senses_by_id(id for id in {mention.id for mention in found} if not hidden.hides(id))
+    return Passage(
+        start=start,
+        text=text[start:end],
+        length=len(text),
+        pages=body.pages,
+        mentions=tuple(mention for mention in found if mention.id in senses),
+        senses=senses,
+        matches=tuple(match for match in matches if start <= match[0] < end),
+    )
+
+
+@operation("GET /api/documents/{id}/similar")
+def similar(id: Id, limit: Annotated[int, Meta(ge=1, le=100)] = 10) -> list[Hit]:
+    """The documents closest in meaning."""
+    return current_collection().searcher.similar(known_document(id).id, limit)

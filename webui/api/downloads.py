@@ -1,0 +1,105 @@
+"""All the results of a search as one file, written as it is sent."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
+from typing import Literal
+
+import msgspec
+from flask import Response, stream_with_context
+
+from skmt.collection.addresses import readable
+from skmt.collection.records import Document
+from skmt.rdf.export import export
+from skmt.rdf.formats import FORMATS
+from skmt.search.results import HitTag, Mode, Sort
+from webui.api.documents import visible_tags
+from webui.api.operations import Query, operation
+from webui.context import current_collection
+
+_BATCH = 500
+_MEDIA_TYPES = {"csv": "text/csv", "json": "application/json"} | {
+    name: each.media_type for name, each in FORMATS.items()
+}
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    id: int
+    title: str
+    address: str
+    uri: str
+    author: str
+    date: str
+    type: str
+    size: int
+    language: str
+    tags: tuple[HitTag, ...]
+    terms: tuple[str, ...]
+    labels: dict[str, tuple[str, ...]]
+
+
+@operation("GET /api/download", downloads=tuple(_MEDIA_TYPES.values()))
+def download(
+    q: Query = "",
+    format: Literal["csv", "json", "n3", "turtle", "nt", "jsonld", "xml"] = "csv",
+    mode: Mode = "words",
+    sort: Sort = "relevance",
+) -> Response:
+    """Every document that matches, with its tags, as CSV, JSON or RDF."""
+    collection = current_collection()
+    if format in FORMATS:
+        chunks, extension = export(collection, format, query=q or None, mode=mode), FORMATS[format].file_extension
+    else:
+        batches = _batches(collection.searcher.matching_ids(q, mode=mode, sort=sort))
+        chunks, extension = _csv(batches) if format == "csv" else _json(batches), format
+    headers = {"Content-Disposition": f"attachment; filename=results.{extension}"}
+    return Response(stream_with_context(chunks), mimetype=_MEDIA_TYPES[format], headers=headers)
+
+
+def _batches(ids: list[int]) -> Iterator[list[Row]]:
+    for start in range(0, len(ids), _BATCH):
+        if documents := current_collection().catalog.documents(ids[start : start + _BATCH]):
+            yield list(map(_row, documents, visible_tags(documents)))
+
+
+def _row(document: Document, tags: tuple[HitTag, ...]) -> Row:
+    return Row(
+        *(document.id, document.title, readable(document.uri), document.uri, document.author, document.date),
+        *(document.type, document.size, document.language, tags, document.terms, dict(document.labels)),
+    )
+
+
+def _json(batches: Iterable[list[Row]]) -> Iterator[bytes]:
+    yield b"["
+    for number, rows in enumerate(batches):
+        yield (b",\n" if number else b"") + msgspec.json.encode(rows)[1:-1]
+    yield b"]\n"
+
+
+def _csv(batches: Iterable[list[Row]]) -> Iterator[bytes]:
+    names = [field.name for field in fields(Row)]
+    # Without the byte-order mark, Excel takes UTF-8 for the system's code page.
+    yield "\ufeff".encode() + _lines([names])
+    for rows in batches:
+        yield _lines([_cell(row, name) for name in names] for row in rows)
+
+
+def _cell(row: Row, name: str) -> str:
+    lists = {
+        "tags": (f"{tag.label} ({tag.parent})" if tag.parent else tag.label for tag in row.tags),
+        "terms": row.terms,
+        "labels": (f"{field}: {value}" for field, values in row.labels.items() for value in values),
+    }
+    text = "; ".join(lists[name]) if name in lists else str(getattr(row, name))
+    # A spreadsheet would run a cell that starts so as a formula.
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+
+
+def _lines(rows: Iterable[list[str]]) -> bytes:
+    text = io.StringIO()
+    # All in quotes, so that a spreadsheet which splits at semicolons starts no new cell inside one.
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
+    return text.getvalue().encode()

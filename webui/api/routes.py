@@ -1,0 +1,19 @@
+"""The whole API. An operation is registered when its module is imported."""
+
+from webui.api import (  # noqa: F401
+    concepts,
+    corrections,
+    documents,
+    downloads,
+    openapi,
+    originals,
+    saved,
+    searching,
+    sharing,
+    sources,
+    tagging,
+    vocabularies,
+)
+from webui.api.operations import blueprint
+
+__all__ = ["blueprint"]

@@ -1,0 +1,48 @@
+"""Tagging a text without indexing it, with the reasons for each choice."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from ontology.store.loading import open_ontology
+from skmt.tagger.annotation import Text
+from skmt.tagger.explanation import Choice
+from skmt.tagger.options import Options
+from skmt.tagger.records import Mention, Tag, present
+from skmt.tagger.tagger import Tagger
+from webui.api.operations import Name, operation
+from webui.context import current_collection
+from webui.drawing.tag_graph import TagGraph, tag_graph
+
+LONGEST_TEXT = 200_000
+OntologyName = Literal["unipedia", "wordnet"]
+_DEFAULTS = Options()
+
+
+@dataclass(frozen=True, slots=True)
+class Tagging:
+    language: str
+    mentions: tuple[Mention, ...]
+    tags: tuple[Tag, ...]
+    terms: tuple[str, ...]
+    graph: TagGraph
+    choices: tuple[Choice, ...]
+    """Empty unless `explain` was asked for."""
+
+
+@operation("POST /api/tag")
+def tag(
+    text: Annotated[str, Meta(max_length=LONGEST_TEXT)],
+    title: Annotated[str, Meta(max_length=4000)] = "",
+    keywords: Annotated[tuple[Name, ...], Meta(max_length=100)] = (),
+    ontology: OntologyName = "unipedia",
+    options: Options | None = None,
+    explain: bool = False,
+) -> Tagging:
+    """Tag a text. Nothing is stored, so the read-only token may do it too."""
+    known = current_collection().ontology if ontology == "unipedia" else open_ontology(starter_pack=False)
+    tagger, given = Tagger(known, options or _DEFAULTS), Text(text, title, keywords)
+    tagged = present(tagger.annotate([given])[0], text, known)
+    choices = tuple(tagger.explain(given)) if explain else ()
+    return Tagging(tagged.language, tagged.mentions, tagged.tags, tagged.terms, tag_graph(known, tagged.tags), choices)

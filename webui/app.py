@@ -1,0 +1,58 @@
+"""The Flask application for one collection."""
+
+import logging
+
+import msgspec
+from flask import Flask, make_response, render_template, request
+from werkzeug.exceptions import BadRequest, HTTPException, InternalServerError
+from werkzeug.wrappers import Response
+
+from ontology.errors import SkmtError
+from skmt.collection.collection import Collection
+from webui import feeds, formatting, sparql
+from webui.access.guard import Guard
+from webui.access.headers import protect
+from webui.api import routes as api
+from webui.api.openapi import Problem
+from webui.api.operations import json_response
+from webui.pages import routes as pages
+
+_log = logging.getLogger(__name__)
+
+
+def create_app(collection: Collection, host: str = "localhost") -> Flask:
+    """`host` is the name that the server was asked to listen on."""
+    app = Flask("webui")
+    app.extensions["collection"] = collection
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters.update(formatting.FILTERS)
+    app.jinja_env.globals.update(formatting.GLOBALS)
+    app.jinja_env.tests.update(formatting.TESTS)
+    Guard(app, collection, host)
+    app.after_request(protect)
+    app.add_url_rule("/healthz", "health", lambda: json_response({"status": "ok"}))
+    for blueprint in (api.blueprint, pages.blueprint, feeds.blueprint, sparql.blueprint(collection)):
+        app.register_blueprint(blueprint)
+    app.register_error_handler(Exception, _explain)
+    return app
+
+
+def _explain(error: Exception) -> Response:
+    if isinstance(error, SkmtError):
+        refusal: HTTPException = BadRequest(str(error))
+    elif isinstance(error, msgspec.ValidationError):
+        refusal = BadRequest(f"{error}.".replace("`$.", "`"))
+    elif isinstance(error, HTTPException):
+        refusal = error
+    else:
+        _log.error("%s %r failed", request.method, request.path, exc_info=error)
+        refusal = InternalServerError("Something went wrong in SKMT. The server's terminal has the details.")
+    status, message = refusal.code or 500, refusal.description or refusal.name
+    if request.path.startswith("/api/") or "text/html" not in request.headers.get("Accept", ""):
+        response = json_response(Problem(message.encode(errors="replace").decode()), status)
+    else:
+        response = make_response(render_template("error.html", status=status, message=message), status)
+    response.headers.extend(header for header in refusal.get_headers() if header[0] != "Content-Type")
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response

@@ -1,0 +1,1 @@
+"""Geometry for the pictures that the templates draw as SVG."""

@@ -1,0 +1,49 @@
+"""Lays out a tag cloud: type sized by weight, each tag near the place that its relatives give it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from skmt.search.results import CloudTag
+from webui.drawing.packing import Box, pack, shortened, text_width, view_box
+
+_WIDTH = 400
+_SMALLEST, _LARGEST = 12, 25
+_LETTERS = 26
+_GAP = 9
+_SHADES = 3
+_CROWDING = 1.1
+"""Tags are aimed at an area this many times their own, so that the cloud comes out dense."""
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    tag: CloudTag
+    text: str
+    size: float
+    shade: int
+    length: float
+    box: Box
+
+
+@dataclass(frozen=True, slots=True)
+class Cloud:
+    words: tuple[Word, ...]
+    frame: Box
+
+
+def draw_cloud(tags: Sequence[CloudTag]) -> Cloud:
+    tags = sorted(tags, key=lambda tag: -tag.weight)
+    texts = [shortened(tag.label, _LETTERS) for tag in tags]
+    sizes = [round(_SMALLEST + (_LARGEST - _SMALLEST) * tag.weight**2, 1) for tag in tags]
+    lengths = list(map(text_width, texts, sizes))
+    extents = [(length + _GAP, size * 1.3) for length, size in zip(lengths, sizes, strict=True)]
+    area = _CROWDING * sum(width * height for width, height in extents)
+    spread = min(_WIDTH * 0.8, math.sqrt(2 * area))
+    wanted = [
+        Box((tag.x - 0.5) * spread, (tag.y - 0.5) * area / spread * 0.7, *extent)
+        for tag, extent in zip(tags, extents, strict=True)
+    ]
+    boxes = pack(wanted, _WIDTH)
+    shades = [min(int(tag.weight * _SHADES), _SHADES - 1) for tag in tags]
+    return Cloud(tuple(map(Word, tags, texts, sizes, shades, lengths, boxes)), view_box(boxes, _WIDTH, 60))

@@ -1,0 +1,96 @@
+"""Puts boxes as near as possible to where they are wanted, without overlaps, and measures text for them."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+_STEP = 5
+_REACH = 40
+"""The search for a free place tries a grid of this many steps each way, then a coarser grid."""
+_AT_ONCE = 512
+_EMS = {
+    letter: ems for letters, ems in [("iljI.,:;'!|", 0.27), ("ftr-()/ ", 0.36), ("mwMW@%", 0.88)] for letter in letters
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    x: float
+    y: float
+    """Its centre."""
+    width: float
+    height: float
+
+    @property
+    def left(self) -> float:
+        return round(self.x - self.width / 2, 1)
+
+    @property
+    def top(self) -> float:
+        return round(self.y - self.height / 2, 1)
+
+
+def text_width(text: str, size: float) -> float:
+    """An estimate for a common sans-serif. Templates pass it as `textLength`, which makes it true in any font."""
+
+    def ems(letter: str) -> float:
+        if unicodedata.east_asian_width(letter) in "WF":
+            return 1
+        return 0 if unicodedata.combining(letter) else _EMS.get(letter, 0.68 if letter.isupper() else 0.57)
+
+    return round(size * sum(map(ems, text)), 1)
+
+
+def shortened(text: str, letters: int) -> str:
+    return text if len(text) <= letters else text[: letters - 1].rstrip() + "…"
+
+
+@cache
+def _offsets() -> NDArray[np.float64]:
+    """Shape (places, 2), nearest first."""
+    axis = np.arange(-_REACH, _REACH + 1) * float(_STEP)
+    grid = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+    return grid[np.argsort(np.hypot(*grid.T), kind="stable")]
+
+
+def pack(wanted: Sequence[Box], width: float = math.inf) -> list[Box]:
+    """Earlier boxes get the better places. All stay within `width` around x = 0, if they are no wider."""
+    centres = np.array([(box.x, box.y) for box in wanted], float).reshape(-1, 2)
+    halves = np.array([(box.width, box.height) for box in wanted], float).reshape(-1, 2) / 2
+    for index in range(len(wanted)):
+        slack = max(width / 2 - halves[index, 0], 0)
+        centres[index] = _free_place(centres[index], slack, centres[:index], halves[:index] + halves[index])
+    return [replace(box, x=x, y=y) for box, (x, y) in zip(wanted, centres.round(1).tolist(), strict=True)]
+
+
+def _free_place(
+    wanted: NDArray[np.float64], slack: float, taken: NDArray[np.float64], apart: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """`taken` and `apart` have shape (boxes, 2): each one's centre, and how far from it the new centre must be."""
+    offsets = _offsets()
+    while True:
+        for start in range(0, len(offsets), _AT_ONCE):
+            places = wanted + offsets[start : start + _AT_ONCE]
+            places[:, 0] = places[:, 0].clip(-slack, slack)
+            # Shape (places, boxes).
+            across = np.abs(places[:, :1] - taken[:, 0]) < apart[:, 0]
+            down = np.abs(places[:, 1:] - taken[:, 1]) < apart[:, 1]
+            free = ~(across & down).any(axis=1)
+            if free.any():
+                return np.asarray(places[free.argmax()])
+        offsets = offsets * 2
+
+
+def view_box(boxes: Sequence[Box], least_width: float, least_height: float) -> Box:
+    """The smallest frame round the boxes. A least size keeps a small drawing from being blown up."""
+    if not boxes:
+        return Box(0, 0, least_width, least_height)
+    left, top = min(box.left for box in boxes), min(box.top for box in boxes)
+    right, bottom = max(box.left + box.width for box in boxes), max(box.top + box.height for box in boxes)
+    size = round(max(right - left, least_width), 1), round(max(bottom - top, least_height), 1)
+    return Box((left + right) / 2, (top + bottom) / 2, *size)

@@ -1,0 +1,74 @@
+"""How templates write numbers, times, addresses and marked text."""
+
+import time
+from collections.abc import Callable, Iterable
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+
+from flask import request, url_for
+from markupsafe import Markup
+
+from skmt.collection.addresses import readable
+from skmt.search.query import clause
+from skmt.search.results import Range
+from webui.context import current_collection, is_owner
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+
+
+def number(value: int) -> str:
+    return f"{value:,}"
+
+
+def counted(value: int, noun: str) -> str:
+    return f"{value:,} {noun}" + ("" if value == 1 else "s")
+
+
+def day(iso_date: str) -> str:
+    try:
+        parsed = date.fromisoformat(iso_date)
+    except ValueError:
+        return iso_date
+    return f"{parsed.day} {parsed:%b %Y}"
+
+
+def timestamp(seconds: float) -> str:
+    """RFC 3339. A file system can hold times that no calendar has."""
+    return (_EPOCH + timedelta(seconds=int(min(max(seconds, -6e10), 2.5e11)))).isoformat()
+
+
+def duration(seconds: float) -> str:
+    unit, size = next((each for each in _UNITS if seconds >= 1.5 * each[1]), _UNITS[-1])
+    return counted(max(1, round(seconds / size)), unit)
+
+
+def relative(moment: float) -> str:
+    ahead = moment - time.time()
+    return "just now" if abs(ahead) < 5 else f"in {duration(ahead)}" if ahead > 0 else f"{duration(-ahead)} ago"
+
+
+def marked(text: str, ranges: Iterable[Range]) -> Markup:
+    pieces, position = [], 0
+    for start, end in ranges:
+        pieces += [text[position:start], Markup("<mark>{}</mark>").format(text[start:end])]
+        position = end
+    return Markup().join([*pieces, text[position:]])
+
+
+def is_web(address: str) -> bool:
+    """Only these may become links: an address from a document could be `javascript:`."""
+    return address.startswith(("http://", "https://"))
+
+
+def public_url(endpoint: str, **values: Any) -> str:
+    """An address that works from outside the browser, and from outside a reverse proxy."""
+    root = current_collection().settings.server.public_url or request.url_root
+    return root.rstrip("/") + url_for(endpoint, **values).removeprefix(request.script_root)
+
+
+FILTERS: dict[str, Callable[..., object]] = {
+    each.__name__: each for each in (number, counted, day, timestamp, duration, relative, marked, readable)
+}
+GLOBALS: dict[str, Callable[..., object]] = {"public_url": public_url, "is_owner": is_owner, "clause": clause}
+TESTS = {"web": is_web}

@@ -1,0 +1,1 @@
+"""The pages. They read through the API's operations, and their scripts write through them."""

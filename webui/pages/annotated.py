@@ -1,0 +1,53 @@
+"""Cuts a text into runs for the page, wherever a mention, a match or a page begins or ends."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from skmt.search.results import Range
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    text: str
+    match: int | None
+    """Its place among the matches."""
+    opens_match: bool
+    page: int | None
+    """The number of the page that starts here."""
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    mention: int | None
+    """Its place among the mentions."""
+    pieces: tuple[Piece, ...]
+
+
+def runs(
+    text: str, start: int, mentions: Sequence[Range], matches: Sequence[Range] = (), pages: Sequence[int] = ()
+) -> list[Run]:
+    """`text` begins at offset `start`. Mentions, like matches, are in order and do not overlap one another."""
+    end = start + len(text)
+    edges = {start, end, *pages, *(edge for span in (*mentions, *matches) for edge in span)}
+    cuts = sorted(edge for edge in edges if start <= edge <= end)
+    numbers = {offset: number for number, offset in enumerate(pages, 1)} if len(pages) > 1 else {}
+    pieces = [
+        Piece(
+            text[first - start : last - start],
+            match,
+            match is not None and matches[match][0] == first,
+            numbers.get(first),
+        )
+        for (first, last), match in zip(pairwise(cuts), _covering(cuts, matches), strict=False)
+    ]
+    grouped = groupby(zip(_covering(cuts, mentions), pieces, strict=False), key=lambda pair: pair[0])
+    return [Run(mention, tuple(piece for _, piece in pairs)) for mention, pairs in grouped]
+
+
+def _covering(offsets: list[int], spans: Sequence[Range]) -> Iterable[int | None]:
+    place = 0
+    for offset in offsets:
+        while place < len(spans) and spans[place][1] <= offset:
+            place += 1
+        yield place if place < len(spans) and spans[place][0] <= offset else None

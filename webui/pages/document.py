@@ -1,0 +1,62 @@
+"""The page of one document. A long text is shown a part at a time."""
+
+import math
+import re
+
+from flask import render_template, request, url_for
+
+from webui.api import documents
+from webui.api.concepts import senses_by_id
+from webui.context import current_collection
+from webui.pages.annotated import runs
+from webui.pages.state import SearchState
+
+_PART_CHARACTERS = 30_000
+_SIMILAR = 5
+_BREAKS = (re.compile(r"\n\s*"), re.compile(r"[.!?。]\s+"), re.compile(r"\s+"))
+_BREAK_WITHIN = 2000
+
+
+def document(id: int) -> str:
+    """The address also holds the search that led here: for the matches, and for the way back."""
+    state, details, body = SearchState.from_request(), documents.document(id), documents.body_of(id)
+    text = body.text()
+    matches = current_collection().searcher.matches(id, state.query, mode=state.mode) if state.query else []
+    parts = max(1, math.ceil(len(text) / _PART_CHARACTERS))
+    first = _part_at(text, matches[0][0]) if matches else 1
+    part = min(max(request.args.get("part", first, int), 1), parts)
+    start, end = _part_start(text, part), _part_start(text, part + 1)
+    passage = documents.cut_passage(body, text, matches, start, end)
+    earlier, later = [each for each, _ in matches if each < start], [each for each, _ in matches if each >= end]
+
+    def part_url(number: int) -> str:
+        return url_for("pages.document", id=id, part=number) + (f"&{state.query_string}" if state.query_string else "")
+
+    return render_template(
+        "document.html",
+        state=state,
+        document=details,
+        passage=passage,
+        runs=runs(passage.text, start, [(m.start, m.end) for m in passage.mentions], passage.matches, passage.pages),
+        part=part,
+        parts=parts,
+        part_url=part_url,
+        match_count=len(matches),
+        matches_before=len(earlier),
+        earlier_url=earlier and f"{part_url(_part_at(text, earlier[-1]))}#match-{len(earlier)}",
+        later_url=later and f"{part_url(_part_at(text, later[0]))}#match-{len(matches) - len(later) + 1}",
+        similar=documents.similar(id, _SIMILAR),
+        corrected=senses_by_id(each.concept for each in details.corrections),
+    )
+
+
+def _part_start(text: str, part: int) -> int:
+    """At the end of a paragraph if there is one near, else of a sentence, else of a word."""
+    offset = (part - 1) * _PART_CHARACTERS
+    found = (pattern.search(text, offset, offset + _BREAK_WITHIN) for pattern in _BREAKS)
+    return offset and next((each.end() for each in found if each), offset)
+
+
+def _part_at(text: str, offset: int) -> int:
+    part = offset // _PART_CHARACTERS + 1
+    return part if _part_start(text, part) <= offset else part - 1

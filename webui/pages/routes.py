@@ -1,0 +1,41 @@
+"""The address of each page."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from flask import Blueprint, render_template
+
+from skmt.rdf.examples import EXAMPLES
+from skmt.rdf.vocabulary import PREFIXES
+from webui.context import current_collection
+from webui.pages import managing
+from webui.pages.concept import concept
+from webui.pages.document import document
+from webui.pages.search import search
+from webui.pages.workbench import workbench
+
+blueprint = Blueprint("pages", __name__)
+
+
+def sparql() -> str:
+    return render_template("sparql.html", examples=EXAMPLES, prefixes=PREFIXES)
+
+
+def _add(rule: str, page: Callable[..., str], methods: tuple[str, ...] = ("GET",)) -> None:
+    @wraps(page)
+    def view(**values: object) -> str:
+        return current_collection().repairing(lambda: page(**values))
+
+    blueprint.add_url_rule(rule, view_func=view, methods=methods)
+
+
+_add("/", search)
+_add(f"/documents/<int(max={2**53}):id>", document)
+_add("/concept", concept)
+_add("/workbench", workbench, ("GET", "POST"))
+_add("/saved", managing.saved)
+_add("/sources", managing.sources)
+_add("/vocabularies", managing.vocabularies)
+_add("/corrections", managing.corrections)
+_add("/sharing", managing.sharing)
+_add("/query", sparql)

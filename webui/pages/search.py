@@ -1,0 +1,117 @@
+"""The search page: one request fills the results, the facets, the map and both clouds."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from flask import render_template
+
+from skmt.search.results import Cluster, SenseChoice, Suggestion
+from webui.api import searching, sources
+from webui.context import current_collection
+from webui.drawing.cloud import draw_cloud
+from webui.drawing.cluster_map import MapDrawing, draw_map
+from webui.pages.state import SearchState, cluster_pick, node_pick
+
+_PAGE_SIZE = 10
+_CLOUD_SIZE = 30
+_MOST_CLUSTERS = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Chip:
+    query: str
+    label: str
+    note: str
+    """A concept's parent, or the name of a field."""
+    concept: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    chip: Chip
+    pick: str
+    selected: int
+    total: int
+
+
+@dataclass(frozen=True, slots=True)
+class ClusterMap:
+    nodes: tuple[Node, ...]
+    clusters: tuple[Cluster, ...]
+    left_out: int
+    """How many more clusters there are, all smaller."""
+    union: int
+    drawing: MapDrawing
+
+
+def search() -> str:
+    state, collection = SearchState.from_request(), current_collection()
+    activity = sources.activity()
+    if not activity.documents:
+        return render_template("welcome.html", activity=activity, sources=collection.catalog.sources.all())
+    results = searching.search(state.query, state.mode, state.sort, _PAGE_SIZE, (state.page - 1) * _PAGE_SIZE)
+    clouds = searching.clouds(state.query, state.mode, _CLOUD_SIZE)
+    return render_template(
+        "search/page.html",
+        activity=activity,
+        state=state,
+        results=results,
+        pages=math.ceil(results.distinct / _PAGE_SIZE),
+        map=_cluster_map(state),
+        semantic=draw_cloud(clouds.semantic),
+        keyword=draw_cloud(clouds.keyword),
+        web_search=bool(collection.settings.web.search_provider),
+        chip=chip,
+        cluster_pick=cluster_pick,
+        sense_url=_sense_url,
+    )
+
+
+def chip(query: str) -> Chip:
+    parts = current_collection().searcher.parts(query)
+    if len(parts) != 1 or parts[0].negated or not parts[0].field:
+        return Chip(query, query, "", None)
+    [part] = parts
+    if part.concept:
+        return Chip(query, part.concept.label, part.concept.parent or "", part.concept.id)
+    label = part.label.rstrip("/\\")
+    return Chip(query, re.split(r"[/\\]", label)[-1] if part.field in ("source", "folder") else label, part.field, None)
+
+
+def _cluster_map(state: SearchState) -> ClusterMap:
+    found = searching.clusters(state.nodes, state.filtered(), state.mode)
+    selected = [cluster for cluster in found.clusters if state.selects(cluster.queries)]
+    nodes = tuple(
+        Node(chip(query), node_pick(place), sum(each.count for each in selected if place in each.queries), total)
+        for place, (query, total) in enumerate(zip(state.nodes, found.totals, strict=True))
+    )
+    largest = sorted(found.clusters, key=lambda each: (len(each.queries) < len(nodes), -each.count))[:_MOST_CLUSTERS]
+    shown = sorted(largest, key=lambda each: (-len(each.queries), each.queries))
+    drawing = draw_map(_map_labels([node.chip for node in nodes]), shown)
+    return ClusterMap(
+        nodes, tuple(shown), len(found.clusters) - len(shown), sum(c.count for c in found.clusters), drawing
+    )
+
+
+def _map_labels(chips: list[Chip]) -> list[str]:
+    """Words go in quotes, and a concept gets its parent where its name alone would not tell it from another."""
+    names = [each.label.casefold() for each in chips]
+    return [
+        "“" + each.label.strip('"') + "”"
+        if not (each.note or each.concept)
+        else f"{each.label} ({each.note})"
+        if names.count(each.label.casefold()) > 1
+        else each.label
+        for each in chips
+    ]
+
+
+def _sense_url(state: SearchState, choice: SenseChoice, sense: Suggestion) -> str:
+    """The search with that sense as a chip, in place of the word or of the sense that was taken for it."""
+    if choice.chosen:
+        queries = [query for query in state.queries if chip(query).concept != choice.chosen]
+    else:
+        word = re.compile(rf"""(?<!\S)("?){re.escape(choice.text)}\1(?!\S)""", re.IGNORECASE)
+        queries = [" ".join(word.sub("", query).split()) for query in state.queries]
+    return state.url(chips=(*filter(None, queries), f"is:{sense.id}"), typed="")

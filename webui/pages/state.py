@@ -1,0 +1,158 @@
+"""All that the search page shows, as it stands in the address."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial, reduce
+from typing import Any, Self, get_args
+from urllib.parse import quote_plus, urlencode
+
+from flask import request
+
+from skmt.search.query import any_of, clause, refine
+from skmt.search.results import Mode, Sort
+from skmt.search.searcher import MOST_OVERLAPPED
+from webui.context import current_collection
+
+VIEWS = ("results", "filters", "map", "clouds")
+ANY = "any"
+_PICK = re.compile(r"any|q[0-7]|c[0-7]{1,8}")
+_PLAIN = ":,"
+
+
+@dataclass(frozen=True)
+class SearchState:
+    chips: tuple[str, ...] = ()
+    typed: str = ""
+    included: tuple[str, ...] = ()
+    excluded: tuple[str, ...] = ()
+    picks: tuple[str, ...] = ()
+    """What is selected on the map: `any`, a node (`q1`) or a cluster (`c02`). None means what all nodes share."""
+    mode: Mode = "words"
+    sort: Sort = "relevance"
+    view: str = "results"
+    page: int = 1
+
+    @classmethod
+    def from_request(cls) -> Self:
+        """The last `q` is the text in the box, and those before it are chips. What makes no sense is left out."""
+        *chips, typed = [text.strip() for text in request.args.getlist("q")] or [""]
+        parts = current_collection().searcher.parts(typed) if ":" in typed else []
+        # A concept's id is not for reading, so it leaves the box as a chip.
+        concepts = [part.query for part in parts if part.concept and not part.negated]
+        if concepts:
+            typed = " ".join(part.query for part in parts if part.query not in concepts)
+        chips = list(dict.fromkeys(filter(None, chips + concepts)))
+        if len(chips) > MOST_OVERLAPPED - bool(typed):
+            chips[MOST_OVERLAPPED - 2 :] = [_all_of(chips[MOST_OVERLAPPED - 2 :])]
+        page = request.args.get("page", 1, int)
+        return cls(
+            chips=tuple(chips),
+            typed=typed,
+            included=_values("with"),
+            excluded=_values("without"),
+            picks=tuple(filter(_PICK.fullmatch, _values("pick"))),
+            mode=_one_of("mode", get_args(Mode)),
+            sort=_one_of("sort", get_args(Sort)),
+            view=_one_of("view", VIEWS),
+            page=page if 1 <= page <= 10**7 else 1,
+        )
+
+    @property
+    def queries(self) -> tuple[str, ...]:
+        return (*self.chips, self.typed) if self.typed else self.chips
+
+    @cached_property
+    def nodes(self) -> tuple[str, ...]:
+        """The queries on the map. Until something is asked, those are the sources."""
+        sources = () if self.queries else current_collection().catalog.sources.locations().values()
+        return self.queries or tuple(clause("source", location) for location in sources)[:MOST_OVERLAPPED]
+
+    @cached_property
+    def query(self) -> str:
+        """The one query that finds what is selected."""
+        picked = [query for pick in self.picks if (query := self._picked(pick))]
+        return self.filtered(any_of(picked) if picked else _all_of(self.queries))
+
+    def filtered(self, query: str = "") -> str:
+        return _without(reduce(refine, self.included, query), self.excluded)
+
+    def selects(self, combination: tuple[int, ...]) -> bool:
+        """Whether the documents that match exactly these nodes are selected."""
+        if not any(map(self._picked, self.picks)):
+            return not self.queries or len(combination) == len(self.nodes)
+        return not {ANY, cluster_pick(combination), *map(node_pick, combination)}.isdisjoint(self.picks)
+
+    def _picked(self, pick: str) -> str:
+        if pick == ANY:
+            return any_of(self.nodes) if self.nodes else ""
+        places = set(map(int, pick[1:]))
+        if max(places) >= len(self.nodes):
+            return ""
+        inside = _all_of([self.nodes[place] for place in sorted(places)])
+        outside = [node for place, node in enumerate(self.nodes) if place not in places]
+        return inside if pick.startswith("q") else _without(inside, outside)
+
+    @property
+    def parameters(self) -> list[tuple[str, str]]:
+        lists = {"with": self.included, "without": self.excluded, "pick": self.picks}
+        pairs = [("q", text) for text in (*self.chips, self.typed) if self.queries]
+        pairs += [(name, value) for name, values in lists.items() for value in values]
+        singles = ("mode", "sort", "view", "page")
+        return pairs + [
+            (name, str(getattr(self, name))) for name in singles if getattr(self, name) != getattr(_NEW, name)
+        ]
+
+    @cached_property
+    def query_string(self) -> str:
+        return urlencode(self.parameters, safe=_PLAIN)
+
+    def url(self, **changes: Any) -> str:
+        """The address of this search after some changes. Other queries drop the selection, which names places."""
+        implied: dict[str, Any] = {"page": 1} | ({"picks": ()} if {"chips", "typed"} & changes.keys() else {})
+        return f"{request.script_root}/?{replace(self, **(implied | changes)).query_string}".removesuffix("?")
+
+    def filter_url(self, query: str, *, exclude: bool = False) -> str:
+        """A page has hundreds of these, so they share their start."""
+        return f"{self._filter_prefix}{'without' if exclude else 'with'}={quote_plus(query, _PLAIN)}"
+
+    @cached_property
+    def _filter_prefix(self) -> str:
+        url = self.url()
+        return url + ("&" if "?" in url else "?")
+
+    def chip_url(self, query: str) -> str:
+        return self.url(chips=(*self.queries, query), typed="")
+
+    def toggled_url(self, field: str, value: str) -> str:
+        values = getattr(self, field)
+        rest = tuple(each for each in values if each not in (value, ANY if field == "picks" else None))
+        return self.url(**{field: rest if value in values else (*rest, value)})
+
+
+_NEW = SearchState()
+
+
+def node_pick(place: int) -> str:
+    return f"q{place}"
+
+
+def cluster_pick(combination: tuple[int, ...]) -> str:
+    return "c" + "".join(map(str, combination))
+
+
+def _all_of(queries: Sequence[str]) -> str:
+    """The last one, which is what was typed, stays as it is written."""
+    return reduce(refine, queries[:-1], queries[-1]) if queries else ""
+
+
+def _without(query: str, unwanted: Iterable[str]) -> str:
+    return reduce(partial(refine, exclude=True), unwanted, query)
+
+
+def _values(name: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(str.strip, request.args.getlist(name)))))
+
+
+def _one_of(name: str, choices: tuple[Any, ...]) -> Any:
+    return request.args[name] if request.args.get(name) in choices else choices[0]

@@ -1,0 +1,91 @@
+"""The tagging workbench: a text, every parameter of the tagger, and the reasons for what it found."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import msgspec
+from flask import render_template, request
+
+from skmt.tagger.explanation import Choice
+from skmt.tagger.options import Options
+from webui.api import documents, tagging
+from webui.pages.annotated import runs
+
+_LONGEST_TEXT = 50_000
+_MOST_CANDIDATES = 5
+_EXAMPLE = {
+    "title": "A harvest by the river",
+    "text": "The orchard stands on the bank of the river Loire, two hours by train from Paris. Its apples and pears "
+    "go to markets all over France, and the bees that pollinate the trees give honey as well.\n\n"
+    "A late frost cost the farmer half of last year's harvest. To buy a cider press she needed capital, so she took "
+    "a loan from the bank, at a high rate of interest.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    name: str
+    schema: dict[str, Any]
+    """Its JSON Schema, with its title, its description and its limits."""
+    value: str
+
+
+def workbench() -> str:
+    request.max_content_length = request.max_form_memory_size = 16 * tagging.LONGEST_TEXT
+    given = request.values
+    content = _content()
+    whole = content.get("text", "").replace("\r\n", "\n")
+    text, title, keywords = whole[:_LONGEST_TEXT], content.get("title", "")[:1000], content.get("keywords", "")[:1000]
+    parameters = _parameters()
+    ontology: tagging.OntologyName = "wordnet" if given.get("ontology") == "wordnet" else "unipedia"
+    options = msgspec.convert({each.name: each.value for each in parameters if each.value}, Options, strict=False)
+    phrases = tuple(filter(None, map(str.strip, keywords.replace(";", ",").split(","))))
+    result = tagging.tag(text, title, phrases, ontology, options, explain=True)
+    choice = _asked_about(result, given.get("why", -1, int))
+    candidates = choice.candidates[:_MOST_CANDIDATES] if choice else ()
+    features = dict.fromkeys(name for each in candidates for name in each.features)
+    return render_template(
+        "workbench/page.html",
+        title=title,
+        text=text,
+        cut=len(whole) > len(text),
+        keywords=keywords,
+        ontology=ontology,
+        parameters=parameters,
+        result=result,
+        runs=runs(text, 0, [(each.start, each.end) for each in result.choices]),
+        choice=choice,
+        candidates=candidates,
+        evidence={name: [each.features.get(name, 0) for each in candidates] for name in features},
+        solid=given.get("graph") == "3d",
+    )
+
+
+def _content() -> dict[str, str]:
+    if "text" in request.values:
+        return request.values.to_dict()
+    id = request.args.get("document", 0, int)
+    if not 0 < id <= 2**53:
+        return _EXAMPLE
+    return {"title": documents.known_document(id).title, "text": documents.body_of(id).text()}
+
+
+def _parameters() -> list[Parameter]:
+    """One for each of the tagger's options, so that the form cannot fall behind them."""
+    parameters = []
+    for field in fields(Options):
+        schema = msgspec.json.schema(field.type)
+        default = "" if field.default is None else str(field.default)
+        value = request.values.get(field.name, default.lower() if isinstance(field.default, bool) else default)
+        parameters.append(Parameter(field.name, schema | schema.get("anyOf", [{}])[0], value.strip()))
+    return parameters
+
+
+def _asked_about(result: tagging.Tagging, offset: int) -> Choice | None:
+    """The phrase that was clicked; until then, the best tag that had rivals."""
+    weights = {tag.id: tag.weight for tag in result.tags}
+    return max(
+        result.choices,
+        key=lambda each: (each.start == offset, len(each.candidates) > 1, weights.get(each.candidates[0].id, 0)),
+        default=None,
+    )

@@ -1,0 +1,52 @@
+// A button or a form with data-api calls that route, shows data-done, offers data-undo, and refreshes the page.
+import { call } from "./api.js";
+import { refresh } from "./navigation.js";
+import { complain, toast } from "./toasts.js";
+
+/** In `undo`, a name in braces stands for that field of the answer. */
+export async function act(route, body, { done, undo } = {}) {
+  try {
+    const answer = await call(route, body);
+    document.dispatchEvent(new Event("acted"));
+    await refresh();
+    const reverse = undo?.replace(/{(\w+)}/g, (_, name) => encodeURIComponent(answer[name]));
+    const notes = answer?.notes?.slice(0, 3) ?? [];
+    if (done) toast([done, ...notes].join(" "), { undo: reverse && (() => act(reverse, undefined, { done: "Undone." })) });
+  } catch (error) {
+    complain(error);
+  }
+}
+
+export function correct(correction, done) {
+  return act("POST /api/corrections", correction, { done, undo: "DELETE /api/corrections/{id}" });
+}
+
+function valueOf(field) {
+  if (field.type === "checkbox") return field.checked || undefined;
+  if (field.type === "file") return field.files[0];
+  if (!field.value) return undefined;
+  return "lines" in field.dataset ? field.value.split("\n").map((line) => line.trim()).filter(Boolean) : field.value;
+}
+
+async function run(source) {
+  const { api, body, confirm: question } = source.dataset;
+  if (source.ariaBusy || (question && !confirm(question))) return;
+  const fields = [...(source.elements ?? [])].filter((field) => field.name);
+  const entries = fields.map((field) => [field.name, valueOf(field)]).filter(([, value]) => value !== undefined);
+  const { file, ...values } = { ...JSON.parse(body ?? "{}"), ...Object.fromEntries(entries) };
+  source.ariaBusy = "true";
+  if (file) await act(`${api}?${new URLSearchParams({ ...values, file_name: file.name })}`, file, source.dataset);
+  else await act(api, Object.keys(values).length ? values : undefined, source.dataset);
+  source.ariaBusy = null;
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button[data-api]");
+  if (button) run(button);
+});
+
+document.addEventListener("submit", (event) => {
+  if (!("api" in event.target.dataset)) return;
+  event.preventDefault();
+  run(event.target);
+});

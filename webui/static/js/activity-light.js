@@ -1,0 +1,55 @@
+// Shows the indexing in the masthead, and keeps the page in step with it.
+import { get } from "./api.js";
+import { refresh, refreshLive } from "./navigation.js";
+
+const BUSY_MILLISECONDS = 1000;
+const IDLE_MILLISECONDS = 5000;
+const VERBS = { scan: "Indexing", remove: "Removing", update: "Updating tags", reindex: "Rebuilding" };
+
+class ActivityLight extends HTMLElement {
+  #timer;
+  #seen;
+
+  connectedCallback() {
+    for (const name of ["acted", "visibilitychange"]) document.addEventListener(name, () => this.#after(300));
+    this.#after(0);
+  }
+
+  #after(milliseconds) {
+    clearTimeout(this.#timer);
+    if (!document.hidden) this.#timer = setTimeout(() => this.#poll(), milliseconds);
+  }
+
+  async #poll() {
+    try {
+      const activity = await get("/api/activity");
+      this.#show(activity.jobs);
+      await this.#follow(activity);
+    } catch {
+      // The server may be restarting. The next thing that the user asks for will say so if it is gone.
+      this.hidden = true;
+    }
+    this.#after(this.hidden ? IDLE_MILLISECONDS : BUSY_MILLISECONDS);
+  }
+
+  #show([job]) {
+    this.hidden = !job;
+    if (!job) return;
+    const { done, total } = job.progress;
+    const counts = total ? ` ${done.toLocaleString("en")} of ${total.toLocaleString("en")}` : "…";
+    this.querySelector("[data-text]").textContent = (VERBS[job.kind] ?? "Working") + counts;
+  }
+
+  async #follow(activity) {
+    const { published } = document.querySelector("main").dataset;
+    const behind = published !== undefined && Number(published) < activity.published;
+    const untouched = !location.search && !scrollY && !document.querySelector("#q:not(:placeholder-shown), .menu[open], main[aria-busy]");
+    // Results never move under someone who is reading them: they get a button instead.
+    if (behind && (untouched || document.querySelector("[data-until-documents]"))) return refresh();
+    if (behind) document.getElementById("stale")?.removeAttribute("hidden");
+    const state = JSON.stringify(activity);
+    if (state !== this.#seen && !(activity.documents && published !== undefined) && (await refreshLive())) this.#seen = state;
+  }
+}
+
+customElements.define("activity-light", ActivityLight);

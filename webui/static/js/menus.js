@@ -1,0 +1,21 @@
+// Closes an open menu on Escape or on a click elsewhere, and copies links.
+import { toast } from "./toasts.js";
+
+document.addEventListener("click", (event) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (!menu.contains(event.target) || event.target.closest("a")) menu.open = false;
+  }
+  const field = event.target.closest("[data-copy]")?.previousElementSibling;
+  if (!field) return;
+  field.select();
+  // Browsers offer the clipboard only on HTTPS and on this machine's own addresses.
+  const copied = navigator.clipboard?.writeText(field.value) ?? Promise.reject();
+  copied.then(() => toast("Copied."), () => toast("It is selected: press Ctrl + C to copy it."));
+});
+
+document.addEventListener("keydown", (event) => {
+  const menu = event.key === "Escape" && document.querySelector(".menu[open]");
+  if (!menu) return;
+  menu.open = false;
+  menu.querySelector("summary").focus();
+});
