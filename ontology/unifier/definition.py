@@ -1,0 +1,191 @@
+"""Finds the sentence that defines an article's subject, and the noun phrases that it says the subject is."""
+
+import re
+from dataclasses import dataclass
+
+from ontology.text.tokens import ABBREVIATIONS
+
+_READ_CHARACTERS = 2500
+_NOISE = re.compile(r"\[[^\[\]]{0,40}\]|[_\"“”]")
+_BRACKETS = re.compile(r" ?\([^()]*\)")
+_SENTENCE_END = re.compile(r"(\w*)[.!?] +(?=[A-Z])")
+_NAME_AND_BIRTH = re.compile(r"(?:[A-Z][\w.'-]* ){2,6}\((?:born |[^()]{0,40}\d{4} ?[–-])")
+_COPULA = re.compile(r"\b(?:is|was|are|were|refers to|has been)\b ")
+_SERVICE = re.compile(
+    r"(?:\b(?:who|and|he|she|it)|^(?:He|She|It|\w+)) (?:(?:also|later|previously|then|currently|formerly|has|had) )*"
+    r"(?:is|was|became|been|was elected|(?:served|serves|serving|worked|reigned) as) (?:also |now )?"
+    r"(?=an? |the |[A-Z0-9])"
+)
+_WORD = re.compile(r"(?:[A-Z]\.){2,}|\w[\w'’&+-]*|[^\w\s]")
+
+_DETERMINERS = frozenset("a an the any one both its his her their".split())
+_JOINS = frozenset({",", "and", "or", "/", "&"})
+_ENDS = frozenset(
+    "of in on at by for from with within without to into near about between among along across around under over "
+    "through throughout during since until after before against as like than off outside inside per via behind "
+    "that which who whom whose where when while whereby because if but so he she it they is was are were has have had "
+    "can will not such best mainly mostly primarily currently originally often usually commonly widely also now "
+    "generally typically sometimes either involving consisting starring featuring stubs responsible famous notable native endemic active similar common "
+    "available capable able due north-east north-west south-east south-west . ; : ( ) – — - ! ?".split()
+)
+_PARTICIPLES = frozenset(
+    "known written made born built found held set sung shown run spoken taken given grown drawn led sold won "
+    "seen worn eaten shot put done kept fought begun meant thought sent".split()
+)
+_NOUNS_IN_ING_OR_ED = frozenset(
+    "building painting king ring spring meeting recording drawing dwelling shooting bombing uprising being wing "
+    "string thing ceiling clothing pudding dumpling seasoning crossing setting ruling viking breed seed bed creed "
+    "sled weed feed speed reed".split()
+)
+# "A kind of dog" is a dog.
+_TRANSPARENT = frozenset(
+    "type types kind kinds form forms sort species subspecies genus genera breed variety name one some any each "
+    "example piece cultivar brand model line subgenre".split()
+)
+_TAXA = frozenset("family subfamily order suborder class clade group tribe superfamily".split())
+_DIRECTIONS = frozenset("north south east west northeast northwest southeast southwest".split())
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    words: tuple[str, ...]
+    """A noun with the modifiers before it."""
+    complement: str = ""
+    """What follows "of": `France` in "capital of France"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    opening: str = ""
+    """The text from the defining sentence on, with its brackets."""
+    head: str = ""
+    """The subject with its brackets, which hold dates and other names."""
+    subject: str = ""
+    predicate: str = ""
+    later: tuple[str, ...] = ()
+    """Further predicates, as in "who served as a senator" or "It is the capital"."""
+
+
+def find_definition(name: str, lead: str) -> Definition:
+    """The first paragraph that says what `name` is. Captions and notes may come before it."""
+    words = {word for word in re.findall(r"\w+", name.lower()) if word not in _ENDS and word not in _DETERMINERS}
+    # The subject of "Death of Socrates" is a death, so a sentence on Socrates does not define it.
+    stems = {word[:4] for word in words if word in name.partition(" of ")[0].lower()}
+    paragraphs = [each for each in _NOISE.sub("", lead[:_READ_CHARACTERS]).replace("\xa0", " ").split("\n") if each]
+    for place, paragraph in enumerate(paragraphs[:6]):
+        paragraph = paragraph.rpartition("]]")[2].strip()
+        first, *others = _sentences(_BRACKETS.sub("", _BRACKETS.sub("", paragraph)))
+        copula = _COPULA.search(first, 0, 400)
+        subject = first[: copula.start()].strip(" ,") if copula else ""
+        # An article under a stage name opens with the real one.
+        if copula and (_is_about(subject, stems) or (" of " not in name and _NAME_AND_BIRTH.match(paragraph))):
+            for following in paragraphs[place + 1 : place + 3]:
+                others += _sentences(_BRACKETS.sub("", following))
+            later = _later(first[copula.end() :], others[:8], words)
+            head = paragraph[: max(paragraph.find(first[copula.start() : copula.end() + 4]), 0)][:400]
+            opening = "\n".join([paragraph, *paragraphs[place + 1 :]])
+            return Definition(opening, head, subject, first[copula.end() :], later)
+    return Definition("\n".join(paragraphs))
+
+
+def is_function_word(word: str) -> bool:
+    return word.lower() in _ENDS or word.lower() in _DETERMINERS
+
+
+def _is_about(subject: str, stems: set[str]) -> bool:
+    # Some extracts lose a name that a template wrote, which leaves "The is a railway line".
+    found = {word[:4] for word in re.findall(r"\w+", subject.lower())}
+    return found <= {"the"} or 2 * len(stems & found) >= min(len(stems), 2)
+
+
+def _sentences(paragraph: str) -> list[str]:
+    sentences, start = [], 0
+    for end in _SENTENCE_END.finditer(paragraph):
+        if len(end[1]) != 1 and end[1].lower() not in ABBREVIATIONS:
+            sentences.append(paragraph[start : end.end()])
+            start = end.end()
+    return [*sentences, paragraph[start:]]
+
+
+def _later(predicate: str, sentences: list[str], name: set[str]) -> tuple[str, ...]:
+    # After "by" or "of", a "who" is somebody else: "a song by Sting, who was a teacher".
+    found = [
+        predicate[each.end() :]
+        for each in _SERVICE.finditer(predicate)
+        if each.start() and not re.search(r" (?:by|about|after|son|daughter|wife|husband) ", predicate[: each.start()])
+    ]
+    for sentence in sentences:
+        for each in _SERVICE.finditer(sentence):
+            subject = each[0].partition(" ")[0]
+            starts = subject in ("He", "She", "It") or subject.lower() in name
+            if subject in ("he", "she") or (starts and not each.start()):
+                found.append(sentence[each.end() :])
+    return tuple(found)
+
+
+def noun_phrases(text: str) -> list[Phrase]:
+    """The nouns that `text` opens with: two for "an American singer and film actor who…"."""
+    words = _WORD.findall(text[:300])
+    phrases: list[Phrase] = []
+    current: list[str] = []
+    for place, word in enumerate(words):
+        following = words[place + 1] if place + 1 < len(words) else "."
+        if word == "of" and (not current or _is_transparent(current[-1].lower(), words[place + 1 : place + 6])):
+            if phrases and not current:
+                break
+            current = []
+        elif word in _JOINS:
+            phrases += [Phrase(tuple(current))] if current else []
+            current = []
+            # After a comma an article starts a remark on something else: "a film, the sequel to…".
+            if word == "," and following in _DETERMINERS:
+                break
+        elif word.lower() in _DETERMINERS and not current:
+            continue
+        elif _ends_phrase(word, following, bool(current) and current[-1] != "most"):
+            if word in ("best", "now", "also", "famous", "common", "notable") and _is_modifier(following):
+                continue
+            if current:
+                phrases.append(Phrase(tuple(current), _complement(words[place + 1 :]) if word == "of" else ""))
+            return phrases
+        else:
+            current.append(word)
+    return [*phrases, Phrase(tuple(current))] if current else phrases
+
+
+def _is_transparent(word: str, following: list[str]) -> bool:
+    # A family of beetles is beetles, but a group of islands is no island and a family of languages no language.
+    return word in _TRANSPARENT or (word in _TAXA - {"group", "class"} and "languages" not in following)
+
+
+def _is_modifier(word: str) -> bool:
+    return word[0].isalpha() and word not in _ENDS and word not in _PARTICIPLES and not word.endswith("ed")
+
+
+def _ends_phrase(word: str, following: str, started: bool) -> bool:
+    if word in _ENDS or word in _DETERMINERS:
+        return True
+    if word in _DIRECTIONS:
+        return following == "of"
+    is_verb = word in _PARTICIPLES or (word.endswith(("ed", "ing")) and word not in _NOUNS_IN_ING_OR_ED)
+    if not is_verb or not word.islower():
+        return False
+    if word.endswith("ing") and following in ("of", "that", "which", ".", ",", "and", "or"):
+        return False
+    if started and word == "made":  # "A song made popular by"
+        return True
+    # Before another word it is a modifier, as in "retired racing driver".
+    closed = following in _ENDS or following in _DETERMINERS or following in _JOINS or following.endswith("ly")
+    return closed or (started and following[0].isdigit())
+
+
+def _complement(words: list[str]) -> str:
+    if "state" in words[:4] and words[words.index("state") + 1 :][:1] == ["of"]:
+        words = words[words.index("state") + 2 :]  # "The U.S. state of Ohio" is Ohio.
+    kept: list[str] = []
+    for word in words[:7]:
+        if word[0].isupper():
+            kept.append(word)
+        elif kept or word != "the":
+            break
+    return " ".join(kept or [word for word in words[:2] if word not in _DETERMINERS][:1])

@@ -1,0 +1,118 @@
+"""The default selector: a linear ranker over the candidates' evidence and their closeness to the article's vector."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+
+from ontology.unifier.alignment import Aligned, Subject
+from ontology.unifier.classes import Classes
+from ontology.unifier.extraction import CATEGORY, DESCRIPTION, LATER, QUALIFIER, SENTENCE, TITLE
+from ontology.unifier.link_pool import LinkPool
+
+WEIGHTS = Path(__file__).parent / "data" / "selector.json"
+MOST_PARENTS = 4
+
+_DEFINING = (SENTENCE, DESCRIPTION)
+_IN_PROSE = (SENTENCE, DESCRIPTION, LATER, QUALIFIER, TITLE, CATEGORY)
+_TRUST = {SENTENCE: 1.0, DESCRIPTION: 1.0, QUALIFIER: 0.8, LATER: 0.6, CATEGORY: 0.45, TITLE: 0.45}
+_STATED_TRUST = 0.8
+_ENOUGH, _ENOUGH_FOR_A_CLASS, _STRONG = 0.4, 0.65, 0.85
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    concept: int
+    source: str
+    """The one that gave the most evidence."""
+    evidence: float
+    """About 1 for each source that surely says so."""
+    features: dict[str, float]
+    score: float
+
+
+class Selector:
+    def __init__(self, classes: Classes, pool: LinkPool, weights: Mapping[str, float] | None = None) -> None:
+        self._classes, self._pool = classes, pool
+        self._weights = orjson.loads(WEIGHTS.read_bytes()) if weights is None else weights
+
+    def rank(self, aligned: Sequence[Aligned], subject: Subject) -> list[Candidate]:
+        """The candidates with enough evidence, best first."""
+        groups: dict[int, list[Aligned]] = {}
+        for each in aligned:
+            groups.setdefault(each.concept, []).append(each)
+        by_source = {concept: _evidence(group, subject) for concept, group in groups.items()}
+        evidence = {concept: sum(sources.values()) for concept, sources in by_source.items()}
+        realms = self._realms(aligned)
+        enough = _ENOUGH if subject.named else _ENOUGH_FOR_A_CLASS
+        wanted = [
+            each for each in groups if evidence[each] >= enough and (not realms or self._classes.realm(each) in realms)
+        ]
+        # A title alone decides only if nothing else does: Red Rooster is a restaurant.
+        wanted = [each for each in wanted if set(by_source[each]) != {TITLE}] or wanted
+        candidates = []
+        for concept, group in groups.items():
+            if concept in wanted:
+                features = self._features(concept, group, evidence, subject)
+                score = sum(self._weights.get(name, 0.0) * value for name, value in features.items())
+                source = max(by_source[concept], key=by_source[concept].__getitem__)
+                candidates.append(Candidate(concept, source, evidence[concept], features, score))
+        return sorted(candidates, key=lambda candidate: -candidate.score)
+
+    def parents(self, ranked: Sequence[Candidate]) -> list[Candidate]:
+        """The best candidate, and others of its realm whose evidence is strong. None is above another."""
+        if not ranked:
+            return []
+        classes, best = self._classes, ranked[0]
+        realm = classes.realm(best.concept)
+        others = [each for each in ranked[1:] if each.evidence >= _STRONG and classes.realm(each.concept) is realm]
+        chosen = [best]
+        for each in others:
+            above = [place for place, kept in enumerate(chosen) if kept.concept in classes.above(each.concept)]
+            if above:
+                chosen = [
+                    each if place == above[0] else kept for place, kept in enumerate(chosen) if place not in above[1:]
+                ]
+            elif not any(each.concept in classes.above(kept.concept) for kept in chosen):
+                chosen.append(each)
+        return chosen[:MOST_PARENTS]
+
+    def _realms(self, aligned: Sequence[Aligned]) -> set[object]:
+        """A definition settles what sort of thing the subject is: a song filed under "Rappers" is still a song."""
+        sure = (each for each in aligned if each.clue.source in (*_DEFINING, QUALIFIER) and each.confidence >= 0.6)
+        return {self._classes.realm(each.concept) for each in sure}
+
+    def _features(
+        self, concept: int, group: Sequence[Aligned], evidence: Mapping[int, float], subject: Subject
+    ) -> dict[str, float]:
+        classes = self._classes
+        sums: dict[str, float] = {}
+        for each in group:
+            name = each.clue.source if each.clue.source in _IN_PROSE else "stated type"
+            name += ", not first" if name in _DEFINING and each.clue.place else ""
+            sums[name] = sums.get(name, 0) + each.confidence / math.sqrt(max(each.clue.place, 1))
+        others = [(other, amount) for other, amount in evidence.items() if other != concept]
+        above, realm = classes.above(concept), classes.realm(concept)
+        same_realm = sum(amount for other, amount in evidence.items() if classes.realm(other) is realm)
+        return {name: math.log1p(amount) for name, amount in sums.items()} | {
+            "evidence below": math.log1p(sum(amount for other, amount in others if concept in classes.above(other))),
+            "evidence above": math.log1p(sum(amount for other, amount in others if other in above)),
+            "share of realm": same_realm / sum(evidence.values()),
+            "vector": float(classes.vector(concept) @ subject.vector),
+            "information content": float(classes.ontology.information_content[concept]),
+            "links to it": math.log1p(self._pool.direct[concept]),
+            "links below it": math.log1p(self._pool.below[concept]),
+        }
+
+
+def _evidence(group: Sequence[Aligned], subject: Subject) -> dict[str, float]:
+    """By source. A source that repeats itself counts for at most twice its word."""
+    sums: dict[str, float] = {}
+    for each in group:
+        sums[each.clue.source] = min(2.0, sums.get(each.clue.source, 0) + each.confidence)
+    # The categories of a common noun are mostly its topics: a dog collar is filed under "Dogs".
+    if not subject.named and set(sums) <= {CATEGORY, TITLE, LATER, QUALIFIER}:
+        return dict.fromkeys(sums, 0.01)
+    return {source: amount * _TRUST.get(source, _STATED_TRUST) for source, amount in sums.items()}
