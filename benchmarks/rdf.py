@@ -4,6 +4,7 @@ The collection is the tagged Reuters stories, repeated under other addresses to 
 With `--large-store`, the store is measured at that size too.
 """
 
+import gc
 import subprocess
 import sys
 import tempfile
@@ -69,10 +70,13 @@ def export_speeds(collection: Collection) -> None:
     def write(format: str) -> int:
         return sum(map(len, export(collection, format)))
 
+    gc.disable()  # Collections over a graph of this size would be a large part of rdflib's time.
     in_memory = graph(collection)
     peer = len(in_memory) / seconds(partial(in_memory.serialize, format="n3", encoding="utf-8"))
     count = len(in_memory)
     del in_memory
+    gc.enable()
+    gc.collect()
     rates = {f"SKMT, {format}, from the catalog": count / seconds(partial(write, format)) for format in FORMATS}
     rows = [
         (name, f"{rate:,.0f}", f"{rate / peer:.1f}")

@@ -21,7 +21,7 @@ CAPITALS = """PREFIX dcterms: <http://purl.org/dc/terms/> PREFIX skos: <http://w
 SELECT DISTINCT ?d { ?d dcterms:subject/skos:broader* <urn:skmt:wn:capital.n.03> } ORDER BY ?d"""
 EXPECTED = ["file:///paris", "file:///tokyo"]
 
-pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib", "ignore::DeprecationWarning:SPARQLWrapper")
 
 
 @pytest.fixture
