@@ -48,8 +48,7 @@ class Lexicon:
 
     def phrase(self, name: str) -> int | None:
         """The number of the phrase that a name is filed under, whatever its case and accents."""
-        number = int(self.lookup(phrase_hash(name_words(name)))[0])
-        return None if number < 0 else number
+        return self._phrases.find_one(phrase_hash(name_words(name)))
 
     def senses_of(self, name: str) -> Array:
         phrase = self.phrase(name)

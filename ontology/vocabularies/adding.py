@@ -49,7 +49,7 @@ def add_vocabulary(
     file_name = tidy(PurePath(file_name or path).name)
     name = tidy(name or "") or layer_name(file_name)
     try:
-        vocabulary = read_vocabulary(_text(path), name, open_ontology(home), kind or _kind(file_name))
+        vocabulary = read_file(path, name, open_ontology(home), kind or _kind(file_name))
     except (VocabularyError, DumpError) as error:
         raise VocabularyError(f"{file_name}: {error}") from error
     return Added(add_layer(home, name, vocabulary.kind, vocabulary.entries), tuple(vocabulary.notes))
@@ -59,7 +59,8 @@ def layer_name(file_name: str) -> str:
     return tidy(_EXTENSIONS.sub("", file_name)) or "vocabulary"
 
 
-def read_vocabulary(text: str, layer: str, general: Ontology, kind: str | None = None) -> Vocabulary:
+def read_file(path: Path, layer: str, general: Ontology, kind: str | None = None) -> Vocabulary:
+    text = _text(path)
     if kind == "csv":
         if _RDF_START.match(text):
             raise VocabularyError("this is not a CSV file. If it is RDF, add it as skos or owl.")

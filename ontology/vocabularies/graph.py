@@ -43,7 +43,7 @@ def read_graph(text: str, layer: str) -> Vocabulary:
     notes = []
     if foreign := sum(graph.language(entry.id) not in ("en", "") for entry in entries):
         notes.append(f"{foreign:,} concepts have no English label and keep one in another language.")
-    is_skos = any(f"{_SKOS}Concept" in graph.links(entry.id, _TYPE) for entry in entries)
+    is_skos = not graph.classes or any(f"{_SKOS}Concept" in graph.links(entry.id, _TYPE) for entry in entries)
     return Vocabulary("skos" if is_skos else "owl", [*entries, *graph.replacements()], notes)
 
 
@@ -56,12 +56,10 @@ class _Graph:
         subjects = sorted(each for each in statements if not each.startswith(_NOT_CONCEPTS))
         self._deprecated = [each for each in subjects if self._is_deprecated(each)]
         live = sorted(set(subjects) - set(self._deprecated))
-        self._classes = {each for each in live if self._is_class(each)}
-        self._classes |= {
-            above for each in self._classes for above in self.links(each, _SUBCLASS) if above in statements
-        }
-        self._classes &= set(live)
-        self.concepts = [each for each in live if each in self._classes or self._is_concept(each)]
+        self.classes = {each for each in live if self._is_class(each)}
+        self.classes |= {above for each in self.classes for above in self.links(each, _SUBCLASS) if above in statements}
+        self.classes &= set(live)
+        self.concepts = [each for each in live if each in self.classes or self._is_concept(each)]
         self._known = set(self.concepts)
 
     def links(self, subject: str, *predicates: str) -> list[str]:
@@ -76,8 +74,8 @@ class _Graph:
         labels = self._wording(subject, _LABELS) or self._name_in_iri(subject)
         if not labels:
             return None
-        types = [each for each in self.links(subject, _TYPE) if each in self._classes]
-        is_individual = subject not in self._classes and f"{_SKOS}Concept" not in self.links(subject, _TYPE)
+        types = [each for each in self.links(subject, _TYPE) if each in self.classes]
+        is_individual = subject not in self.classes and f"{_SKOS}Concept" not in self.links(subject, _TYPE)
         above = [*self.links(subject, *_BROADER), *self._genera(subject), *(types if is_individual else ())]
         same = self.links(subject, *_SAME)
         # A match with Wikipedia or Wikidata makes a parent, so that the concept keeps its own id and hierarchy.
@@ -144,10 +142,10 @@ class _Graph:
     def _is_concept(self, subject: str) -> bool:
         types = self.links(subject, _TYPE)
         if not _GROUPINGS.isdisjoint(types) or any(each.endswith(("Property", "Label", "Group")) for each in types):
-            return any(each in self._classes for each in types) and _GROUPINGS.isdisjoint(types)
+            return any(each in self.classes for each in types) and _GROUPINGS.isdisjoint(types)
         return (
             f"{_SKOS}Concept" in types
             or f"{_OWL}NamedIndividual" in types
-            or any(each in self._classes for each in types)
+            or any(each in self.classes for each in types)
             or bool(self._objects(subject, (*_LABELS[:2], _BROADER[0], _NARROWER[0])))
         )

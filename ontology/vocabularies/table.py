@@ -93,7 +93,7 @@ class _Parents:
                 raise VocabularyError(f"line {term.line}: several rows are labelled {name}. Give the parent's id.")
             if name.casefold() not in self._ids:
                 self._ids[name.casefold()] = self._outside(name, term.line)
-        return tuple(Parent(self._ids[name.casefold()], self._layer) for name in term.parents)
+        return tuple(dict.fromkeys(Parent(self._ids[name.casefold()], self._layer) for name in term.parents))
 
     def _outside(self, name: str, line: int) -> str:
         general = self._general
@@ -162,7 +162,7 @@ def _rows(text: str, delimiter: str, *, whole: bool = True) -> Iterator[Row]:
                 if whole and cells != [_END]:
                     raise csv.Error
                 return
-            if any(map(tidy, cells)) and not cells[0].startswith("# "):
+            if any(map(tidy, cells)) and not cells[0].startswith(("# ", "```")):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

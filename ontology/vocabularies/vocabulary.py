@@ -1,6 +1,7 @@
 """What a reader of vocabularies gives."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
@@ -25,7 +26,7 @@ class Vocabulary:
 
 
 def tidy(text: str) -> str:
-    return _GAP.sub(" ", _INVISIBLE.sub("", text)).strip()
+    return _GAP.sub(" ", _INVISIBLE.sub("", unicodedata.normalize("NFC", text))).strip()
 
 
 def names_of(texts: Iterable[str]) -> tuple[Name, ...]:

@@ -1,0 +1,92 @@
+"""Compiled folders: made once, rebuilt when damaged, and swept when nobody needs them."""
+
+import gc
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from ontology.layers.entry import Entry
+from ontology.layers.file import write_layer
+from ontology.store import building
+from ontology.store.building import sweep
+from ontology.store.concept import Origin
+from ontology.store.container import open_compiled
+from ontology.store.loading import open_ontology, open_stages
+from ontology.store.ontology import Ontology
+from ontology.store.stage import Stage
+
+
+@pytest.fixture
+def stages(stacked, tmp_path):
+    write_layer(tmp_path / "layer", [Entry("urn:a", "aardwolf")])
+    backbone = Stage(stacked().folder, Origin.WORDNET, [], None)
+    return [backbone, Stage(tmp_path / "compiled" / "own", Origin.USER, [tmp_path / "layer"], 1)]
+
+
+def flip_a_byte(path):
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 1
+    path.write_bytes(content)
+    os.utime(path, (1, 1))
+
+
+@pytest.mark.parametrize("name", ["arrays.bin", "manifest.json"])
+@pytest.mark.parametrize(
+    "damage", [os.unlink, lambda path: os.truncate(path, 0), lambda path: os.truncate(path, 99), flip_a_byte]
+)
+def test_a_damaged_folder_is_compiled_again(stages, name, damage):
+    version = Ontology(open_stages(stages)).version
+    damage(stages[1].folder / name)
+    assert open_compiled(stages[1].folder) is None
+    assert Ontology(open_stages(stages)).version == version
+
+
+def test_a_copied_folder_is_still_good(stages, tmp_path):
+    digest = open_stages(stages)[1].digest
+    shutil.copytree(stages[1].folder, tmp_path / "copy", copy_function=shutil.copyfile)
+    assert open_compiled(tmp_path / "copy").digest == digest
+
+
+def test_processes_that_start_together_compile_once(stages):
+    script = f"""
+from pathlib import PosixPath
+from ontology.store.loading import Origin, Stage, open_stages
+backbone, own = {[each.folder for each in stages]}
+compiled = open_stages([Stage(backbone, Origin.WORDNET, [], None), Stage(own, Origin.USER, {stages[1].files}, 1)])
+print(compiled[1].digest, (own / "arrays.bin").stat().st_mtime_ns)
+"""
+    processes = [subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) for _ in range(3)]
+    outputs = {process.communicate(timeout=120)[0] for process in processes}
+    assert [process.returncode for process in processes] == [0, 0, 0]
+    assert len(outputs) == 1
+
+
+def test_a_sweep_spares_what_is_open(stages):
+    ontology, parent = Ontology(open_stages(stages)), stages[1].folder.parent
+    (parent / ".draft-of-a-killed-process").mkdir()
+    sweep(parent, keep=[])
+    assert [path for path in parent.iterdir() if path.is_dir()] == [ontology.folder]
+    del ontology
+    gc.collect()
+    sweep(parent, keep=[])
+    assert not stages[1].folder.exists()
+
+
+def test_the_cache_drops_what_was_not_used_for_weeks(stages, tmp_path, monkeypatch):
+    monkeypatch.setenv("SKMT_CACHE", str(tmp_path))
+    old, recent = tmp_path / "compiled" / "old", tmp_path / "compiled" / "recent"
+    old.mkdir(parents=True)
+    recent.mkdir()
+    os.utime(old, (1, 1))
+    building.build(stages[1], open_compiled(stages[0].folder))
+    assert (old.exists(), recent.exists()) == (False, True)
+
+
+def test_opening_imports_nothing_heavy():
+    open_ontology()
+    script = "import sys, ontology.store.loading as loading; loading.open_ontology(); print(*sys.modules)"
+    modules = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert modules.isdisjoint({"scipy", "nltk", "tokenizers", "tqdm", "filelock", "zstandard"})

@@ -1,0 +1,126 @@
+"""How layers extend, merge and rank concepts."""
+
+import numpy as np
+import pytest
+
+from ontology.layers.entry import Entry, Name, Parent
+from ontology.store.concept import Case, Concept, Origin
+
+GENERAL, USER = Origin.GENERAL, Origin.USER
+
+
+def entity(key, label, *parents, names=(), **fields):
+    return Entry(key, label, (Name(label, 1), *names), tuple(Parent(p, "category") for p in parents), True, **fields)
+
+
+def ids(ontology, numbers):
+    return [ontology.id(number) for number in numbers]
+
+
+def test_an_entry_becomes_a_concept(stacked):
+    poe = entity("wiki:Poe", "Poe", "wn:writer", "wn:unknown", aliases=("wd:Q1",), related=("wiki:B", "wiki:X"))
+    ontology = stacked((GENERAL, [poe, entity("wiki:B", "Baltimore", "wn:city")]))
+    number = ontology.find("wd:Q1")
+    assert ontology.concept(number) == Concept("wiki:Poe", "Poe", "writer")
+    assert ids(ontology, ontology.ancestors[number]) == ["wn:writer", "wn:person", "wn:entity"]
+    assert ids(ontology, ontology.related[number]) == ["wiki:B"]
+    assert ontology.parent_sources(number) == ["category"]
+    assert (ontology.depth[number], ontology.origin[number]) == (3, GENERAL)
+    assert ontology.category[number] == ontology.category[ontology.find("wn:writer")]
+    assert ontology.links(number) == [
+        "https://en.wikipedia.org/wiki/Poe",
+        "http://dbpedia.org/resource/Poe",
+        "http://www.wikidata.org/entity/Q1",
+    ]
+    assert ontology.find_all(["wd:Q1", "wd:Q2"]).tolist() == [number, -1]
+
+
+def test_an_entry_with_a_known_alias_extends_that_concept(stacked):
+    first = entity("wiki:Poe", "Poe", "wn:writer", aliases=("wd:Q1",))
+    second = entity("simplewiki:E._Poe", "E. Poe", "wn:person", aliases=("wd:Q1",), popularity=0.5)
+    ontology = stacked((GENERAL, [first]), (GENERAL, [second]))
+    number = ontology.find("simplewiki:E._Poe")
+    assert ontology.id(number) == "wiki:Poe"
+    assert ontology.synonyms(number) == ["Poe", "E. Poe"]
+    assert ids(ontology, ontology.parents[number]) == ["wn:writer", "wn:person"]
+    assert ontology.popularity[number] == 0.5
+
+
+def test_an_entry_that_names_two_concepts_merges_them_and_every_id_still_resolves(stacked):
+    lower = [
+        entity("wiki:Film", "Film", "wn:entity"),
+        entity("simplewiki:Movie", "Movie", "wn:city"),
+        entity("wiki:Jaws", "Jaws", "simplewiki:Movie"),
+    ]
+    ontology = stacked(
+        (GENERAL, lower), (GENERAL, [entity("wd:Q2", "film", aliases=("simplewiki:Movie", "wiki:Film"))])
+    )
+    film = ontology.find("wiki:Film")
+    assert ontology.find("simplewiki:Movie") == ontology.find("wd:Q2") == film
+    assert ontology.lexicon.senses_of("movie").tolist() == [film]
+    assert ontology.concept(ontology.find("wiki:Jaws")).parent == "Film"
+
+
+def test_wordnet_concepts_are_neither_merged_nor_moved(stacked):
+    entry = Entry("wiki:Town", "town", (), (Parent("wn:person", "category"),), aliases=("wn:city", "wn:writer"))
+    ontology = stacked((GENERAL, [entry]))
+    assert ontology.id(ontology.find("wiki:Town")) == "wn:city"
+    assert ontology.id(ontology.find("wn:writer")) == "wn:writer"
+    assert ids(ontology, ontology.parents[ontology.find("wn:city")]) == ["wn:entity"]
+
+
+def test_senses_are_ranked_own_then_wordnet_then_by_count(stacked):
+    general = [Entry(f"wiki:{count}", "City", (Name("City", count),), named=True) for count in (2, 900, 30)]
+    ontology = stacked((GENERAL, general), (USER, [Entry("urn:city", "CITY")]))
+    lexicon = ontology.lexicon
+    span = lexicon.senses.span(lexicon.phrase("city"))
+    assert ids(ontology, lexicon.senses.values[span]) == ["urn:city", "wn:city", "wiki:900", "wiki:30", "wiki:2"]
+    assert lexicon.counts[span].tolist() == [0, 5, 900, 30, 2]
+    assert lexicon.own[span].tolist() == [True, False, False, False, False]
+    assert lexicon.cases[span].tolist() == [Case.ALL_CAPITALS, Case.LOWER, *[Case.CAPITALISED] * 3]
+
+
+def test_a_stigmatising_class_is_never_inferred(stacked):
+    entries = [
+        entity("wiki:A", "A", "wn:thief"),
+        entity("wiki:B", "B", "wn:criminal", "wn:writer"),
+        entity("wiki:C", "C", "wiki:Robber"),
+        Entry("wiki:Robber", "robber", parents=(Parent("wn:thief", "category"),)),
+    ]
+    ontology = stacked((GENERAL, entries))
+    numbers = ontology.find_all(["wiki:A", "wiki:B", "wiki:C"])
+    assert [ontology.concept(number).parent for number in numbers] == ["person", "writer", "person"]
+    assert not ontology.stigmatising[ontology.ancestors.gather(numbers)[1]].any()
+    assert ontology.concept(ontology.find("wiki:Robber")).parent == "thief"
+
+
+def test_a_stigmatising_class_that_the_user_states_is_kept_but_not_shown(stacked):
+    ontology = stacked((USER, [entity("urn:a", "A", "wn:thief")]))
+    assert ids(ontology, ontology.parents[ontology.find("urn:a")]) == ["wn:person", "wn:thief"]
+
+
+def test_slurs_from_a_layer_are_not_shown_or_suggested(stacked):
+    entries = [
+        Entry("wiki:Slur", "wog"),
+        entity("wiki:Poles", "Poles", names=[Name("Polack", 9)]),
+        entity("wiki:Rio", "Río Negro"),
+    ]
+    ontology = stacked((GENERAL, entries))
+    assert ontology.label(ontology.find("wiki:Slur")) == "offensive term"
+    assert not len(ontology.lexicon.senses_of("wog"))
+    assert ontology.synonyms(ontology.find("wiki:Poles")) == ["Poles"]
+    assert ontology.lexicon.complete("polack") == ontology.lexicon.complete("wog") == []
+    assert ids(ontology, ontology.lexicon.complete("rio n")) == ["wiki:Rio"]
+
+
+def test_vectors_come_from_the_entry_or_else_from_its_words(stacked):
+    given = entity("wiki:A", "A", vector=np.array([3, 4], np.float32))
+    ontology = stacked((GENERAL, [given]), (USER, [Entry("urn:town", "town", gloss="a small city")]))
+    town, short, city, writer = ontology.vectors(ontology.find_all(["urn:town", "wiki:A", "wn:city", "wn:writer"]))
+    assert short[:3] == pytest.approx([0.6, 0.8, 0], abs=0.01)
+    assert town @ city > 0.5 > town @ writer
+
+
+def test_the_version_follows_the_content(stacked):
+    versions = [stacked((GENERAL, [entity("wiki:A", label)])).version for label in "AAB"]
+    assert versions[0] == versions[1] != versions[2]

@@ -1,0 +1,75 @@
+"""CSV vocabularies, as people save and type them."""
+
+import gzip
+import unicodedata
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ontology.errors import SkmtError
+
+CLEAN = "label,synonyms,parent\ncafé crème,swiss coffee|schümli,hot brew\nhot brew,,\n"
+EXPECTED = {"café crème": ({"swiss coffee", "schümli"}, ["hot brew"]), "hot brew": (set(), [])}
+FORMS = {
+    "clean": CLEAN,
+    "excel": ("sep=;\n" + CLEAN.replace(",", ";")).replace("\n", "\r\n").encode("cp1252"),
+    "unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "decomposed": unicodedata.normalize("NFD", CLEAN),
+    "compressed": gzip.compress(CLEAN.encode()),
+    "title and empty rows": "Our drinks, 2024\n\n,,\n" + CLEAN.replace("\nhot", "\n,,\n\nhot"),
+    "no header": CLEAN.partition("\n")[2],
+    "joined files": CLEAN + CLEAN,
+    "semicolons in the cell": CLEAN.replace("|", "; "),
+    "commas in the cell": CLEAN.replace("swiss coffee|schümli", '"swiss coffee, schümli"'),
+    "other headings": "Note,Broader,Name,Alias 1,Alias 2\nx,HOT BREW,café crème,swiss coffee,schümli\n,n/a,hot brew",
+    "subject as heading": CLEAN.replace("label", "Drink"),
+    "a row for each synonym": "label,synonym,parent\ncafé crème,swiss coffee,hot brew\ncafé crème,schümli",
+    "parent by id": "id,label,synonyms,parent\n7,café crème,swiss coffee|schümli,8\n8,hot brew",
+}
+
+
+@pytest.mark.parametrize("content", FORMS.values(), ids=FORMS)
+def test_every_form_gives_the_same_concepts(outline, content):
+    assert outline(content, "csv") == EXPECTED
+
+
+def test_commas_inside_names_stay(outline):
+    assert outline('label,synonyms\nzorb,"Zorb, Inc., 2,4-D"', "csv")["zorb"][0] == {"zorb, inc.", "2,4-d"}
+    assert list(outline("Term\nZorb, Inc.\nterm\n", "csv")) == ["Zorb, Inc.", "term"]
+
+
+def test_a_parent_may_be_a_general_concept(read):
+    vocabulary = read("label,synonyms,parent\nzorb,,company\nblip,,wn:car.n.01|zorb", "csv")
+    assert [[parent.id for parent in entry.parents] for entry in vocabulary.entries] == [
+        ["wn:company.n.01"],
+        ["wn:car.n.01", "urn:skmt:vocabulary:v:zorb"],
+    ]
+    assert vocabulary.notes == ["The parent company was taken as company (institution), wn:company.n.01."]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN + "tea,cha,chai,hot brew\n", "line 4 has more than 3 columns"),
+        (CLEAN + ",cha,\n", "line 4 has no label"),
+        (CLEAN + '"tea,cha,\nmilk,,\n', "line 4 opens a quote"),
+        (CLEAN + "tea,,wn:brew.n.77\n", "line 4: no concept has the id wn:brew.n.77"),
+        ("id,label,parent\n1,a,\n2,a,\n3,b,a", "line 4: several rows are labelled a"),
+        ("label,synonyms,parent\n", "no concepts"),
+        ("", "no concepts"),
+        (b"PK\x03\x04...", "Save the sheet as CSV"),
+        ("@prefix a: <b> .", "add it as skos or owl"),
+    ],
+)
+def test_a_fault_is_named(read, content, message):
+    with pytest.raises(SkmtError, match=message):
+        read(content, "csv")
+
+
+@given(st.lists(st.sampled_from(["label", "parent", "id", "synonyms", "A", "é s", *',;\t|"\n (']), max_size=20))
+def test_any_text_is_read_or_refused(read, parts):
+    with suppress(SkmtError):
+        assert all(entry.label and entry.names for entry in read("".join(parts), "csv").entries)
