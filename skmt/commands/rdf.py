@@ -52,7 +52,7 @@ def export(
         _write(exports.export_vocabulary(format), output)
         return
     with Collection(home) as collection:
-        _write(exports.export(collection, format, query=query, mentions=mentions, base_iri=base_iri), output)
+        _write(collection.export(format, query=query, mentions=mentions, base_iri=base_iri), output)
 
 
 @click.command("export")
