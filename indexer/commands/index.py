@@ -14,6 +14,10 @@ from skmt.commands.status import print_failures
 from skmt.commands.terminal import printable
 
 
+class _NothingIndexedError(SkmtError):
+    """Every source failed, and none has documents from an earlier run."""
+
+
 @click.command()
 @click.argument("sources", nargs=-1)
 @engine_option
@@ -27,12 +31,18 @@ def index(home: Path, sources: tuple[str, ...], engine: str | None, workers: int
     collection = Collection(home)
     catalog = collection.catalog
     with catalog.database.transaction():
+        known = catalog.sources.locations()
         chosen = [catalog.sources.add(location) for location in sources] or catalog.sources.all()
         if not chosen:
             raise SkmtError("The collection has no sources yet. Name a folder or a site: skmt index FOLDER")
         pin_engine(collection, engine)
         jobs = [catalog.jobs.queue("remove" if each.state == "removing" else "scan", each.id) for each in chosen]
-    run_scans(collection, jobs, workers)
+    try:
+        run_scans(collection, jobs, workers)
+    except _NothingIndexedError:
+        # A mistyped address should not stay on the schedule.
+        follow(collection, [collection.remove_source(each.id) for each in chosen if each.id not in known])
+        raise
 
 
 def run_scans(collection: Collection, ids: Sequence[int], workers: int) -> None:
@@ -48,11 +58,12 @@ def run_scans(collection: Collection, ids: Sequence[int], workers: int) -> None:
     # A source that cannot be reached today is only a warning if its documents are there to be searched.
     empty = {source.id for source in status.sources if not source.files}
     failed = [job for job in jobs if job.state == "failed"]
-    fatal = failed.pop() if failed and len(failed) == len(jobs) and failed[-1].source in empty else None
+    hopeless = failed and len(failed) == len(jobs) and all(job.source in empty for job in failed)
+    fatal = failed.pop() if hopeless else None
     for warning in filter(None, [*(summary(collection.catalog, job) for job in failed), status.warning]):
         click.echo(f"Warning: {printable(warning)}", err=True)
     if fatal:
-        raise SkmtError(summary(collection.catalog, fatal))
+        raise _NothingIndexedError(summary(collection.catalog, fatal))
     click.echo(f"The collection has {status.documents:,} document{'s' * (status.documents != 1)}.")
 
 

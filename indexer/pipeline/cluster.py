@@ -36,6 +36,7 @@ class DaskExecutor:
         self._arrived: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
         self._outcomes: list[Outcome] = []
         self._threads, self._counted = 1, 0.0
+        self._accepted: list[str] = []
         self._refused: set[str] = set()
 
     @property
@@ -49,7 +50,9 @@ class DaskExecutor:
             self._local.submit(task)
             return
         name = self._prepare(task.recipe).name
-        future = self._client.submit(run_on_host, name, sendable, pure=False, resources={name: 1})
+        # Only a preference, so that a task whose workers have all gone can move to one that joins later.
+        preference = {"workers": self._accepted, "allow_other_workers": True} if self._accepted else {}
+        future = self._client.submit(run_on_host, name, sendable, pure=False, **preference)
         self._futures[future] = task
         future.add_done_callback(self._arrived.put)
 
@@ -63,6 +66,9 @@ class DaskExecutor:
                 future = self._arrived.get(timeout=seconds)
                 task = self._futures.pop(future)
                 self._outcomes = [Outcome(task, value) for value in self._values(future)]
+                if not self._outcomes:
+                    self._take_census()
+                    self.submit(task)
         return self._outcomes.pop(0) if self._outcomes else None
 
     def close(self) -> None:
@@ -106,7 +112,8 @@ class DaskExecutor:
             raise SkmtError("Every Dask worker was refused. Install the same release of SKMT on them as here.")
         if not threads:
             _log.info("Waiting for a worker to join the Dask scheduler at %s.", self._address)
-        self._threads = max(1, sum(count for worker, count in threads.items() if worker not in refusals))
+        self._accepted = [worker for worker in threads if answers.get(worker) == ""]
+        self._threads = max(1, sum(threads[worker] for worker in self._accepted))
 
 
 def _with_contents(task: Read) -> Read | None:

@@ -23,12 +23,13 @@ def _release() -> str:
 
 
 class Host(WorkerPlugin):
-    """A Dask worker that would tag exactly as the writer does offers a resource of this name, which tasks require."""
+    """Dask sets one up on each worker. A worker that would not tag exactly as the writer does is refused."""
 
     def __init__(self, recipe: Recipe) -> None:
         self.name = f"skmt-{uuid.uuid4().hex}"
         self.stamp = recipe.stamp
-        self.refusal = ""
+        self.refusal: str | None = None
+        """Empty once the worker has been accepted."""
         self._release = _release()
         self._files = {path.as_posix(): (recipe.home / path).read_bytes() for path in asset_files(recipe.home)}
 
@@ -36,14 +37,6 @@ class Host(WorkerPlugin):
         self._home = Path(worker.local_directory, self.name)
         self._idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
         self.refusal = await asyncio.to_thread(self._unpack)
-        if not self.refusal:
-            # In the background, because a worker that is just starting has yet to register with the scheduler.
-            self._offer = asyncio.create_task(self._offer_resource(worker))
-
-    async def _offer_resource(self, worker: Any) -> None:
-        while worker.status.name == "init":
-            await asyncio.sleep(0.05)
-        await worker.set_resources(**{self.name: worker.state.nthreads})
 
     def _unpack(self) -> str:
         if _release() != self._release:
@@ -73,11 +66,11 @@ class Host(WorkerPlugin):
 
 
 def run_on_host(name: str, task: Read | Retag) -> list[object]:
-    host = get_worker().plugins[name]
-    assert isinstance(host, Host)
-    return host.run(task)
+    """Empty if this worker is refused, or not ready."""
+    host: Any = get_worker().plugins.get(name)
+    return host.run(task) if host and host.refusal == "" else []
 
 
-def refusal_of(name: str, dask_worker: Any) -> str:
+def refusal_of(name: str, dask_worker: Any) -> str | None:
     host = dask_worker.plugins.get(name)
-    return host.refusal if host else ""
+    return host.refusal if host else None
