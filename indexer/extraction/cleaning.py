@@ -75,10 +75,16 @@ def clean(text: str) -> str:
 
 def to_content(findings: Findings, format: Format, member: tuple[str, ...], size: int) -> Content:
     pages = [_without_keys(clean(page)) for page in findings.pages]
-    text = _GAP.join(pages) if any(pages) else _without_keys(whole := clean(findings.text))
-    if not any(pages) and whole and not text:
-        raise UnreadableError("holds a private key, which is never indexed")
-    rest = _without_keys(clean(findings.rest))
+    offsets: tuple[int, ...] = ()
+    if any(pages):
+        text = _GAP.join(pages)
+        offsets = tuple(accumulate((len(page) + len(_GAP) for page in pages[:-1]), initial=0))
+    else:
+        whole = clean(findings.text)
+        text = _without_keys(whole)
+        if whole and not text:
+            raise UnreadableError("holds a private key, which is never indexed")
+    rest = findings.rest and _without_keys(clean(findings.rest))
     title, author = _field(findings.title), _field(findings.author)
     return Content(
         type=format.type,
@@ -89,8 +95,8 @@ def to_content(findings: Findings, format: Format, member: tuple[str, ...], size
         author="" if _JUNK_AUTHOR.fullmatch(author) else author,
         date=findings.date and iso_date(findings.date),
         language=findings.language and _language_code(findings.language),
-        keywords=_keywords(findings.keywords),
-        pages=tuple(accumulate((len(page) + len(_GAP) for page in pages[:-1]), initial=0)) if any(pages) else (),
+        keywords=_keywords(findings.keywords) if findings.keywords else (),
+        pages=offsets,
         member=member,
         size=size,
         failure=findings.failure,

@@ -18,6 +18,7 @@ from indexer.extraction.sniffing import identify, promised_format
 from indexer.extraction.unpacking import COMPRESSORS, decompressed, spooled
 
 _DEFAULT_LIMITS = Limits()
+_SMALL_FILE = 1024**2
 _UNREAD_REST = "(the rest)"
 """The member under which a container's failure is listed once the container itself has been yielded."""
 
@@ -110,8 +111,10 @@ def _members(reading: Reading) -> Iterator[Member]:
 def _open(raw: Raw, stack: ExitStack) -> tuple[IO[bytes], int]:
     if raw.path is None:
         return io.BytesIO(raw.data or b""), len(raw.data or b"")
-    stream = stack.enter_context(open(raw.path, "rb"))  # noqa: SIM115
-    return stream, os.fstat(stream.fileno()).st_size
+    disk = stack.enter_context(io.FileIO(raw.path))
+    size = os.fstat(disk.fileno()).st_size
+    # Read at once, a small file costs no further system calls however its reader seeks.
+    return io.BytesIO(disk.readall()) if size < _SMALL_FILE else io.BufferedReader(disk), size
 
 
 def _open_member(member: Member, job: Job, stack: ExitStack) -> File:

@@ -12,10 +12,9 @@ from indexer.extraction.reading import File, Findings
 Element = etree._Element
 
 
-def parse_xml(data: bytes, encoding: str | None = None) -> Element:
+def parse_xml(data: bytes) -> Element:
     """As much of the document as is well-formed. Nothing that it refers to is ever opened."""
     parser = etree.XMLParser(
-        encoding=encoding,
         recover=True,
         huge_tree=True,
         resolve_entities=False,

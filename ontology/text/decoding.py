@@ -16,9 +16,11 @@ _ENOUGH_EVIDENCE = 6
 
 def decode(data: bytes, charset: str | None = None) -> str:
     """The text in `data`, with `\\n` line ends. `charset` is the encoding that a header or tag declares."""
-    # Most files are plain ASCII, and asking the detector would cost more than all the rest of reading them.
-    plain = data.isascii() and b"\0" not in data and b"\x1b" not in data
-    text = data.decode("ascii" if plain else encoding_of(data, charset), "replace")
+    text = data.decode("utf-8", "replace").removeprefix("\ufeff")
+    # Most files are plain UTF-8, and asking the detector would cost ten times all the rest of reading them.
+    # A stray byte among many sound characters does not make a file something else.
+    if 4 * text.count("\ufffd") > len(data) - len(text) or "\0" in text or "\x1b$" in text:
+        text = data.decode(encoding_of(data, charset), "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

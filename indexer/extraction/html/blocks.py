@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 _UNSEEN = {"script", "style", "template", "svg", "iframe", "canvas", "audio", "video", "title", "datalist", "-comment"}
 _INLINE_NAMES = (
@@ -35,7 +35,10 @@ class Layout:
 
 def parse(source: str) -> LexborHTMLParser:
     # XHTML may close these at once, but to an HTML parser they would then swallow the rest of the page.
-    return LexborHTMLParser(_SELF_CLOSED.sub("", source) if "/1999/xhtml" in source[:1000] else source)
+    if "/1999/xhtml" in source[:1000]:
+        source = _SELF_CLOSED.sub("", source)
+    # With events, each <option> makes the parser look at all those before it.
+    return LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
 
 
 def visible_text(page: LexborHTMLParser) -> str:

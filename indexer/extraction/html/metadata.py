@@ -75,7 +75,7 @@ def _title(page: LexborHTMLParser, fields: dict[str, list[Any]]) -> str:
     shown = [
         " ".join(node.text().split()) for node in (page.css_first("title:not(svg *)"), page.css_first("h1")) if node
     ]
-    titles = [title.strip() for title in first_field(fields, _TITLE)[:1] + shown if not is_junk_title(title)]
+    titles = [title[:1000].strip() for title in first_field(fields, _TITLE)[:1] + shown if not is_junk_title(title)]
     if not titles:
         return ""
     site = "".join(first_field(fields, ["og:site_name"])[:1]).strip()

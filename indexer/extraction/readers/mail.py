@@ -24,6 +24,7 @@ _HEADER_END = re.compile(rb"\n\r?\n")
 _MESSAGE_ID = re.compile(rb"^message-id:\s*<?([^\s<>]+)>?\s*$", re.IGNORECASE | re.MULTILINE)
 _DELETED = re.compile(rb"^X-Mozilla-Status: \w{3}[89a-fA-F]", re.MULTILINE)
 """Thunderbird leaves a deleted mail in its mailbox, with this flag, until the folder is compacted."""
+_LONGEST_HEADER = 50_000
 _LONGEST_LINE = 1024**2
 
 
@@ -31,7 +32,7 @@ class _Policy(email.policy.Compat32):
     """The lenient, fast parser, but with headers unfolded and those in raw 8-bit text decoded."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        return decode(value.encode("utf-8", "surrogateescape")).replace("\n", "")
+        return decode(value[:_LONGEST_HEADER].encode("utf-8", "surrogateescape")).replace("\n", "")
 
 
 def read_mail(file: File) -> Reading:
@@ -41,7 +42,7 @@ def read_mail(file: File) -> Reading:
     message = email.message_from_bytes(data, policy=_Policy())
     attachments: list[Message] = []
     text = _body(message, attachments)
-    senders = getaddresses([message.get("from", "")])
+    senders = getaddresses([message.get("from", "")[:300]])
     sent = parsedate(message.get("date", ""))
     yield Findings(
         text=text,

@@ -30,7 +30,7 @@ def _split_front_matter(source: str) -> tuple[dict[str, Any], str]:
         try:
             # This loader makes only strings, lists and dictionaries: `lang: no` stays Norwegian.
             fields = yaml.load(found[1], yaml.BaseLoader)
-        except yaml.YAMLError:
+        except (yaml.YAMLError, RecursionError):
             return {}, source
         if isinstance(fields, dict):
             return fields, source[found.end() :]

@@ -18,6 +18,7 @@ _BREAKS = {"lb", "pb", "cb", "br", "break"}
 _DECLARED_ENTITY = re.compile(r"""<!ENTITY\s+([\w.-]+)\s+(?:"([^"<]{0,500})"|'([^'<]{0,500})')""")
 _REFERENCE = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)(?:([\w.-]+);)?")
 _CDATA = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))", re.DOTALL)
+_PROLOG = re.compile(r"\A(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+", re.DOTALL)
 _PARAGRAPH = "\u2029"
 
 
@@ -26,7 +27,10 @@ def read_xml(file: File) -> Reading:
     if not source.startswith("<"):
         yield Findings(source)
         return
-    root = parse_xml(_with_entities(source, file).encode(errors="replace"), "utf-8")
+    # Corpora and logs often string several documents together, and a parser would stop after the first.
+    body = _PROLOG.sub("", _with_entities(source, file))
+    wrapper = parse_xml(f"<file>{body}</file>".encode(errors="replace"))
+    root = wrapper[0] if len(wrapper) == 1 and not (wrapper[0].tail or "").strip() else wrapper
     etree.strip_elements(root, "{*}style", "{*}script", "{*}binary", "{*}binaryObject", with_tail=False)
     _mark_boundaries(root)
     header = root.find("{*}teiHeader")

@@ -128,3 +128,11 @@ def test_xml_entities_are_spelled_out_but_never_fetched_or_multiplied(tmp_path):
     declared = f'<!ENTITY e0 "ha">{laughs}<!ENTITY mill "The Mill"><!ENTITY file SYSTEM "{tmp_path}/secret">'
     source = f"<!DOCTYPE a [{declared}]><a><b>&mill; Z&uuml;rich R&D &file; &e12;</b><b><![CDATA[Q&A]]></b></a>"
     assert read("a.xml", source).text == "The Mill Zürich R&D\n\nQ&A"
+
+
+def test_xml_documents_strung_together():
+    assert read("a.xml", '<?xml version="1.0"?><doc>oak</doc>\n' * 2 + "<doc>a < b").text.split()[:3] == [
+        "oak",
+        "oak",
+        "a",
+    ]

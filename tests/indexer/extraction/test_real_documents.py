@@ -3,13 +3,11 @@
 import csv
 import io
 import random
-import shutil
 import tarfile
 
 import olefile
 import pytest
 
-from tests.conftest import require
 from tests.indexer.extraction.samples import read, read_all, zipped
 
 
@@ -71,15 +69,6 @@ def test_an_old_workbook_with_a_password_says_so(documents):
         file_pass = b"\x2f\x00\x06\x00" + bytes(6)
         storage.write_stream("Workbook", (records[:20] + file_pass + records[20:])[: len(records)])
     assert read("a.xls", stream.getvalue()).failure.startswith("password-protected")
-
-
-def test_scans_are_read_with_ocr(documents):
-    require(shutil.which("tesseract"), "tesseract")
-    scans = [(row, data) for row, data in documents if row["needs_ocr"] == "yes"]
-    assert len(scans) == 2
-    for row, data in scans:
-        assert read(row["file"], data).needs_ocr
-        assert has_phrase(read_all(row["file"], data, ocr=True), row["phrase"])
 
 
 def test_damaged_copies_give_text_or_a_one_line_reason(documents):

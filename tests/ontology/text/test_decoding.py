@@ -40,3 +40,7 @@ def test_a_wrong_label_does_no_harm(charset):
 )
 def test_unicode_comes_back_with_plain_line_ends(text, encoding, line_end):
     assert decode(text.replace("\n", line_end).encode(encoding)) == text
+
+
+def test_a_stray_byte_spoils_only_itself():
+    assert decode(WESTERN[0].encode() + b"\xff!") == WESTERN[0] + "\ufffd!"

@@ -1,0 +1,26 @@
+"""The real documents, from the command line to a hit."""
+
+import csv
+import json
+import shutil
+import tarfile
+
+import skmt
+from tests.conftest import require, run_skmt
+
+
+def test_every_document_is_found_by_its_phrase(data, home, tmp_path):
+    require(shutil.which("tesseract"), "tesseract")
+    with tarfile.open(data / "evaluation/documents/files.tar.xz") as archive:
+        archive.extractall(tmp_path / "files", filter="data")
+    with open(data / "evaluation/documents/expected.tsv", encoding="utf-8") as table:
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    run_skmt("index", tmp_path / "files")
+
+    failures = json.loads(run_skmt("status", "--json").stdout)["failures"]
+    reasons = {failure["uri"].rpartition("/")[2]: failure["reason"].partition(":")[0] for failure in failures}
+    assert reasons == {row["file"]: "password-protected" for row in rows if row["password"]}
+    with skmt.open(home) as collection:
+        for row in rows:
+            hits = collection.search(f'"{row["phrase"]}"').hits
+            assert any(row["file"] in hit.uri for hit in hits) != bool(row["password"]), row["file"]
