@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from ontology.store.loading import open_ontology
 from ontology.store.ontology import Ontology
+from skmt.analyses.labelling import Labeller, labelling_version
 from skmt.collection.packing import Hints, PackedAnalysis
 from skmt.search.terms import encode_words
-from skmt.tagger.annotation import Text
+from skmt.tagger.annotation import Annotation, Text
 
 
 class Subject(NamedTuple):
@@ -21,27 +22,36 @@ class Subject(NamedTuple):
 
 
 class Analyser:
-    def __init__(self, ontology: Ontology) -> None:
+    def __init__(self, home: Path, ontology: Ontology) -> None:
         # The writer imports this module too, and has no use for the tagger.
         from skmt.tagger.tagger import Tagger
 
         self._tagger = Tagger(ontology)
+        self._labeller = Labeller(home, ontology)
 
     def analyse(self, subjects: Sequence[Subject], stamp: str) -> list[PackedAnalysis]:
         texts = [Text(each.text[: each.hints.main_length], each.hints.title, each.hints.keywords) for each in subjects]
-        analyses = []
-        for subject, annotation in zip(subjects, self._tagger.annotate(texts), strict=True):
-            # Files often declare the language of a template, so the text itself is believed first.
-            if annotation.language == "und" and subject.hints.language:
-                annotation = replace(annotation, language=subject.hints.language)
-            words = encode_words(subject.title, subject.text, annotation.language)
-            analyses.append(PackedAnalysis.of(stamp, annotation, {}, words))
-        return analyses
+        annotations = list(map(_with_language, self._tagger.annotate(texts), subjects))
+        return [
+            PackedAnalysis.of(stamp, annotation, labels, encode_words(subject.title, subject.text, annotation.language))
+            for subject, annotation, labels in zip(
+                subjects, annotations, self._labeller.labels(texts, annotations), strict=True
+            )
+        ]
 
 
-_analyser_of = lru_cache(maxsize=1)(Analyser)
+def _with_language(annotation: Annotation, subject: Subject) -> Annotation:
+    # Files often declare the language of a template, so the text itself is believed first.
+    if annotation.language == "und" and subject.hints.language:
+        return replace(annotation, language=subject.hints.language)
+    return annotation
+
+
+@lru_cache(maxsize=1)
+def _analyser_of(home: Path, ontology: Ontology, _labelling_version: str) -> Analyser:
+    return Analyser(home, ontology)
 
 
 def analyser_for(home: Path) -> Analyser:
-    """Kept from one task to the next, for as long as the collection's ontology stays the same."""
-    return _analyser_of(open_ontology(home))
+    """Kept from one task to the next, for as long as the collection's ontology and analyses stay the same."""
+    return _analyser_of(home, open_ontology(home), labelling_version(home))

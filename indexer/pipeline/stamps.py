@@ -5,6 +5,7 @@ from pathlib import Path
 
 from indexer.extraction.formats import extractor_version, installed_programs
 from ontology.store.loading import open_ontology
+from skmt.analyses.labelling import labelling_version
 from skmt.collection.collection import Collection
 from skmt.collection.items import Stamps
 from skmt.search.terms import WORDS_VERSION
@@ -23,4 +24,4 @@ def reading_stamps(collection: Collection) -> Stamps:
 
 
 def analysis_stamp(home: Path) -> str:
-    return _stamp(TAGGER_VERSION, WORDS_VERSION, open_ontology(home).version)
+    return _stamp(TAGGER_VERSION, WORDS_VERSION, open_ontology(home).version, labelling_version(home))

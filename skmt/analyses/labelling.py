@@ -1,0 +1,41 @@
+"""Runs a collection's analyses over tagged texts, and gives their results as values of query fields."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from ontology.store.ontology import Ontology
+from skmt.collection.records import Labels
+from skmt.tagger.annotation import Annotation, Text
+
+_VERSION = "1"
+"""Raise it with any change of code or shipped model that alters a label."""
+
+
+class Analysis(Protocol):
+    field: str
+    """One of `skmt.search.query.LABEL_FIELDS`."""
+
+    def values(self, texts: Sequence[Text], annotations: Sequence[Annotation]) -> list[tuple[str, ...]]:
+        """For each text, its values, if any. They do not depend on the texts that come with it."""
+
+
+def labelling_version(home: Path) -> str:
+    """Changes whenever the labels would, other than through the ontology. It is asked for often, so loads no model."""
+    return _VERSION
+
+
+class Labeller:
+    """Holds for one `labelling_version` and one ontology."""
+
+    def __init__(self, home: Path, ontology: Ontology) -> None:
+        # The analyses are imported here, because the writer needs only the version.
+        self._analyses: list[Analysis] = []
+
+    def labels(self, texts: Sequence[Text], annotations: Sequence[Annotation]) -> list[Labels]:
+        labels: list[dict[str, tuple[str, ...]]] = [{} for _ in texts]
+        for analysis in self._analyses:
+            for found, values in zip(labels, analysis.values(texts, annotations), strict=True):
+                if values:
+                    found[analysis.field] = found.get(analysis.field, ()) + values
+        return list(labels)
