@@ -50,8 +50,8 @@ class DaskExecutor:
             self._local.submit(task)
             return
         name = self._prepare(task.recipe).name
-        # Only a preference, so that a task whose workers have all gone can move to one that joins later.
-        preference = {"workers": self._accepted, "allow_other_workers": True} if self._accepted else {}
+        # Named only if need be: when all the workers of such a task have gone, Dask gives it to no newcomer.
+        preference = {"workers": self._accepted, "allow_other_workers": True} if self._refused else {}
         future = self._client.submit(run_on_host, name, sendable, pure=False, **preference)
         self._futures[future] = task
         future.add_done_callback(self._arrived.put)
@@ -107,7 +107,7 @@ class DaskExecutor:
         refusals = {worker: reason for worker, reason in answers.items() if reason}
         for worker in refusals.keys() - self._refused:
             _log.warning("The Dask worker %s is refused: %s.", worker, refusals[worker])
-        self._refused |= refusals.keys()
+        self._refused = set(refusals)
         if refusals and threads.keys() <= refusals.keys():
             raise SkmtError("Every Dask worker was refused. Install the same release of SKMT on them as here.")
         if not threads:
