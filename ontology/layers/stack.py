@@ -12,9 +12,8 @@ from ontology.errors import SkmtError
 from ontology.layers.entry import Entry
 from ontology.layers.file import read_layer, write_layer
 from ontology.layers.manifest import RETIRED, Layer, layers_folder, read_manifest, write_manifest
-from ontology.store.building import sweep
 from ontology.store.hashing import file_digest
-from ontology.store.loading import compiled_folder, open_stages, plan
+from ontology.store.loading import compiled_folder, open_stages, plan, sweep_collection
 
 
 def list_layers(home: Path) -> list[Layer]:
@@ -59,7 +58,7 @@ def _changing(home: Path) -> Iterator[Sequence[Layer]]:
             folder = layers_folder(home)
             for path in {*folder.glob("*.layer"), *folder.glob(".draft-*")} - {layer.path(home) for layer in layers}:
                 path.unlink()
-            sweep(compiled_folder(home), [stage.folder for stage in plan(home, layers)])
+            sweep_collection(home)
 
 
 def _store(home: Path, name: str, kind: str, entries: Iterable[Entry]) -> Layer:

@@ -4,7 +4,7 @@ import gc
 import shutil
 import time
 import uuid
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
@@ -19,6 +19,7 @@ from ontology.store.container import Compiled, is_in_use, open_compiled
 from ontology.store.stage import Stage
 
 _WORDNET_NOUNS = 82_115
+_TITLES = {"wordnet": "WordNet", "pack": "the starter pack", "general": "the layers", "own": "the vocabularies"}
 # Several installed versions of SKMT may share the cache, so it keeps what was used lately.
 _CACHED_FOLDERS = 8
 _CACHED_SECONDS = 14 * 24 * 3600
@@ -36,21 +37,22 @@ def build(stage: Stage, below: Compiled | None) -> Compiled:
         compiled = open_compiled(stage.folder)
         if compiled is None:
             raise SkmtError(f"The compiled ontology in {parent} cannot be read back. Check that disk.")
-        _sweep(parent, _recently_used(parent) if parent.parent == cache_folder() else _finished(parent))
+        if parent.parent == cache_folder():
+            _sweep_cache(parent)
         return compiled
 
 
-def sweep(parent: Path, keep: Collection[Path]) -> None:
-    """Delete the compiled folders in `parent`, but for those to keep and those that a process has open."""
-    if parent.is_dir():
-        with _lock(parent):
-            _sweep(parent, keep)
+def discard_unless_busy(parent: Path, folders: Iterable[Path]) -> None:
+    """Delete folders of `parent` that no process has open. While something is being compiled there, do nothing."""
+    with suppress(OSError), _lock(parent).acquire(blocking=False):
+        _discard_idle(folders)
 
 
 def _compile(stage: Stage, below: Compiled | None) -> None:
     from ontology.store.compiler import compile_entries, compile_wordnet
 
-    title, total = ("Compiling WordNet", _WORDNET_NOUNS) if below is None else ("Compiling layers", stage.entries)
+    title = f"Compiling {_TITLES[stage.folder.name.partition('-')[0]]}"
+    total = _WORDNET_NOUNS if below is None else stage.entries
     bar = tqdm(desc=title, total=total, unit=" concepts", unit_scale=True, leave=False, disable=None)
     with bar, _collector_paused(), replacing(stage.folder) as draft:
         if below is None:
@@ -73,19 +75,17 @@ def _lock(parent: Path) -> FileLock:
     return FileLock(parent / "lock")
 
 
-def _finished(parent: Path) -> list[Path]:
-    return [folder for folder in parent.iterdir() if folder.is_dir() and not folder.name.startswith(".")]
-
-
-def _recently_used(parent: Path) -> list[Path]:
-    newest = sorted(((folder.stat().st_mtime, folder) for folder in _finished(parent)), reverse=True)
-    return [folder for used, folder in newest[:_CACHED_FOLDERS] if time.time() - used < _CACHED_SECONDS]
-
-
-def _sweep(parent: Path, keep: Collection[Path]) -> None:
+def _sweep_cache(parent: Path) -> None:
     # The caller holds the lock, so any draft here was left by a process that died.
-    for folder in list(parent.iterdir()):
-        if folder.is_dir() and folder not in keep and not is_in_use(folder):
+    folders = [folder for folder in parent.iterdir() if folder.is_dir()]
+    newest = sorted(((each.stat().st_mtime, each) for each in folders if not each.name.startswith(".")), reverse=True)
+    recent = {folder for used, folder in newest[:_CACHED_FOLDERS] if time.time() - used < _CACHED_SECONDS}
+    _discard_idle(set(folders) - recent)
+
+
+def _discard_idle(folders: Iterable[Path]) -> None:
+    for folder in folders:
+        if not is_in_use(folder):
             with suppress(OSError):
                 _discard(folder)
 

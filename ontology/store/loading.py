@@ -16,7 +16,7 @@ from ontology.errors import SkmtError
 from ontology.files import cache_folder
 from ontology.layers.manifest import RETIRED, Layer, layers_folder, read_manifest
 from ontology.store.concept import Origin
-from ontology.store.container import Compiled, open_compiled
+from ontology.store.container import Compiled, is_in_use, open_compiled
 from ontology.store.hashing import file_digest
 from ontology.store.ontology import Ontology
 from ontology.store.stage import Stage
@@ -60,6 +60,9 @@ def open_ontology(home: Path | None = None, *, starter_pack: bool = True) -> Ont
             _open[slot] = ontology
             if len(_open) > _KEPT_OPEN:
                 del _open[next(iter(_open))]
+            if home:
+                del known  # It may be the last hold on a folder that is now stale.
+                sweep_collection(home)
             return ontology
 
 
@@ -94,6 +97,18 @@ def open_stages(stages: Sequence[Stage]) -> list[Compiled]:
             os.utime(stage.folder)  # Marks it as used, for the cache's sweep.
         opened.append(compiled)
     return opened
+
+
+def sweep_collection(home: Path) -> None:
+    """Delete the collection's compiled folders that its layers no longer need and no process has open."""
+    idle = {folder for folder in compiled_folder(home).glob("*") if folder.is_dir() and not is_in_use(folder)}
+    # The list is read second, because a change holds its new folders open until it has listed them.
+    layers = read_manifest(home) if idle else ()
+    needed = {stage.folder for pack in (True, False) for stage in plan(home, layers, starter_pack=pack)}
+    if idle - needed:
+        from ontology.store.building import discard_unless_busy
+
+        discard_unless_busy(compiled_folder(home), idle - needed)
 
 
 @cache

@@ -59,6 +59,8 @@ def read_table(text: str, layer: str, general: Ontology) -> Vocabulary:
             if synonyms or _items(record["parent"], _LIST):
                 raise VocabularyError(f"line {line} has no label. Give it one, or delete the line.")
             continue
+        if _GENERAL_ID.fullmatch(key) and general.find(key) is None:
+            raise _unknown_id(key, line)
         is_public = _IRI.fullmatch(key) or _GENERAL_ID.fullmatch(key)
         concept = key if is_public else minted_id(layer, key or label)
         concept = ids.setdefault((key or label).casefold(), concept)
@@ -100,7 +102,7 @@ class _Parents:
         if general.find(name) is not None:
             return name
         if _GENERAL_ID.fullmatch(name) or _IRI.fullmatch(name):
-            raise VocabularyError(f"line {line}: no concept has the id {name}. `skmt suggest` finds ids.")
+            raise _unknown_id(name, line)
         for sense in general.lexicon.senses_of(name):
             concept = general.concept(sense)
             is_class = general.origin[sense] == Origin.USER or not general.named[sense]
@@ -109,6 +111,10 @@ class _Parents:
                 return concept.id
         self.made.append(Entry(minted_id(self._layer, name), name, names_of([name])))
         return self.made[-1].id
+
+
+def _unknown_id(key: str, line: int) -> VocabularyError:
+    return VocabularyError(f"line {line}: no concept has the id {key}. `skmt suggest` finds ids.")
 
 
 def _layout(text: str) -> tuple[str, int, Sequence[str]]:

@@ -1,22 +1,22 @@
 """Compiled folders: made once, rebuilt when damaged, and swept when nobody needs them."""
 
-import gc
 import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 from ontology.layers.entry import Entry
 from ontology.layers.file import write_layer
 from ontology.store import building
-from ontology.store.building import sweep
 from ontology.store.concept import Origin
 from ontology.store.container import open_compiled
-from ontology.store.loading import open_ontology, open_stages
+from ontology.store.loading import compiled_folder, open_ontology, open_stages, sweep_collection
 from ontology.store.ontology import Ontology
 from ontology.store.stage import Stage
+from tests.conftest import run_skmt
 
 
 @pytest.fixture
@@ -64,15 +64,15 @@ print(compiled[1].digest, (own / "arrays.bin").stat().st_mtime_ns)
     assert len(outputs) == 1
 
 
-def test_a_sweep_spares_what_is_open(stages):
-    ontology, parent = Ontology(open_stages(stages)), stages[1].folder.parent
-    (parent / ".draft-of-a-killed-process").mkdir()
-    sweep(parent, keep=[])
-    assert [path for path in parent.iterdir() if path.is_dir()] == [ontology.folder]
-    del ontology
-    gc.collect()
-    sweep(parent, keep=[])
-    assert not stages[1].folder.exists()
+def test_opening_sweeps_stale_folders_but_not_one_in_use(stages, home):
+    stale = replace(stages[1], folder=compiled_folder(home) / "own-stale")
+    in_use = open_stages([stages[0], stale])
+    (compiled_folder(home) / ".draft-of-a-killed-process").mkdir()
+    sweep_collection(home)
+    assert [path for path in compiled_folder(home).iterdir() if path.is_dir()] == [stale.folder]
+    in_use.clear()
+    run_skmt("ontology", "show", "wn:car.n.01")
+    assert not stale.folder.exists()
 
 
 def test_the_cache_drops_what_was_not_used_for_weeks(stages, tmp_path, monkeypatch):

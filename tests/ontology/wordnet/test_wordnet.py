@@ -26,7 +26,8 @@ def test_ids_links_and_counts_are_those_of_nltk(wordnet):
         assert concepts_by_sense_key()[synset.lemmas()[0].key()] == concept
         assert wordnet.named[concept] == bool(synset.instance_hypernyms())
         hypernyms = {f"wn:{each.name()}" for each in synset.hypernyms() + synset.instance_hypernyms()}
-        assert hypernyms - set(patch.cuts.get(key, ())) <= set(map(wordnet.id, wordnet.parents[concept]))
+        kept = set() if key in patch.widened else hypernyms - set(patch.cuts.get(key, ()))
+        assert kept <= set(map(wordnet.id, wordnet.parents[concept]))
         wholes = synset.part_holonyms() + synset.member_holonyms() + synset.substance_holonyms()
         assert set(map(wordnet.id, wordnet.holonyms[concept])) == {f"wn:{each.name()}" for each in wholes}
     for word in "capital", "bank", "java", "Paris":
