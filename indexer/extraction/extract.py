@@ -28,7 +28,7 @@ def extract(
 ) -> Iterator[Content]:
     """A bad file or member raises nothing: it is yielded with its `failure`.
 
-    With `ocr`, pages that are only pictures are read too, and `on_progress` is called after each.
+    With `ocr`, pages that are only pictures are read too, and `on_progress` is called for each.
     """
     with ExitStack() as stack:
         try:

@@ -20,12 +20,21 @@ _SECONDS = 600
 _LEGIBLE = 55
 """Tesseract's mean confidence, out of 100, below which a line is texture or a drawing rather than writing."""
 _SURE = 80
+_PAPER = 0.6
+"""The share of a page's area that has about the brightness of its background."""
 _MOST_LANGUAGES = 4
 _WORD = re.compile(r"[^\W_]{3}")
 
 
 def is_installed() -> bool:
     return "tesseract" in installed_programs()
+
+
+def looks_like_a_page(grey: "Image") -> bool:
+    """Mostly one light background, with some ink. Only such a picture is worth a failure when OCR is missing."""
+    levels = grey.histogram()
+    paper = max(sum(levels[start : start + 48]) for start in range(144, 209, 8))
+    return paper >= _PAPER * sum(levels) and sum(levels[:128]) > 0
 
 
 def recognise(picture: "Image") -> str:

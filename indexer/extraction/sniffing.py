@@ -24,7 +24,7 @@ _SIGNATURES = {
     rb"BM.{4}\x00{4}": formats.BMP,
     rb"RIFF.{4}WEBP": formats.WEBP,
     rb".{257}ustar[\x00 ][0 ]": formats.TAR,
-    rb"From [^\n]*\d:\d\d[^\n]*\n[!-9;-~]+:": formats.MBOX,
+    rb"From (?:[^\n]*\d:\d\d[^\n]*|\r?)\n[!-9;-~]+:": formats.MBOX,
 }
 _SIGNATURE = re.compile(b"|".join(b"(%b)" % signature for signature in _SIGNATURES), re.DOTALL)
 _SIGNED = list(_SIGNATURES.values())

@@ -5,14 +5,12 @@ import warnings
 from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from indexer.extraction.content import UnreadableError
-from indexer.extraction.ocr import NOT_INSTALLED, is_installed, recognise
+from indexer.extraction.ocr import NOT_INSTALLED, is_installed, looks_like_a_page, recognise
 from indexer.extraction.reading import File, Findings, Reading
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "GIF", "BMP", "WEBP")
 _ICON = 128
 _LONGEST_SIDE = 5000
-_PAPER = 0.6
-"""The share of a page's area that has about the brightness of its background."""
 
 
 def read_image(file: File) -> Reading:
@@ -26,7 +24,7 @@ def read_image(file: File) -> Reading:
             for frame in ImageSequence.Iterator(image) if image.format == "TIFF" else [image]:
                 pages.append(recognise(_grey(frame)))
                 file.job.on_progress()
-        elif _looks_like_a_page(image):
+        elif looks_like_a_page(_grey(image)):
             failure = NOT_INSTALLED
     yield Findings(
         text=pages[0] if len(pages) == 1 else "",
@@ -59,11 +57,3 @@ def _grey(image: Image.Image) -> Image.Image:
     if min(image.size) > _LONGEST_SIDE // 2:
         image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     return image
-
-
-def _looks_like_a_page(image: Image.Image) -> bool:
-    """Mostly one light background, with some ink. Only such a picture is worth a failure when OCR is missing."""
-    image.draft("L", (1000, 1000))
-    levels = _grey(image).histogram()
-    paper = max(sum(levels[start : start + 48]) for start in range(144, 209, 8))
-    return paper >= _PAPER * sum(levels) and sum(levels[:128]) > 0

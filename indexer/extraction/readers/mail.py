@@ -18,7 +18,7 @@ from ontology.text.decoding import decode
 
 _LOGO_BYTES = 40_000
 _SIGNATURES = ("application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature")
-_ENVELOPE = re.compile(rb"From [^\n]*(?:\d:\d\d[^\n]* \d{4}|\d{4} \d\d?:\d\d)")
+_ENVELOPE = re.compile(rb"From (?:[^\n]* [A-Z][a-z]{2} +\d+ \d+:\d\d|\r?\n)")
 _QUOTED_FROM = re.compile(rb">+From ")
 _HEADER_END = re.compile(rb"\n\r?\n")
 _MESSAGE_ID = re.compile(rb"^message-id:\s*<?([^\s<>]+)>?\s*$", re.IGNORECASE | re.MULTILINE)

@@ -7,13 +7,15 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
 from indexer.extraction.content import UnreadableError
-from indexer.extraction.ocr import NOT_INSTALLED, is_installed, recognise
+from indexer.extraction.ocr import NOT_INSTALLED, is_installed, looks_like_a_page, recognise
 from indexer.extraction.reading import PASSWORD, File, Findings, Reading
 
 _IN_MEMORY = 64 * 1024**2
 _STAMP_LENGTH = 100
 """A scanned page may still carry this much real text: a page number, a download notice."""
 _SCAN_COVER = 0.5
+_OUTLINES = 100
+"""So many shapes on a page without text may be letters, which some printer drivers turn into outlines."""
 _OCR_SCALE = 300 / 72
 _OCR_LONGEST_SIDE = 6000
 _HYPHEN = re.compile("[\ufffe\x02]")
@@ -26,9 +28,9 @@ def read_pdf(file: File) -> Reading:
     with closing(_open(file)) as document:
         pages, scans, length = [], 0, 0
         for number in range(len(document)):
-            text, is_scan = _read_page(document, number, file)
+            text, unread = _read_page(document, number, file)
             pages.append(text)
-            scans += is_scan
+            scans += unread
             length += len(text)
             file.job.check_length(length)
         field = {name: _field(document, name) for name in ("Title", "Author", "CreationDate", "Keywords")}
@@ -39,7 +41,7 @@ def read_pdf(file: File) -> Reading:
         date=field["CreationDate"],
         keywords=[field["Keywords"]],
         needs_ocr=bool(scans) and not file.job.ocr,
-        failure=NOT_INSTALLED if scans and file.job.ocr and not is_installed() else "",
+        failure=NOT_INSTALLED if scans and file.job.ocr else "",
     )
 
 
@@ -60,7 +62,7 @@ def _field(document: pdfium.PdfDocument, name: str) -> str:
 
 
 def _read_page(document: pdfium.PdfDocument, number: int, file: File) -> tuple[str, bool]:
-    """The page's text, and whether the page is a scan."""
+    """The page's text, and whether OCR has yet to read it."""
     try:
         page = document[number]
     except pdfium.PdfiumError:
@@ -68,14 +70,18 @@ def _read_page(document: pdfium.PdfDocument, number: int, file: File) -> tuple[s
     with closing(page):
         text = page.get_textpage().get_text_range().replace("\r\n", "\n")
         is_scan = len(text.strip()) < _STAMP_LENGTH and _is_picture(page, has_text=bool(text.strip()))
-        if is_scan and file.job.ocr and is_installed():
-            picture = page.render(min(_OCR_SCALE, _OCR_LONGEST_SIDE / max(page.get_size())), grayscale=True)
-            text = max(text, recognise(picture.to_pil()), key=len)
-            file.job.on_progress()
-        return text, is_scan
+        if not (is_scan and file.job.ocr):
+            return text, is_scan
+        file.job.on_progress()
+        picture = page.render(min(_OCR_SCALE, _OCR_LONGEST_SIDE / max(page.get_size())), grayscale=True).to_pil()
+        if not is_installed():
+            return text, looks_like_a_page(picture)
+        return max(text, recognise(picture), key=len), False
 
 
 def _is_picture(page: pdfium.PdfPage, has_text: bool) -> bool:
+    if not has_text and pdfium_c.FPDFPage_CountObjects(page) > _OUTLINES:
+        return True
     bounds = [image.get_bounds() for image in page.get_objects([pdfium_c.FPDF_PAGEOBJ_IMAGE])]
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
     return bool(covered > (_SCAN_COVER * page.get_width() * page.get_height() if has_text else 0))

@@ -187,3 +187,11 @@ def test_every_record_has_a_name_of_its_own_that_leads_back_to_it(ids):
     lines = [json.dumps({"id": id, "text": f"text {number}"}) for number, id in enumerate(ids)]
     raw = Raw("a.jsonl", data="\n".join(lines).encode(), records=True)
     assert [member_bytes(raw, content.member).decode() for content in extract(raw)] == lines
+
+
+@pytest.mark.parametrize(
+    "envelope", [b"From - Tue Mar 05 23:30:00 2024", b"From 17@xxx Tue Mar 05 23:30:00 +0000 2024", b"From "]
+)
+def test_the_line_between_mails_as_programs_write_it(envelope):
+    data = (envelope + b"\n" + bytes(mail(body="From 10:00 until the end of 2024")) + b"\n") * 2
+    assert [main_text(each) for each in read_all("Inbox", data)[1:]] == ["From 10:00 until the end of 2024"] * 2

@@ -23,4 +23,5 @@ def test_every_document_is_found_by_its_phrase(data, home, tmp_path):
     with skmt.open(home) as collection:
         for row in rows:
             hits = collection.search(f'"{row["phrase"]}"').hits
-            assert any(row["file"] in hit.uri for hit in hits) != bool(row["password"]), row["file"]
+            uris = [each.uri for hit in hits for each in (hit, *hit.duplicates)]
+            assert any(row["file"] in uri for uri in uris) != bool(row["password"]), row["file"]

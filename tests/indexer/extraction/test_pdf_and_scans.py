@@ -76,6 +76,19 @@ def test_without_tesseract_only_scans_fail_and_say_what_to_install(half_scanned,
     assert "Typed cover letter" in content.text
     assert "tesseract-ocr" in read("a.png", saved(picture_of("Herons"), "PNG"), ocr=True).failure
     assert read("a.jpg", saved(PHOTO, "JPEG"), ocr=True).failure == ""
+    assert read("a.pdf", saved(PHOTO, "PDF"), ocr=True).failure == ""
+
+
+def test_a_page_of_outlines_is_left_for_ocr_and_a_blank_one_is_not():
+    document = pdfium.PdfDocument.new()
+    page = document.new_page(595, 842)
+    assert not read("a.pdf", saved(document)).needs_ocr
+    for left in range(200):
+        shape = pdfium.raw.FPDFPageObj_CreateNewRect(2 * left, 400, 1, 8)
+        pdfium.raw.FPDFPath_SetDrawMode(shape, pdfium.raw.FPDF_FILLMODE_WINDING, False)
+        pdfium.raw.FPDFPage_InsertObject(page, shape)
+    page.gen_content()
+    assert read("a.pdf", saved(document)).needs_ocr
 
 
 def test_pictures_of_writing(tesseract):
