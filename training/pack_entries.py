@@ -1,0 +1,167 @@
+"""The starter pack's entries: the samples' articles unified, with one entry for each subject."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from ontology.layers.entry import Entry, Name
+from ontology.readers.article import ENGLISH_WIKI, SIMPLE_WIKI, Article, Kind, Type, page_id
+from ontology.text.tokens import fold
+from ontology.unifier.classes import Realm
+from ontology.unifier.extraction import split_title
+from ontology.unifier.unifier import STORED_DIMENSIONS, Unifier, article_vectors
+from training.link_pool import dbpedia_types, instance_articles, wikidata_items
+from training.merged_articles import merged_articles
+
+_BATCH = 20_000
+_LINKED_LIKENESS, _DUPLICATE_LIKENESS = 0.15, 0.65
+_CAPITALISED = re.compile(r"[A-Z][\w'&-]*(?: (?:of |the |de |van |von |& |[A-Z]\. )*[A-Z][\w'&-]*)*")
+# DBpedia named these types after infoboxes, which cover more than their words do: `president` is any head of anything.
+_TYPE_WORDS = dict.fromkeys(["incumbent", "president", "chancellor", "governor", "politician"], "politician") | {
+    "city": "settlement",
+    "baseball club": "team",
+    "football player": "athlete",
+}
+_TRUE_TYPES = frozenset(
+    "company,airline,university,newspaper,magazine,soccer player,actor,writer,scientist,senator,congressman,racer,"
+    "tennis player,hockey player,cricketer,ballplayer,basketball player,athlete,boxer,wrestler,philosopher,architect,"
+    "astronaut,artist,lake,stadium,software,web site,operating system,programming language,party,league".split(",")
+)
+
+
+def pack_entries(unifier: Unifier, english: Sequence[Article], simple: Sequence[Article]) -> list[Entry]:
+    """Entries without counts. The related ids are those of real links only, and may be of no entry."""
+    ontology = unifier.classes.ontology
+    links = {id: ontology.id(concept) for id, concept in (wikidata_items() | instance_articles()).items()}
+    articles = _with_links(merged_articles(english, simple), links, unifier)
+    entries = [_with_english_id(entry, unifier) for entry in _unified(articles, unifier)]
+    known = {id for entry in entries for id in (entry.id, *entry.aliases)} | links.keys()
+    entries += _unified(_mentioned_titles([*english, *simple], known, entries), unifier)
+    entries += (Entry(concept, "", aliases=(id,)) for id, concept in links.items())
+    return _with_redirects(_joined(entries, unifier), english, unifier)
+
+
+def _unified(articles: Sequence[Article], unifier: Unifier) -> Iterator[Entry]:
+    for start in range(0, len(articles), _BATCH):
+        batch = articles[start : start + _BATCH]
+        for article, mapping in zip(batch, unifier.map(batch), strict=True):
+            if entry := mapping.entry:
+                yield replace(entry, gloss="", related=tuple(dict.fromkeys(link.target for link in article.links)))
+
+
+def _with_links(articles: Sequence[Article], links: dict[str, str], unifier: Unifier) -> list[Article]:
+    """Give each article the WordNet id that the link pool has for it."""
+    classes, linked = unifier.classes, []
+    for article in articles:
+        ids = [article.id, *article.same_as]
+        if article.id.startswith(SIMPLE_WIKI) and (id := page_id(ENGLISH_WIKI, article.title)) in links:
+            concept = classes.ontology.find(links[id])
+            ids += [id] * bool(classes.vector(concept) @ article_vectors([article])[0] > _LINKED_LIKENESS)
+        concepts = [links[id] for id in ids if id in links][:1]
+        linked.append(replace(article, same_as=(*concepts, *ids[1:])) if concepts else article)
+    return linked
+
+
+def _with_english_id(entry: Entry, unifier: Unifier) -> Entry:
+    """A Simple English page is the English one of its title if DBpedia gives that a class of the same realm."""
+    prefix, _, title = entry.id.partition(":")
+    id, classes = f"{ENGLISH_WIKI}:{title}", unifier.classes
+    if prefix == SIMPLE_WIKI and entry.parents and id in dbpedia_types():
+        realm = _realm(entry, unifier)
+        words = (word for word, _ in dbpedia_types()[id])
+        if any(classes.realm(each) is realm for word in words for each in _type_senses(word, unifier)):
+            return replace(entry, id=id, aliases=(entry.id, *entry.aliases))
+    return entry
+
+
+def _type_senses(word: str, unifier: Unifier) -> tuple[int, ...]:
+    extra = {"musician": "band", "phonograph record": "album", "serial": "sitcom"}.get(word, word)
+    return unifier.classes.senses(word) + unifier.classes.senses(extra)
+
+
+def _realm(entry: Entry, unifier: Unifier) -> Realm | None:
+    parent = unifier.classes.ontology.find(entry.parents[0].id) if entry.parents else None
+    return None if parent is None else unifier.classes.realm(parent)
+
+
+def _mentioned_titles(articles: Iterable[Article], known: set[str], entries: Sequence[Entry]) -> list[Article]:
+    """Articles that the samples lack but mention, and whose class DBpedia gives; and companies of any kind."""
+    mentioned = {name for article in articles for name in _CAPITALISED.findall(article.lead)}
+    taken = {fold(name.text) for entry in entries for name in entry.names}
+    found = []
+    for id, types in dbpedia_types().items():
+        word, title = types[0][0], id.partition(":")[2].replace("_", " ")
+        if id in known or (word not in _TRUE_TYPES and word not in _TYPE_WORDS):
+            continue
+        name, is_company = split_title(title)[0], word in ("company", "airline")
+        # A name that some entry has already is most likely that entry's, under an older title.
+        if (name in mentioned or is_company) and (" " in name or is_company) and fold(name) not in taken:
+            found.append(Article(id, title, types=(Type(_TYPE_WORDS.get(word, word), "dbpedia"),), named=True))
+    return found
+
+
+def _joined(entries: Sequence[Entry], unifier: Unifier) -> list[Entry]:
+    """Join entries that share an id, and entries from two wikis that have the same name and a like text."""
+    kept: list[Entry] = []
+    by_id: dict[str, int] = {}
+    by_name: dict[str, list[int]] = {}
+    for entry in sorted(entries, key=lambda each: (not each.label, each.id.startswith(SIMPLE_WIKI))):
+        place = by_id.get(entry.id)
+        if place is None and entry.id.startswith(SIMPLE_WIKI):
+            rivals = (at for name in entry.names[:2] for at in by_name.get(fold(name.text), ()))
+            place = next((at for at in rivals if _is_duplicate(entry, kept[at], unifier)), None)
+        if place is None:
+            place = len(kept)
+            kept.append(replace(entry, aliases=()))
+            by_id[entry.id] = place
+        fresh = [id for id in (entry.id, *entry.aliases) if id not in by_id]
+        by_id |= dict.fromkeys(fresh, place)
+        first = kept[place]
+        kept[place] = replace(
+            first,
+            names=tuple(dict.fromkeys(first.names + entry.names)),
+            parents=first.parents or entry.parents,
+            popularity=max(first.popularity, entry.popularity),
+            aliases=(*first.aliases, *fresh),
+        )
+        if entry.id.startswith(f"{ENGLISH_WIKI}:"):
+            for name in entry.names:
+                by_name.setdefault(fold(name.text), []).append(place)
+    return kept
+
+
+def _is_duplicate(simple: Entry, english: Entry, unifier: Unifier) -> bool:
+    if simple.vector is None or english.vector is None or simple.named != english.named:
+        return False
+    # Simple English has a page of its own for this one, or the titles tell two namesakes apart.
+    if any(id.startswith(SIMPLE_WIKI) for id in english.aliases) or _are_told_apart(simple.id, english.id):
+        return False
+    one, other = simple.vector[:STORED_DIMENSIONS], english.vector[:STORED_DIMENSIONS]
+    likeness = one @ other / ((one @ one) * (other @ other)) ** 0.5
+    return bool(likeness > _DUPLICATE_LIKENESS) and _realm(simple, unifier) is _realm(english, unifier)
+
+
+def _are_told_apart(one: str, other: str) -> bool:
+    marks = [re.findall(r"\d+|(?<=,_).*|_[JS]r\b|_[IVX]+\b", id) for id in (one, other)]
+    qualifiers = [id.partition("_(")[2].replace("movie", "film") for id in (one, other)]
+    return marks[0] != marks[1] or (all(qualifiers) and qualifiers[0] != qualifiers[1])
+
+
+def _with_redirects(entries: list[Entry], articles: Iterable[Article], unifier: Unifier) -> list[Entry]:
+    """Add the titles of redirects as names, and anchors that more than one article uses."""
+    places = {id: place for place, entry in enumerate(entries) for id in (entry.id, *entry.aliases)}
+    seen: set[tuple[str, str]] = set()
+    titles = []
+    for article in articles:
+        if article.kind is Kind.REDIRECT:
+            titles += [(link.target, article.title) for link in article.links]
+        else:
+            pairs = {(link.target, link.anchor) for link in article.links if link.anchor}
+            titles += sorted(pairs & seen)
+            seen |= pairs
+    for target, title in dict.fromkeys(titles):
+        if target in places and (entry := entries[places[target]]).label:
+            name = unifier.namer.alias(title, entry.label, entry.named)
+            if name and all(fold(name) != fold(each.text) for each in entry.names):
+                entries[places[target]] = replace(entry, names=(*entry.names, Name(name)))
+    return entries
