@@ -13,7 +13,7 @@ from ontology.store.concept import Origin
 from ontology.store.container import Compiled, Writer, writing
 from ontology.store.draft import Draft, Links
 from ontology.store.hierarchy import IsA
-from ontology.store.name_index import completion_tables, lexicon_tables, name_hashes
+from ontology.store.name_index import completion_tables, hidden_names, lexicon_tables, name_hashes
 from ontology.store.tables import Array, HashIndex, Ragged, Tables, first_of_pairs
 from ontology.text.vectors import DIMENSIONS, word_vectors
 from ontology.wordnet.backbone import PATCH_SOURCE, SOURCE, add_wordnet, irregular_plurals
@@ -76,6 +76,7 @@ def _finish(draft: Draft, writer: Writer) -> None:
         writer.add(_relation(draft, name, tables, survivors).tables(name))
     writer.add(_hierarchy(draft, tables, survivors))
     tables |= name_hashes(draft)
+    tables["name.hidden"] = hidden_names(tables)
     writer.add(lexicon_tables(tables))
     writer.add(completion_tables(tables))
     writer.add(tables)

@@ -121,7 +121,7 @@ class Draft:
         columns["name.case"].append(_case(text))
         columns["name.rank"].append(rank)
         columns["name.origin"].append(self.origin)
-        columns["name.hidden"].append(hidden or self._slurs.are_in(words))
+        columns["name.hidden"].append(hidden or self._slurs.are_in(words, named=columns["concept.named"][concept]))
         self._texts["name.text"].append(text)
         self._texts["name.folded"].append(" ".join(words) + NAME_END)
         self.word_hashes.extend(map(word_hash, words))
@@ -156,8 +156,10 @@ class Draft:
                 self.merges.extend((min(concept, other), max(concept, other)) for other in known if other != concept)
         elif entry.label:
             words = name_words(entry.label)
-            # Kike is also a footballer's name, so a name is given the benefit of the doubt.
-            is_slur = not self._slurs.anywhere.isdisjoint(words) if entry.named else self._slurs.are_in(words)
+            # A label gets more benefit of the doubt than other names: Kike is also a footballer.
+            is_slur = not self._slurs.anywhere.isdisjoint(words) or (
+                not entry.named and " ".join(words) in self._slurs.alone
+            )
             concept = self.add_concept(entry.id, None if is_slur else entry.label, entry.gloss, named=entry.named)
         else:
             return None  # An entry without a label only extends: it neither makes nor merges concepts.

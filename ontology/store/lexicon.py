@@ -82,7 +82,7 @@ class Lexicon:
             return self.senses.values[:0]
         senses = self.senses_of(name)
         shown = self._tables["completion.concepts"][self._starting(_typed(f"{name} ") + b"\n")]
-        return senses[np.isin(senses, shown)]
+        return senses.compress((senses[:, None] == shown).any(axis=1))
 
     def _starting(self, start: bytes) -> slice | Array:
         """The rows of the completion tables whose text starts with these bytes."""

@@ -8,6 +8,8 @@ from ontology.store.hashing import extend
 from ontology.store.tables import Array, HashIndex, Ragged, Tables, offsets_of, run_starts
 
 _SPACE, _NEWLINE = b" \n"
+_USES_A_TAG = 20
+"""WordNet's tags were counted in far less text than Wikipedia's links."""
 
 
 def name_hashes(draft: Draft) -> dict[str, Array]:
@@ -24,6 +26,14 @@ def name_hashes(draft: Draft) -> dict[str, Array]:
         hashes = np.concatenate([draft.below.tables["name.hash"], hashes])
     ordered = np.sort(np.concatenate(beginnings))
     return {"name.hash": hashes} | HashIndex.tables("beginnings", ordered[run_starts(ordered)])
+
+
+def hidden_names(tables: Tables) -> Array:
+    """A name that is hidden stays so when another general layer gives it to the same concept."""
+    pairs = extend(tables["name.hash"], tables["name.concept"])
+    repeated = np.isin(pairs, pairs[tables["name.hidden"] > 0]) & (tables["name.origin"] == Origin.GENERAL)
+    hidden: Array = tables["name.hidden"] | repeated
+    return hidden
 
 
 def lexicon_tables(tables: Tables) -> dict[str, Array]:
@@ -78,16 +88,19 @@ def completion_tables(tables: Tables) -> dict[str, Array]:
 
 def _fame(tables: Tables) -> Array:
     """How likely someone who types the start of each name is to mean it, on a scale of about 0 to 10."""
-    concepts = tables["name.concept"]
+    concepts, in_wordnet = tables["name.concept"], tables["name.origin"] == Origin.WORDNET
     is_label = np.zeros(len(concepts), bool)
     is_label[np.unique(concepts, return_index=True)[1]] = True
-    # A synonym that was never seen in use borrows little of its concept's fame.
-    is_usual = is_label | (tables["name.count"] > 0)
+    uses = tables["name.count"] * np.where(in_wordnet, np.float32(_USES_A_TAG), np.float32(1)) + 1
+    most_uses = np.zeros(len(tables["concept.popularity"]), np.float32)
+    np.maximum.at(most_uses, concepts, uses)
+    # A rare synonym, such as "capital of Japan", borrows little of its concept's fame.
+    share = np.where(is_label, 1, np.sqrt(uses / most_uses[concepts]))
     fame: Array = (
-        np.where(is_usual, 4, 1.5) * tables["concept.popularity"][concepts]
-        + 0.6 * np.log1p(tables["name.count"])
+        4 * share * tables["concept.popularity"][concepts]
+        + 0.6 * np.log(uses)
         + 0.5 * is_label
-        + 0.5 * (tables["name.origin"] == Origin.WORDNET)
+        + 0.5 * in_wordnet
         + 10 * (tables["name.origin"] == Origin.USER)
         - 0.1 * np.minimum(tables["name.rank"], 5)
         - 0.01 * np.diff(tables["name.folded.offsets"])

@@ -68,7 +68,7 @@ def _parents(synset: Synset, synsets: Sequence[Synset], patch: Patch) -> dict[st
     kept = [above.id for each in hypernyms if each.id in patch.widened for above in _hypernyms(each, synsets)]
     for parent in (*patch.links.get(synset.id, ()), *kept):
         parents.setdefault(parent, PATCH_SOURCE)
-    if shown := patch.shown.get(synset.id):
+    if shown := patch.shown.get(synset.id) or next(filter(patch.foremost.__contains__, parents), None):
         return {shown: parents[shown]} | parents
     return parents
 

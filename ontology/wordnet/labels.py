@@ -33,7 +33,9 @@ def showable_names(synset: Synset, synsets: Sequence[Synset], patch: Patch) -> l
     names = [
         lemma.text
         for place, lemma in enumerate(synset.lemmas, 1)
-        if place not in marked and lemma.text not in left_out and not _is_slur(lemma.text, patch)
+        if place not in marked
+        and lemma.text not in left_out
+        and not patch.slurs.are_in(name_words(lemma.text), named=False)
     ]
     if not names:
         return []
@@ -48,12 +50,6 @@ def is_instance(synset: Synset) -> bool:
 def definition(synset: Synset) -> str:
     """The gloss without its examples, some of which are crude."""
     return _EXAMPLES.sub("", synset.gloss).rstrip("; ")
-
-
-def _is_slur(name: str, patch: Patch) -> bool:
-    """Stricter than for layers, since WordNet's old names, such as kaffir corn, mostly have better synonyms."""
-    words = name_words(name)
-    return not (patch.slurs.anywhere.isdisjoint(words) and patch.slurs.alone.isdisjoint(words))
 
 
 def _full_name(names: Sequence[str], category: int) -> str:

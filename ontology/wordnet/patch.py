@@ -17,8 +17,10 @@ class Slurs:
     anywhere: frozenset[str] = frozenset()
     alone: frozenset[str] = frozenset()
 
-    def are_in(self, words: Sequence[str]) -> bool:
-        return not self.anywhere.isdisjoint(words) or (len(words) == 1 and words[0] in self.alone)
+    def are_in(self, words: Sequence[str], *, named: bool) -> bool:
+        return not self.anywhere.isdisjoint(words) or (
+            (len(words) == 1 or not named) and not self.alone.isdisjoint(words)
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,7 @@ class Patch:
     cuts: Mapping[str, Sequence[str]]
     widened: Mapping[str, str]
     shown: Mapping[str, str]
+    foremost: frozenset[str]
     hidden: Mapping[str, Sequence[str]]
     stigmatising: frozenset[str]
     offensive: frozenset[str]
@@ -51,6 +54,7 @@ def read_patch() -> Patch:
         cuts=_by_child(file["cuts"]),
         widened={_id(name): _id(parent) for name, parent in file["widened"].items()},
         shown={_id(name): _id(parent) for name, parent in file["shown"].items()},
+        foremost=frozenset(map(_id, file["foremost"])),
         hidden={_id(name): names for name, names in file["hidden"].items()},
         stigmatising=frozenset(map(_id, harm["stigmatising"])),
         offensive=frozenset(map(_id, harm["offensive"])),

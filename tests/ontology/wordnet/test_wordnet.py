@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pytest
 
+from ontology.layers.entry import Entry, Name
+from ontology.layers.stack import add_layer
 from ontology.store.loading import open_ontology
 from ontology.text.tokens import name_words
 from ontology.wordnet.database import concepts_by_offset, concepts_by_sense_key
@@ -89,6 +91,7 @@ def test_is_a_covers_what_people_expect(wordnet, ancestor, inside, outside):
         ("paris.n.01", "Paris (national capital)"),
         ("racer.n.01", "racing driver (driver)"),
         ("einstein.n.01", "Albert Einstein (physicist)"),
+        ("lincoln.n.01", "Abraham Lincoln (President of the United States)"),
         ("red.n.02", "Red River (river)"),
         ("bin_laden.n.01", "Osama bin Laden (person)"),
         ("thief.n.01", "thief (criminal)"),
@@ -116,3 +119,10 @@ def test_a_slur_sense_goes_and_the_harmless_ones_stay(wordnet):
     assert "wn:paddy.n.02" in map(wordnet.id, wordnet.lexicon.senses_of("paddy"))
     assert wordnet.synonyms(wordnet.find("wn:black.n.05")) == ["Black person", "Black"]
     assert wordnet.synonyms(wordnet.find("wn:paddy.n.01")) == []
+
+
+def test_a_layer_cannot_bring_a_hidden_name_back(home):
+    add_layer(home, "en", "wikipedia", [Entry("wn:dwarf.n.01", "dwarf", (Name("Midget", 3), Name("small adult", 3)))])
+    ontology = open_ontology(home)
+    synonyms = [name.lower() for name in ontology.synonyms(ontology.find("wn:dwarf.n.01"))]
+    assert ("midget" in synonyms, "small adult" in synonyms) == (False, True)
