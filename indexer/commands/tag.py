@@ -3,35 +3,27 @@
 import io
 import sys
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import Any, cast
 
 import click
 import msgspec
 
 from indexer.commands.tag_lines import Setup, tag_lines, tagger_for
+from indexer.commands.tag_options import tagger_options
 from indexer.extraction.content import Raw
 from ontology.errors import SkmtError
 from ontology.text.decoding import decode
 from skmt.commands.terminal import json_option, printable
 from skmt.tagger.annotation import Text
-from skmt.tagger.options import Algorithm, Options
+from skmt.tagger.options import Options
 from skmt.tagger.records import Tagged, present
-
-_DEFAULTS = Options()
 
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
 @json_option
 @click.option("--jsonl", is_flag=True, help='FILE holds a record such as {"id": 1, "text": "…"} on each line.')
-@click.option("--top", type=click.IntRange(0), default=_DEFAULTS.top, show_default=True, help="Most tags and terms.")
-@click.option(
-    "--algorithm",
-    type=click.Choice(get_args(Algorithm), case_sensitive=False),
-    default=_DEFAULTS.algorithm,
-    show_default=True,
-    help="How senses are chosen.",
-)
+@tagger_options
 @click.option(
     "--ontology",
     type=click.Choice(["unipedia", "wordnet"], case_sensitive=False),

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from ontology.store.lexicon import Lexicon
-from ontology.store.tables import Array, run_starts
+from ontology.store.tables import Array, Ragged, offsets_of, run_starts
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -22,12 +22,18 @@ class Matches:
     start_offsets: Array
     end_offsets: Array
     """Into `Words.text`."""
+    name_lengths: Array
+    """How many words the phrase has. "Exxon Corp" may match a name of one, and "Obama" stand for one of two."""
 
     def __len__(self) -> int:
         return len(self.firsts)
 
-    def __getitem__(self, which: Array) -> Self:
+    def __getitem__(self, which: Array | slice) -> Self:
         return replace(self, **{field.name: getattr(self, field.name)[which] for field in fields(self)})
+
+    def joined(self, others: Self) -> Self:
+        both = {f.name: np.concatenate([getattr(self, f.name), getattr(others, f.name)]) for f in fields(self)}
+        return replace(self, **both)
 
     @property
     def phrases(self) -> Array:
@@ -63,6 +69,17 @@ class Candidates:
         starts = run_starts(owners)
         matches = self.matches[owners[starts]]
         return type(self)(matches, np.cumsum(starts) - 1, self.senses[kept], self.concepts[kept], self.plural[kept])
+
+    def lent_to(self, matches: Matches, lenders: Array) -> Self:
+        """Other matches, each with the senses of one of these."""
+        owners, rows = Ragged(offsets_of(self.owners, len(self.matches)), self.senses).locate(lenders)
+        return type(self)(matches, owners, self.senses[rows], self.concepts[rows], self.plural[rows])
+
+    def any(self, marks: Array) -> Array:
+        """Shape (matches,): whether any of the match's senses is marked."""
+        found = np.zeros(len(self.matches), bool)
+        found[self.owners[marks]] = True
+        return found
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -5,10 +5,57 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-Algorithm = Literal["learned", "rank"]
+Algorithm = Literal["learned", "hypernym", "domain", "holonym", "category", "rank", "sum", "sum-plus"]
+Weighting = Literal["fitted", "paper"]
+
+MOST_TAGS = 1000
+LONGEST_DISTANCE = 20
+"""WordNet's hierarchy is no deeper."""
 
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    algorithm: Annotated[Algorithm, Meta(title="Algorithm", description="How a word's sense is chosen.")] = "learned"
-    top: Annotated[int, Meta(ge=0, le=1000, title="Tags", description="The most tags and terms to give.")] = 10
+    algorithm: Annotated[
+        Algorithm,
+        Meta(
+            title="Algorithm",
+            description="How a word's sense is chosen: by the trained ranker, by one kind of lexical chain, by the "
+            "dictionary's order (rank), or by a sum of chains without that order (sum) or with it (sum-plus).",
+        ),
+    ] = "learned"
+    weighting: Annotated[
+        Weighting,
+        Meta(
+            title="Weighting",
+            description="How tags are ranked: by the fitted model, or by the formula of Kalender's thesis.",
+        ),
+    ] = "fitted"
+    top: Annotated[int, Meta(ge=0, le=MOST_TAGS, title="Tags", description="The most tags and terms to give.")] = 10
+    ancestor_distance: Annotated[
+        int,
+        Meta(
+            ge=1,
+            le=LONGEST_DISTANCE,
+            title="Ancestor distance",
+            description="How many levels a hypernym or domain chain spans, the sense itself being the first.",
+        ),
+    ] = 3
+    min_frequency: (
+        Annotated[
+            int,
+            Meta(
+                ge=1,
+                le=1_000_000,
+                title="Minimum frequency",
+                description="How often a tag or term must occur. When automatic, it grows with the text's length.",
+            ),
+        ]
+        | None
+    ) = 1
+    privilege: Annotated[
+        bool,
+        Meta(
+            title="Favour title and keywords",
+            description="What the title or a keyword names weighs more, and is exempt from the minimum frequency.",
+        ),
+    ] = True

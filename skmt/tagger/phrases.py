@@ -1,4 +1,4 @@
-"""Phrase mapping: find the lexicon's names in running text, the longest first and then the rightmost."""
+"""Phrase mapping: find the lexicon's names in text, the longest first and then the rightmost (Kalender 3.2.3.1)."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ import numpy as np
 from ontology.store.hashing import extend, phrase_hash
 from ontology.store.lexicon import Lexicon
 from ontology.store.tables import Array, spans
-from ontology.text.tokens import tokenize
+from ontology.text.tokens import name_words, tokenize
 from skmt.tagger.annotation import Text
 from skmt.tagger.candidates import Matches
 from skmt.tagger.segments import counts_between, shifted
@@ -42,13 +42,14 @@ def all_matches(words: Words, lexicon: Lexicon) -> Matches:
     firsts, ends = firsts[order], ends[order]
     # The full stop after "vitamin C" may be the sentence's.
     stop = (words.kinds[ends - 1] & TITLE > 0) & (words.ends[ends - 1] - words.starts[ends - 1] == 2)
-    return Matches(firsts, ends, exact[order], singular[order], words.starts[firsts], words.ends[ends - 1] - stop)
+    offsets = words.starts[firsts], words.ends[ends - 1] - stop
+    return Matches(firsts, ends, exact[order], singular[order], *offsets, ends - firsts)
 
 
 def longest_first(matches: Matches, favoured: Array, size: int) -> Array:
-    """Mark matches that do not overlap. The longer wins, then the favoured, then the right one (Kalender 3.2.3.1)."""
+    """Mark matches that do not overlap. The longer wins, then the more favoured (0 to 3), then the right one."""
     lengths = matches.ends - matches.firsts
-    priorities = (2 * lengths + favoured) * size + matches.firsts
+    priorities = (4 * lengths + favoured) * size + matches.firsts
     chosen, taken = np.zeros(len(matches), bool), np.zeros(size, bool)
     undecided = np.flatnonzero(lengths > 1)
     while len(undecided):
@@ -67,7 +68,7 @@ def longest_first(matches: Matches, favoured: Array, size: int) -> Array:
 def given_matches(texts: Sequence[Text], words: Words, lexicon: Lexicon) -> Matches:
     """The spans that came with the texts, where the lexicon knows the lemma or else the words."""
     vocabulary = words.vocabulary
-    offsets, hashes = [], []
+    places, hashes = [], []
     for text, body in zip(texts, words.bodies.tolist(), strict=True):
         for span in sorted(text.spans or (), key=lambda span: (span.start, span.end)):
             written, lemma = text.text[span.start : span.end], (span.lemma or "").replace("_", " ")
@@ -79,12 +80,12 @@ def given_matches(texts: Sequence[Text], words: Words, lexicon: Lexicon) -> Matc
             if written.strip() and keys:
                 exact, singular = phrase_hash(keys), phrase_hash([*keys[:-1], vocabulary.singulars[numbers[-1]]])
                 if by_lemma:
-                    inflected = written.lower().endswith("s") and not lemma.lower().endswith("s")
+                    inflected = name_words(written)[-1:] != keys[-1:]
                     exact, singular = (0, exact) if inflected else (exact, 0)
-                offsets.append((body + span.start, body + span.end))
+                places.append((body + span.start, body + span.end, len(keys)))
                 hashes.append((exact, 0 if singular == exact else singular))
-    start_offsets, end_offsets = np.array(offsets, np.int64).reshape(-1, 2).T
+    start_offsets, end_offsets, lengths = np.array(places, np.int64).reshape(-1, 3).T
     phrases = lexicon.lookup(np.array(hashes, np.uint64).ravel()).reshape(-1, 2)
     firsts, ends = np.searchsorted(words.ends, start_offsets, "right"), np.searchsorted(words.starts, end_offsets)
-    matches = Matches(firsts, ends, phrases[:, 0], phrases[:, 1], start_offsets, end_offsets)
+    matches = Matches(firsts, ends, phrases[:, 0], phrases[:, 1], start_offsets, end_offsets, lengths)
     return matches[(matches.phrases >= 0) & (firsts < ends)]

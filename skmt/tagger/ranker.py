@@ -1,17 +1,107 @@
-"""The default way to choose senses."""
+"""The default way to choose senses: first which common noun a phrase would be, then whether it is a name instead."""
+
+from collections.abc import Mapping
 
 import numpy as np
 
 from ontology.store.ontology import Ontology
-from ontology.text.vectors import unit_rows
+from ontology.store.tables import Array
 from skmt.tagger.candidates import Candidates, Scores
+from skmt.tagger.capitals import Capitals
 from skmt.tagger.contexts import Contexts
-from skmt.tagger.segments import softmax
+from skmt.tagger.linking import activation, closeness, standing, surroundings, unknown_standing
+from skmt.tagger.models import load_model
+from skmt.tagger.segments import best_of, softmax
+from skmt.tagger.senses import SenseModel
+from skmt.tagger.speech import ADJ, DET
+from skmt.tagger.spelling import LOWER, ROLE
 from skmt.tagger.words import Words
 
+SURE = 0.5
+"""The probability from which a name counts as context for the others."""
 
-def learned_scores(words: Words, contexts: Contexts, candidates: Candidates, ontology: Ontology) -> Scores:
-    documents = words.documents[candidates.matches.firsts][candidates.owners]
-    closeness = np.einsum("cd,cd->c", unit_rows(contexts.documents)[documents], ontology.vectors(candidates.concepts))
-    features = {"frequency": np.log(ontology.lexicon.counts[candidates.senses] + 0.5), "topic": 6 * closeness}
-    return Scores(softmax(features["frequency"] + features["topic"], candidates.owners), features)
+_STRAY_CAPITAL = np.log(0.03)
+"""How often an ordinary word has a capital inside a sentence although it names nothing."""
+_UNLINKED = 1.0
+"""Wikipedia links the names that are worth an article. Other text has more that are not, by about this log ratio."""
+_LOWER_CASE_RIVAL = 1.0
+"""The log odds for WordNet's sense of a lower-case word against a layer's, which mostly says the same again."""
+
+
+class Ranker:
+    def __init__(self, ontology: Ontology) -> None:
+        self._ontology, self._senses = ontology, SenseModel(load_model("word-senses"), ontology.lexicon)
+        self._weights = {name: float(weight) for name, weight in load_model("entity-linking").items()}
+
+    def scores(self, found: Candidates, words: Words, capitals: Capitals, contexts: Contexts) -> Scores:
+        lexicon, owners = self._ontology.lexicon, found.owners
+        common = (lexicon.cases[found.senses] == LOWER) & (lexicon.ranks[found.senses] > 0)
+        probabilities, features = np.ones(len(owners)), dict[str, Array]()
+
+        def record(rows: Array, values: Mapping[str, Array]) -> None:
+            for name, column in values.items():
+                features.setdefault(name.partition(":")[0], np.zeros(len(owners), np.float32))[rows] += column
+
+        ambiguous = common & (np.bincount(owners, common) > 1)[owners]
+        nouns = found.keep(ambiguous)
+        evidence = self._senses.features(words, contexts, nouns)
+        probabilities[ambiguous] = softmax(np.sum(list(evidence.values()), axis=0), nouns.owners)
+        record(np.flatnonzero(ambiguous), evidence)
+
+        rivals = common & found.any(~common)[owners]
+        rows = np.flatnonzero(rivals)[best_of(probabilities[rivals], found.keep(rivals).owners)]
+        noun_of = np.full(len(found.matches), -1)
+        noun_of[owners[rows]] = found.concepts[rows]
+        names, named = found.keep(~common), np.flatnonzero(found.any(~common))
+        probabilities[~common], as_noun, evidence = self._link(names, noun_of[named], words, capitals, contexts)
+        record(np.flatnonzero(~common), evidence)
+        shares = as_noun[np.searchsorted(named, owners[rivals])]
+        probabilities[rivals] *= shares
+        record(np.flatnonzero(rivals), {"letter case": np.log(shares + 1e-9)})
+        return Scores(probabilities, features)
+
+    def _link(
+        self, names: Candidates, nouns: Array, words: Words, capitals: Capitals, contexts: Contexts
+    ) -> tuple[Array, Array, dict[str, Array]]:
+        """The probability of each candidate and of each match's common noun (`nouns`, or -1), and the evidence."""
+        ontology, matches, owners = self._ontology, names.matches, names.owners
+        evidence = self._weighed(standing(names, words, ontology))
+        unknown = np.exp(sum(self._weighed(unknown_standing(matches, words, capitals)).values()) + _UNLINKED)
+        unknown *= ~names.any(ontology.lexicon.own[names.senses] > 0)
+        as_name = np.bincount(owners, np.exp(sum(evidence.values())), len(matches)) + unknown
+        as_word = as_name * np.exp(_odds_of_ordinary(names, nouns >= 0, words, capitals, ontology))
+        some = np.flatnonzero(nouns >= 0)
+        as_word[some] *= np.exp(
+            self._weights["topic"] * closeness(nouns[some], matches[some], words, contexts, ontology)
+        )
+
+        def shares() -> tuple[Array, Array]:
+            strengths = np.exp(sum(evidence.values()))
+            totals = np.bincount(owners, strengths, len(matches)) + unknown + as_word
+            return strengths / totals[owners], as_word / totals
+
+        evidence |= self._weighed(surroundings(names, words, capitals, contexts, ontology))
+        documents = words.documents[matches.firsts][owners]
+        evidence |= self._weighed(activation(names, documents, shares()[0] > SURE, ontology))
+        return *shares(), evidence
+
+    def _weighed(self, features: Mapping[str, Array]) -> dict[str, Array]:
+        return {name: self._weights[name] * values for name, values in features.items()}
+
+
+def _odds_of_ordinary(
+    names: Candidates, has_noun: Array, words: Words, capitals: Capitals, ontology: Ontology
+) -> Array:
+    """Shape (matches,): the log odds that the words are ordinary ones and no name, going by how they are written."""
+    matches, kinds = names.matches, words.kinds
+    firsts, before = matches.firsts, np.maximum(matches.firsts - 1, 0)
+    single, lower = matches.name_lengths == 1, words.cases[firsts] == LOWER
+    # "The Ministry", "the German Government" and "President Obama" have capitals without being names.
+    dignified = (words.speech[before] == DET) | (words.speech[before] == ADJ) | (kinds[firsts] & ROLE > 0)
+    free = capitals.unsure[firsts] | (dignified & has_noun)
+    odds = np.where(single, np.where(free, 0, _STRAY_CAPITAL) - capitals.odds[firsts], 0)
+    odds = np.where(lower, _LOWER_CASE_RIVAL, odds)
+    a_name = names.any(ontology.lexicon.cases[names.senses] != LOWER)
+    own = names.any(ontology.lexicon.own[names.senses] > 0)
+    possible: Array = np.where(has_noun | (single & ~lower & a_name & ~own), odds, -np.inf)
+    return possible

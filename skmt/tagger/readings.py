@@ -1,25 +1,207 @@
-"""Which of a match's senses its letter case and part of speech allow."""
+"""Which of a match's senses its letter case, its part of speech and its place within a name allow.
+
+Precision comes first: what is ruled out here stays searchable as words.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 
+from ontology.store.hashing import extend
+from ontology.store.lexicon import Lexicon
 from ontology.store.ontology import Ontology
 from ontology.store.tables import Array
-from skmt.tagger.candidates import Candidates
+from skmt.tagger.candidates import Candidates, Matches
+from skmt.tagger.capitals import Capitals
 from skmt.tagger.phrases import all_matches, longest_first
-from skmt.tagger.speech import NOUN, PROPN
-from skmt.tagger.spelling import FUNCTION, LOWER, UNCASED
+from skmt.tagger.segments import counts_between, shifted
+from skmt.tagger.speech import ADJ, NOUN, PROPN
+from skmt.tagger.spelling import (
+    CAPITALS,
+    COMPANY,
+    FUNCTION,
+    LOWER,
+    NUMBER,
+    PARTICLE,
+    ROLE,
+    TITLE,
+    UNCASED,
+    WORD,
+)
+from skmt.tagger.usage import GROUP, OTHER, PERSON, PLACE, WORK, realms_of
 from skmt.tagger.words import Words
 
+WELL_KNOWN = 20
+"""A name that this many articles use needs less support from the text."""
 
-def find_candidates(words: Words, english: Array, ontology: Ontology) -> Candidates:
+_LONGEST_ACRONYM = 4
+_BUSINESSES = ("wn:enterprise.n.02", "wn:company.n.01", "wn:institution.n.01", "wn:carrier.n.05")
+# Lexicographer files of the common nouns that can say what a longer name stands for: "Smithers University".
+_HEADS = np.isin(np.arange(256), (4, 6, 10, 11, 14, 15, 17))
+
+
+def find_candidates(words: Words, capitals: Capitals, english: Array, ontology: Ontology) -> Candidates:
+    """The matches of a batch that are worth a choice of sense. `english` has the shape (documents,)."""
     lexicon = ontology.lexicon
     matches = all_matches(words, lexicon)
-    last = matches.ends - 1
-    matches = matches[(words.speech[last] <= max(NOUN, PROPN)) & (words.kinds[matches.firsts] & FUNCTION == 0)]
-    candidates = Candidates.of(matches, lexicon)
-    cases = words.cases[matches.firsts][candidates.owners]
-    common = lexicon.cases[candidates.senses] == LOWER
-    in_english = english[words.documents[matches.firsts]][candidates.owners]
-    candidates = candidates.keep(np.where(common, in_english, (cases != LOWER) & (cases != UNCASED)))
-    chosen = longest_first(candidates.matches, np.zeros(len(candidates.matches), bool), len(words.numbers))
-    return candidates.keep(chosen[candidates.owners])
+    matches = matches.joined(_with_company_forms(matches, words, capitals))
+    matches = matches.joined(_without_initials(words, capitals, lexicon))
+    as_noun, in_english = _reads_as_noun(matches, words, capitals), english[words.documents[matches.firsts]]
+    capital = counts_between(words.cases != LOWER, matches.firsts, matches.ends) > 0
+    # The user's senses come first in a phrase's list.
+    own = (lexicon.own[lexicon.senses.offsets[np.maximum(each, 0)]] > 0 for each in (matches.exact, matches.singular))
+    wanted = np.flatnonzero(as_noun & in_english | capital | np.logical_or(*own))
+    wanted = wanted[np.argsort(matches.firsts[wanted], kind="stable")]
+    found = Candidates.of(matches[wanted], lexicon)
+
+    fits = (as_noun & in_english)[wanted][found.owners]
+    names = lexicon.cases[found.senses] != LOWER
+    fits[names] = _name_fits(found.keep(names), words, capitals, english, ontology)
+    found = found.keep(_own_first(found, fits, words, capitals, lexicon))
+
+    is_own = found.any(lexicon.own[found.senses] > 0)
+    as_written = found.matches.name_lengths == found.matches.ends - found.matches.firsts
+    chosen = longest_first(found.matches, 2 * is_own + as_written, len(words.numbers))
+    return found.keep(chosen[found.owners] & (is_own[found.owners] | _stands_alone(found, words, capitals, ontology)))
+
+
+def narrow_given(matches: Matches, words: Words, capitals: Capitals, ontology: Ontology) -> Candidates:
+    """Given spans get the senses that their case allows or, failing that, all."""
+    found = Candidates.of(matches, ontology.lexicon)
+    fits = ontology.lexicon.cases[found.senses] == LOWER
+    fits |= (counts_between(words.cases != LOWER, matches.firsts, matches.ends) > 0)[found.owners]
+    fits = _own_first(found, fits, words, capitals, ontology.lexicon)
+    return found.keep(fits | ~found.any(fits)[found.owners])
+
+
+def _with_company_forms(matches: Matches, words: Words, capitals: Capitals) -> Matches:
+    """The matches again with the "Corp" or "Co Ltd" that follows them."""
+    form = np.append(words.kinds & COMPANY > 0, False) & capitals.joined
+    longer = matches[np.flatnonzero(form[matches.ends] & ~capitals.joined[matches.firsts] & (matches.exact >= 0))]
+    ends = longer.ends + 1 + form[longer.ends + 1]
+    return replace(longer, ends=ends, end_offsets=words.ends[ends - 1], singular=np.full(len(ends), -1, np.int32))
+
+
+def _without_initials(words: Words, capitals: Capitals, lexicon: Lexicon) -> Matches:
+    """Names such as "Barack H. Obama", looked up without the middle initial."""
+    initial = (words.kinds & TITLE > 0) & (words.ends - words.starts == 2)
+    middles = np.flatnonzero(initial & shifted(capitals.usage.given, 1) & capitals.joined[:-1] & capitals.joined[1:])
+    hashes = words.vocabulary.hashes.values
+    phrases = lexicon.lookup(extend(hashes[words.numbers[middles - 1]], hashes[words.numbers[middles + 1]]))
+    offsets, none = (words.starts[middles - 1], words.ends[middles + 1]), np.full(len(middles), -1, np.int32)
+    return Matches(middles - 1, middles + 2, phrases, none, *offsets, np.full(len(middles), 2))[phrases >= 0]
+
+
+def _reads_as_noun(matches: Matches, words: Words, capitals: Capitals) -> Array:
+    """Whether the match could be a common noun."""
+    firsts, lasts, usage = matches.firsts, matches.ends - 1, capitals.usage
+    noun = (words.speech == NOUN) | (words.speech == PROPN)
+    length = words.ends - words.starts
+    acronym = (words.cases == CAPITALS) & ~words.headline & (length <= _LONGEST_ACRONYM)
+    alone = noun & (words.kinds & (WORD | PARTICLE | TITLE) == WORD) & (length > 1)
+    alone &= ~acronym | (usage.lower > 5 * usage.capital)
+    # A compound that the lexicon knows is surer than the part of speech of its last word: "machine learning".
+    compound = noun[lasts] | (words.speech[firsts] == NOUN) | (words.speech[firsts] == ADJ)
+    reads: Array = np.where(firsts == lasts, alone[firsts], compound) & (matches.name_lengths == lasts + 1 - firsts)
+    reads &= (words.kinds[firsts] | words.kinds[lasts]) & FUNCTION == 0
+    return reads
+
+
+def _name_fits(found: Candidates, words: Words, capitals: Capitals, english: Array, ontology: Ontology) -> Array:
+    """For senses whose name has a capital: whether the text writes it as that name would be written."""
+    lexicon, usage, matches, owners = ontology.lexicon, capitals.usage, found.matches, found.owners
+    first, last = matches.firsts[owners], matches.ends[owners] - 1
+    named, realms = ontology.named[found.concepts], realms_of(found.concepts, ontology)
+    famous = lexicon.anchors[found.senses] + lexicon.counts[found.senses] >= WELL_KNOWN
+    noun = (words.speech[last] == NOUN) | (words.speech[last] == PROPN)
+    lower, capital, case = usage.lower[first], usage.capital[first], words.cases[first]
+    length, name_is_acronym = words.ends[first] - words.starts[first], lexicon.cases[found.senses] == CAPITALS
+
+    single = capitals.proper[first] | (capitals.unsure[first] & noun & (words.kinds[first] & FUNCTION == 0))
+    # People type "paris" and "dna", and those are no ordinary words.
+    single |= (
+        (case == LOWER) & noun & np.where(named, famous & (capital > 25 * lower) & (length > 3), capital > 3 * lower)
+    )
+    single &= (words.kinds[first] & (NUMBER | TITLE) == 0) & (length > 1)
+    # "Opec" is OPEC and "TOKYO" is Tokyo, but "Aids" may not be AIDS, nor "CPO" anything but an acronym.
+    single &= np.where(
+        name_is_acronym,
+        (case == CAPITALS) | ((length > 2) & (capital > 3 * lower)),
+        (case != CAPITALS) | words.headline[first] | (length > _LONGEST_ACRONYM) | famous,
+    )
+    single |= (case == UNCASED) & (words.kinds[first] & WORD > 0) & (length > 1)
+
+    shown = counts_between(capitals.proper, first, last + 1) > 0
+    uncased = np.bincount(words.documents, words.cases != LOWER, len(english)) == np.bincount(
+        words.documents, words.cases == UNCASED, len(english)
+    )
+    edges_are_words = (words.kinds[first] | words.kinds[last]) & FUNCTION == 0
+    hidden = (words.headline[last] | uncased[words.documents[first]]) & famous & (realms != WORK) & edges_are_words
+    # "Vietnam war" is a name, but "American woman" is no song, and "the Bank" no film.
+    written_out = (words.cases[last] != LOWER) | (((realms == OTHER) | (realms == PLACE)) & noun & famous)
+    written_out &= (case != LOWER) | (words.kinds[first] & PARTICLE > 0)
+    written_out &= capitals.proper[first] | (words.kinds[first] & FUNCTION == 0) | famous
+    several = np.where(named, shown & written_out | hidden, (shown | noun) & (edges_are_words | capitals.proper[last]))
+
+    fits: Array = np.where(first == last, single, several) & ~(named & found.plural)
+    longer = np.flatnonzero((matches.name_lengths[owners] <= last - first) & (words.kinds[last] & COMPANY > 0))
+    kinds, ancestors = ontology.ancestors.gather(found.concepts[longer])
+    is_business = np.bincount(kinds, np.isin(ancestors, ontology.find_all(_BUSINESSES)), len(longer)) > 0
+    fits[longer] = is_business & named[longer] & capitals.proper[first[longer]]
+    # Other languages have their own words, and German gives every noun a capital.
+    abroad = named & (realms != WORK) & (case != LOWER) & ((first < last) | (famous & (capital > 10 * lower)))
+    return fits & (english[words.documents[first]] | abroad)
+
+
+def _own_first(found: Candidates, fits: Array, words: Words, capitals: Capitals, lexicon: Lexicon) -> Array:
+    """Where a sense of the user's vocabulary can be meant, only that."""
+    own = np.flatnonzero(lexicon.own[found.senses])
+    if not len(own):
+        return fits
+    first, end = found.matches.firsts[found.owners[own]], found.matches.ends[found.owners[own]]
+    # Only an everyday word has to look like a noun, or have its capital, to be the user's term.
+    everyday = (end - first == 1) & (capitals.usage.lower[first] >= WELL_KNOWN)
+    everyday &= capitals.usage.lower[first] > capitals.usage.capital[first] / 3
+    noun = (words.speech[first] == NOUN) | (words.speech[first] == PROPN)
+    cases = lexicon.cases[found.senses[own]]
+    capital = capitals.proper[first] | (capitals.unsure[first] & noun & ~words.headline[first])
+    as_named = np.where(cases == LOWER, noun, capital & ((cases != CAPITALS) | (words.cases[first] == CAPITALS)))
+    as_written = found.matches.name_lengths[found.owners[own]] == end - first
+    winners = np.zeros(len(fits), bool)
+    winners[own] = (~everyday | as_named) & (as_written | fits[own])
+    fits[own] = False
+    allowed: Array = np.where(found.any(winners)[found.owners], winners, fits)
+    return allowed
+
+
+def _stands_alone(found: Candidates, words: Words, capitals: Capitals, ontology: Ontology) -> Array:
+    """Rule out the pieces of longer names: "Paris Club" is no city, and "Mr. Baker" bakes no bread."""
+    allowed = np.ones(len(found.owners), bool)
+    matches, joined = found.matches, capitals.joined
+    rows = np.flatnonzero((capitals.proper[matches.firsts] | joined[matches.ends])[found.owners])
+    owners, concepts = found.owners[rows], found.concepts[rows]
+    first, end = matches.firsts[owners], matches.ends[owners]
+    common, named = ontology.lexicon.cases[found.senses[rows]] == LOWER, ontology.named[concepts]
+    realms, single = realms_of(concepts, ontology), end - first == 1
+
+    starts = np.maximum.accumulate(np.where(joined[:-1], 0, np.arange(len(joined) - 1)))[first]
+    titled = shifted((words.kinds & ROLE > 0) & capitals.proper, 1) & (words.sentences == shifted(words.sentences, 1))
+    personal = (titled[starts] & (words.kinds[first] & ROLE == 0)) | (joined[first] & capitals.usage.given[starts])
+    personal &= words.kinds[end - 1] & COMPANY == 0
+    head = ~personal & (_HEADS[ontology.category[concepts]] | (words.kinds[end - 1] & ROLE > 0))
+    head &= (words.kinds[end - 1] & COMPANY == 0) | (realms == GROUP)
+    allowed[rows] = ~joined[end] & np.where(
+        joined[first],
+        ~single & (named | ~personal) | common & head,
+        ~(personal & single) | named & (realms == PERSON),
+    )
+
+    # In "Japanese exports" there is neither a person nor a language.
+    modifies = (words.speech[first] == ADJ) | (words.speech.take(end, mode="clip") <= ADJ) & (
+        words.sentences.take(end, mode="clip") == words.sentences[first]
+    ) & (end < len(words.speech))
+    nationality = ~common & ~named & (realms == PERSON) & ~found.plural[rows] & (words.kinds[end - 1] & ROLE == 0)
+    adjective = np.zeros(len(matches), bool)
+    adjective[owners[nationality & modifies]] = True
+    allowed &= ~adjective[found.owners]
+    return allowed

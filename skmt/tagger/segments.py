@@ -72,3 +72,23 @@ def sum_rows(table: NDArray[np.float32], rows: Array, owners: Array, size: int) 
     ordered = np.empty_like(sums)
     ordered[longest_first] = sums
     return ordered
+
+
+def highest_of(values: Array, owners: Array, size: int) -> Array:
+    """Shape (size,): each owner's highest value, and at least 0. Owners may come in any order."""
+    highest = np.zeros(size, values.dtype)
+    np.maximum.at(highest, owners, values)
+    return highest
+
+
+def shares_of_highest(values: Array, owners: Array) -> Array:
+    """Scale each owner's values, none of them negative, so that its highest is 1."""
+    shares: Array = values / np.maximum(highest_of(values, owners, owners.max(initial=0) + 1), 1e-9)[owners]
+    return shares
+
+
+def places_within(owners: Array) -> Array:
+    """Count 0, 1, 2... along each owner's items. Owners are in order."""
+    places = np.arange(len(owners))
+    counted: Array = places - np.maximum.accumulate(places * run_starts(owners))
+    return counted

@@ -1,6 +1,6 @@
 """What a token's spelling alone tells: its letter case, its kind, and the singulars it may have."""
 
-from ontology.text.tokens import ABBREVIATIONS, TITLES
+from ontology.text.tokens import TITLES
 
 # Letter cases. Numbers, punctuation and many scripts have none.
 LOWER, CAPITALISED, CAPITALS, UNCASED = range(4)
@@ -19,6 +19,16 @@ ABBREVIATION = 64
 TITLE = 128
 """An abbreviation or initial that stands before a name."""
 POSSESSIVE = 256
+ROLE = 512
+"""An office or rank that may stand before a name without being part of it."""
+COMPANY = 1024
+"""What ends a company's name."""
+INSTITUTION = 2048
+"""What may go on with "of" within one name."""
+PARTICLE = 4096
+"""What may stand in lower case within a name."""
+APART = 8192
+"""A capitalised word that seldom belongs to the name beside it: a day, a month or a point of the compass."""
 
 FUNCTION_WORDS = frozenset(
     """a an the this that these those each every some any no all both either neither such another
@@ -30,7 +40,28 @@ FUNCTION_WORDS = frozenset(
     also however then thus""".split()
 )
 
-_MARKS: dict[str, int] = {}
+_WORDS_OF_KIND = {
+    FUNCTION: " ".join(FUNCTION_WORDS),
+    ROLE: """president chairman chairwoman chair minister secretary chancellor premier governor senator representative
+        congressman congresswoman mayor ambassador commissioner director executive officer manager chief leader
+        spokesman spokeswoman speaker treasurer judge attorney professor doctor coach captain colonel lieutenant
+        sergeant admiral commander inspector detective emperor empress king queen prince princess pope archbishop
+        cardinal reverend rabbi sheikh sir dame lord lady miss mister madame uncle aunt ceo mr mrs ms dr prof sen rep
+        gov gen col lt sgt capt adm rev""",
+    COMPANY: """inc incorporated corp corporation co cos company ltd limited plc llc lp llp ag gmbh sa nv bv spa ab oy
+        pty bhd group holdings""",
+    INSTITUTION: """bank university college school institute academy museum church club society association hotel
+        treaty battle siege duke duchess earl bay gulf isle strait""",
+    PARTICLE: "de del della der den di da du dos la le van von al el bin ibn",
+    APART: """monday tuesday wednesday thursday friday saturday sunday january february march april june july august
+        september october november december jan feb aug sept oct nov dec northern southern eastern western""",
+}
+_KINDS: dict[str, int] = {}
+for _kind, _words in _WORDS_OF_KIND.items():
+    for _word in _words.split():
+        _KINDS[_word] = _KINDS.get(_word, WORD) | _kind
+
+_MARKS = {"&": PARTICLE}
 for _kind, _marks in ((STOP, ".!?…。！？؟।"), (CLOSER, "\"'”’»)]"), (OPENER, "\"'“‘«`:*•·▪–—-#>|")):
     for _mark in _marks:
         _MARKS[_mark] = _MARKS.get(_mark, 0) | _kind
@@ -53,11 +84,13 @@ def kind_of(token: str, key: str) -> int:
         return _MARKS.get(token[0], 0)
     if token[0].isdigit():
         return NUMBER
+    kind = _KINDS.get(key, WORD)
+    if "." not in token:
+        return kind
+    kind &= ~FUNCTION  # "U.S." and "a.m."
     if token[-1] != ".":
-        return WORD | FUNCTION if key in FUNCTION_WORDS else WORD
-    if len(key) == 1 or key in TITLES:
-        return WORD | ABBREVIATION | TITLE
-    return WORD | ABBREVIATION if key in ABBREVIATIONS or token.count(".") > 1 else WORD
+        return kind
+    return kind | ABBREVIATION | TITLE if len(key) == 1 or key in TITLES else kind | ABBREVIATION
 
 
 def regular_singulars(key: str) -> list[str]:

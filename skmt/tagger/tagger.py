@@ -9,21 +9,26 @@ from itertools import chain, islice, pairwise
 import numpy as np
 
 from ontology.store.ontology import Ontology
+from ontology.store.tables import Array
 from ontology.text.language import ENGLISH, UNDETERMINED, detect_language
 from ontology.text.vectors import unit_rows
 from skmt.tagger.annotation import MENTION, Annotation, Text
 from skmt.tagger.candidates import Candidates, Mentions, Scores
+from skmt.tagger.capitals import Capitals, capitals_of
 from skmt.tagger.chains import chain_scores
 from skmt.tagger.contexts import Contexts, contexts_of
 from skmt.tagger.explanation import Choice, Word, choices_of, sentences_of
 from skmt.tagger.models import load_model
 from skmt.tagger.options import Options
 from skmt.tagger.phrases import given_matches
-from skmt.tagger.ranker import learned_scores
-from skmt.tagger.readings import find_candidates
+from skmt.tagger.ranker import Ranker
+from skmt.tagger.readings import find_candidates, narrow_given
+from skmt.tagger.salience import Salience
 from skmt.tagger.sections import Section, merged, sections_of
 from skmt.tagger.segments import best_of
+from skmt.tagger.short_names import resolve_short_names
 from skmt.tagger.speech import SpeechModel
+from skmt.tagger.spelling import LOWER
 from skmt.tagger.terms import significant_terms
 from skmt.tagger.vocabulary import Vocabulary
 from skmt.tagger.weighting import weigh
@@ -35,6 +40,7 @@ LEAST_PROBABILITY = 0.3
 _BATCH = 200_000
 """Characters. Smaller batches spend their time calling NumPy, and larger ones fall out of the processor's cache."""
 _LEAST_SIZE = 100
+_STRANGE_WORDS = 3
 _DEFAULTS = Options()
 
 
@@ -56,6 +62,7 @@ class Tagger:
     def __init__(self, ontology: Ontology, options: Options = _DEFAULTS) -> None:
         self.ontology, self.options = ontology, options
         self._vocabulary = Vocabulary(ontology.lexicon, SpeechModel(load_model("parts-of-speech")))
+        self._ranker = Ranker(ontology)
         self._id = lru_cache(100_000)(ontology.id)
         self._lock = threading.Lock()
 
@@ -90,16 +97,18 @@ class Tagger:
         words = self._read(texts)
         languages = [detect_language(f"{text.title}\n{text.text}") for text in texts]
         contexts = contexts_of(words)
-        given = texts[0].spans is not None
+        capitals, given = capitals_of(words), texts[0].spans is not None
         if given:
             with self._lock:
-                candidates = Candidates.of(given_matches(texts, words, self.ontology.lexicon), self.ontology.lexicon)
+                candidates = narrow_given(
+                    given_matches(texts, words, self.ontology.lexicon), words, capitals, self.ontology
+                )
         else:
-            english = np.array([language in (ENGLISH, UNDETERMINED) for language in languages])
-            candidates = find_candidates(words, english, self.ontology)
+            candidates = find_candidates(words, capitals, _english(words, capitals, languages), self.ontology)
+            candidates = resolve_short_names(candidates, words, capitals, self.ontology)
         learned = self.options.algorithm == "learned"
         if learned:
-            scores = learned_scores(words, contexts, candidates, self.ontology)
+            scores = self._ranker.scores(candidates, words, capitals, contexts)
         else:
             scores = chain_scores(words, candidates, self.ontology, self.options)
         best = best_of(scores.probabilities, candidates.owners)
@@ -119,8 +128,9 @@ class Tagger:
     def _annotate(self, texts: list[Text]) -> list[Annotation]:
         found = self.analyse(texts)
         words, contexts, mentions = found.words, found.contexts, found.mentions
-        weights = weigh(words, contexts, found.candidates, mentions, self.ontology, self.options)
-        terms = significant_terms(words, contexts, mentions, found.languages, self.ontology, self.options)
+        salience = Salience.of(words, contexts)
+        weights = weigh(salience, found.candidates, mentions, self.ontology, self.options)
+        terms = significant_terms(salience, mentions, found.languages, self.options)
 
         edges = np.arange(len(texts) + 1)
         concept_edges = np.searchsorted(weights.documents, edges)
@@ -142,6 +152,17 @@ class Tagger:
             Annotation(language, ids[concepts], values[concepts], tag_count, records[places], phrases, vector)
             for language, concepts, tag_count, places, phrases, vector in rows
         ]
+
+
+def _english(words: Words, capitals: Capitals, languages: list[str]) -> Array:
+    """Which documents get English senses. A few words or a table may, unless most of their words are strange."""
+    lower = words.cases == LOWER
+    all_words, known = (
+        np.bincount(words.documents, each, len(languages)) for each in (lower, lower & (capitals.usage.lower > 0))
+    )
+    codes = np.array(languages)
+    english: Array = (codes == ENGLISH) | ((codes == UNDETERMINED) & (2 * known + _STRANGE_WORDS >= all_words))
+    return english
 
 
 def _batches(sections: Iterable[Section]) -> Iterator[list[Text]]:

@@ -1,24 +1,115 @@
-"""Significant terms: a document's most telling noun phrases, as written."""
+"""Significant terms: a document's most telling noun phrases, as written, whether or not the ontology knows them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from ontology.store.ontology import Ontology
+from ontology.store.tables import Array, spans
+from ontology.text.language import ENGLISH, UNDETERMINED
 from skmt.tagger.candidates import Mentions
-from skmt.tagger.contexts import Contexts
+from skmt.tagger.foreign_phrases import foreign_phrases, without_elision
+from skmt.tagger.noun_phrases import noun_phrases
 from skmt.tagger.options import Options
-from skmt.tagger.segments import groups_of
-from skmt.tagger.words import Words
+from skmt.tagger.salience import Salience
+from skmt.tagger.segments import groups_of, highest_of, places_in
+from skmt.tagger.selection import best_first, fitted_weights, frequent_enough, leading, shortlist_size
+from skmt.tagger.speech import NOUN, PROPN
+from skmt.tagger.spelling import CAPITALS, LOWER
+from skmt.tagger.traits import EMPTY, MEASURE
+
+_FOREIGN_WORD = 1.5
+"""Log odds. The model expects phrases, but other languages make compounds, and their phrases are found less often."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Phrases:
+    """Each distinct phrase of each document, with the tokens where it is best quoted. The shapes are (phrases,)."""
+
+    documents: Array
+    firsts: Array
+    ends: Array
+    counts: Array
+    features: dict[str, Array]
 
 
 def significant_terms(
-    words: Words, contexts: Contexts, mentions: Mentions, languages: list[str], ontology: Ontology, options: Options
+    salience: Salience, mentions: Mentions, languages: Sequence[str], options: Options
 ) -> list[tuple[str, ...]]:
     """Each document's terms, best first."""
-    matches = mentions.matches
-    examples, groups = groups_of(mentions.documents << 32 | matches.phrases)
-    documents = mentions.documents[examples]
-    order = examples[np.lexsort((-np.bincount(groups) * (matches.ends - matches.firsts)[examples], documents))]
-    best = np.arange(len(order)) - np.searchsorted(documents, documents) < options.top
-    written = words.written(matches.firsts[order[best]], matches.ends[order[best]])
-    bounds = np.searchsorted(documents[best], np.arange(len(languages) + 1)).tolist()
-    return [tuple(written[bounds[document] : bounds[document + 1]]) for document in range(len(languages))]
+    foreign = np.array([language not in (ENGLISH, UNDETERMINED) for language in languages])
+    found = distinct_phrases(salience, *occurrences(salience, mentions, languages, foreign))
+    in_title = found.features["title"]
+    features = found.features | {"title": in_title & options.privilege}
+    weights = fitted_weights("terms", features, _FOREIGN_WORD * (foreign[found.documents] & features["one word"]))
+    order = best_first(found.documents, weights, found.firsts)
+    order = order[frequent_enough(found.documents, found.counts, in_title, options)[order]]
+    rows = leading(order, found.documents, shortlist_size(options))
+    rows = rows[~_repeats(salience, found.firsts[rows], found.ends[rows])]
+    rows = leading(rows, found.documents, options.top)
+
+    written = salience.words.written(found.firsts[rows], found.ends[rows])
+    for place in np.flatnonzero(foreign[found.documents[rows]]).tolist():
+        written[place] = without_elision(written[place])
+    edges = np.searchsorted(found.documents[rows], np.arange(len(languages) + 1)).tolist()
+    return [tuple(written[start:end]) for start, end in pairwise(edges)]
+
+
+def occurrences(
+    salience: Salience, mentions: Mentions, languages: Sequence[str], foreign: Array
+) -> tuple[Array, Array]:
+    """The first token and the end of every phrase that could be a term. Each document's are in text order."""
+    words = salience.words
+    firsts, ends = noun_phrases(words, salience.roles, mentions.matches)
+    kept = (ends - firsts > 1) | (salience.roles[firsts] & (EMPTY | MEASURE) == 0)
+    kept &= (words.ends[ends - 1] - words.starts[firsts] > 2) | (words.cases[firsts] == CAPITALS)
+    kept &= ~foreign[words.documents[firsts]]
+    if not foreign.any():
+        return firsts[kept], ends[kept]
+    other_firsts, other_ends = foreign_phrases(salience, languages, foreign)
+    return np.append(firsts[kept], other_firsts), np.append(ends[kept], other_ends)
+
+
+def distinct_phrases(salience: Salience, firsts: Array, ends: Array) -> Phrases:
+    words, keys = salience.words, salience.phrase_keys(firsts, ends)
+    examples, groups = groups_of(keys)
+    size, counts = len(examples), np.bincount(groups)
+    # "Oil spill" is also said in "huge oil spill" and in "oil spill victims".
+    long = np.flatnonzero(ends - firsts > 2)
+    parts = salience.phrase_keys(np.append(firsts[long] + 1, firsts[long]), np.append(ends[long], ends[long] - 1))
+    nested = np.bincount(places_in(keys[examples], parts) + 1, minlength=size + 1)[1:]
+    features = salience.of_places(firsts[examples], highest_of(firsts, groups, size))
+
+    # The first place where its capitals are the phrase's own.
+    merits = (2 * ~words.headline[firsts] + ~words.opening[firsts] + 1) * len(firsts) - 1 - np.arange(len(firsts))
+    quoted = len(firsts) - 1 - highest_of(merits, groups, size) % max(len(firsts), 1)
+    firsts, ends = firsts[quoted], ends[quoted]
+    lengths, lasts = ends - firsts, ends - 1
+    features |= salience.of_wording(firsts, ends) | {
+        "frequency": np.log(counts + nested),
+        "one word": lengths == 1,
+        "long": np.maximum(lengths - 3, 0),
+        "headline": words.headline[firsts] & (lengths > 1),
+        "name": (words.cases[lasts] != LOWER) & ~words.headline[lasts] & ~words.opening[lasts],
+        "modifier first": (words.speech[firsts] != NOUN) & (words.speech[firsts] != PROPN),
+        "empty head": salience.roles[lasts] & EMPTY > 0,
+    }
+    return Phrases(words.documents[firsts], firsts, ends, counts, features)
+
+
+def _repeats(salience: Salience, firsts: Array, ends: Array) -> Array:
+    """Of distinct phrases, best first, mark those that say little more or less than another."""
+    lengths, keys = ends - firsts, salience.phrase_keys(firsts, ends)
+    # Every shorter range of tokens that starts or ends where a phrase does.
+    wholes, cuts = np.repeat(np.arange(len(keys)), lengths - 1), spans(firsts + 1, lengths - 1)
+    pieces = salience.phrase_keys(np.append(firsts[wholes], cuts), np.append(cuts, ends[wholes]))
+    by_key = np.argsort(keys)
+    places = places_in(keys[by_key], pieces)
+    found = np.flatnonzero(places >= 0)
+    wholes, parts, same_head = np.tile(wholes, 2)[found], by_key[places[found]], found >= len(cuts)
+
+    marks = np.zeros(len(keys), bool)
+    marks[parts[(wholes < parts) & (same_head | (lengths[parts] == 1))]] = True
+    marks[wholes[(parts < wholes) & (lengths[parts] > 1) & ~marks[parts]]] = True
+    return marks

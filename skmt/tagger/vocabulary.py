@@ -13,6 +13,7 @@ from ontology.text.tokens import TOKEN, token_key
 from ontology.text.vectors import DIMENSIONS, word_vectors
 from skmt.tagger.speech import SpeechModel
 from skmt.tagger.spelling import WORD, case_of, kind_of, regular_singulars
+from skmt.tagger.traits import roles_of, statistics_of
 
 _MOST_WORDS = 120_000
 _MOST_TOKENS = 1_000_000
@@ -72,6 +73,8 @@ class Vocabulary:
         self.cases, self.kinds = _Column(np.int8), _Column(np.int16)
         self.vectors = _Column(np.float32, DIMENSIONS)
         self.speech_vectors = _Column(np.float32, speech.width)
+        self.roles, self.statistics = _Column(np.uint8), _Column(np.float32, 3)
+        """What `traits` says of each word."""
 
     @property
     def full(self) -> bool:
@@ -128,6 +131,8 @@ class Vocabulary:
         self.kinds.add(kinds)
         self.vectors.add(vectors)
         self.speech_vectors.add(self.speech.embed(keys, vectors))
+        self.roles.add(list(map(roles_of, keys, singulars)))
+        self.statistics.add(statistics_of(self.singular_hashes.values[-len(keys) :], vectors))
 
     def _singulars(self, keys: list[str]) -> list[str]:
         """Where spelling allows several ("bases", "leaves"), take the commonest noun."""

@@ -4,13 +4,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ontology.store.concept import Origin
 from ontology.store.ontology import Ontology
 from ontology.store.tables import Array
 from skmt.tagger.candidates import Candidates, Mentions
-from skmt.tagger.contexts import Contexts
+from skmt.tagger.chains import chain, distinct_senses
 from skmt.tagger.options import Options
-from skmt.tagger.segments import groups_of
-from skmt.tagger.words import Words
+from skmt.tagger.salience import Salience
+from skmt.tagger.segments import groups_of, highest_of, places_in, shares_of_highest
+from skmt.tagger.selection import best_first, fitted_weights, frequent_enough, leading, shortlist_size
+from skmt.tagger.tag_filter import of_filtered_kind, worth_showing
+from skmt.tagger.traits import ADDRESS, EMPTY, FILLER, MEASURE
+
+TABLE_5_5 = {"tf": 1.9, "holonym": 0.9, "igp": 1.3, "domain": 0.4, "ic": 1.2, "depth": 1.6}
+"""The coefficients of formula 3.12. That of the hypernym chains is 0."""
+
+_SURE = 0.55
+"""A tag is shown without its context, so one of its mentions must be clearly likelier right than wrong."""
+_OWN_BONUS = 2.0
+"""Log odds. The user added a vocabulary in order to see its concepts."""
+_UNFIT_SHARE = 0.3
+"""What is left of the weight of a concept that cannot be a tag."""
+_LEAST_WEIGHT = 0.001
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -27,13 +42,100 @@ class Weights:
     """Shape (mentions,): each mention's row."""
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Subjects:
+    """Each concept of each document, in the order of their numbers. The arrays have the shape (concepts,)."""
+
+    documents: Array
+    concepts: Array
+    examples: Array
+    """Its first mention."""
+    counts: Array
+    fit: Array
+    """Whether its kind, its wording and the certainty of its sense allow it to be a tag."""
+    features: dict[str, Array]
+    rows: Array
+    """Shape (mentions,): each mention's row."""
+
+
 def weigh(
-    words: Words, contexts: Contexts, candidates: Candidates, mentions: Mentions, ontology: Ontology, options: Options
+    salience: Salience, candidates: Candidates, mentions: Mentions, ontology: Ontology, options: Options
 ) -> Weights:
+    # Only the learned ranker's scores are probabilities.
+    certainty = mentions.scores if options.algorithm == "learned" else np.ones(len(mentions.scores))
+    found = subjects_of(salience, mentions, certainty, ontology)
+    documents, concepts, in_title = found.documents, found.concepts, found.features["title"]
+    own = _own(found, mentions, ontology)
+    if options.weighting == "paper":
+        weights = _formula(found, salience, candidates, ontology, options)
+    else:
+        weights = fitted_weights("tags", found.features | {"title": in_title & options.privilege}, _OWN_BONUS * own)
+    fit = found.fit | own
+    weights = np.maximum(np.where(fit, weights, _UNFIT_SHARE * weights), _LEAST_WEIGHT)
+
+    order = best_first(documents, weights, mentions.matches.firsts[found.examples])
+    fit &= frequent_enough(documents, found.counts, in_title, options)
+    best = leading(order[fit[order]], documents, shortlist_size(options))
+    phrases = mentions.matches.phrases[found.examples[best]]
+    best = best[worth_showing(documents[best], concepts[best], phrases, own[best], ontology)]
+    tags = np.zeros(len(order), bool)
+    tags[leading(best, documents, options.top)] = True
+
+    order = order[np.argsort(2 * documents + ~tags[order], kind="stable")]
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return Weights(documents, concepts[order], weights[order], tags[order], places[found.rows])
+
+
+def subjects_of(salience: Salience, mentions: Mentions, certainty: Array, ontology: Ontology) -> Subjects:
+    firsts, ends = mentions.matches.firsts, mentions.matches.ends
     examples, rows = groups_of(mentions.documents << 32 | mentions.concepts)
-    documents, concepts = mentions.documents[examples], mentions.concepts[examples]
-    strength = np.bincount(rows, mentions.scores) * (0.1 + ontology.information_content[concepts])
-    weights = strength / (strength + 1)
-    order = np.lexsort((-weights, documents))
-    places = np.arange(len(order)) - np.searchsorted(documents, documents)
-    return Weights(documents, concepts[order], weights[order], places < options.top, np.argsort(order)[rows])
+    documents, concepts, counts = mentions.documents[examples], mentions.concepts[examples], np.bincount(rows)
+    size, named = len(examples), ontology.named[concepts]
+    plain = (ends - firsts == 1) & (salience.roles[firsts] & (EMPTY | MEASURE | FILLER | ADDRESS) > 0)
+    telling = highest_of(np.where(plain & ~named[rows], 0, certainty), rows, size) >= _SURE
+    features = salience.of_places(firsts[examples], highest_of(firsts, rows, size))
+    features |= salience.of_wording(firsts[examples], ends[examples]) | {
+        "frequency": np.log(counts),
+        "certainty": np.bincount(rows, certainty) / counts,
+        "named": named,
+        "compound": (ends - firsts)[examples] > 1,
+        "specificity": ontology.information_content[concepts],
+    }
+    return Subjects(
+        documents, concepts, examples, counts, telling & ~of_filtered_kind(concepts, ontology), features, rows
+    )
+
+
+def _own(found: Subjects, mentions: Mentions, ontology: Ontology) -> Array:
+    """The user's concepts, and the general ones that the user's vocabulary extends."""
+    lexicon, phrases = ontology.lexicon, mentions.matches.phrases[found.examples]
+    first = lexicon.senses.offsets[phrases]  # The user's sense of a phrase is listed first.
+    extended = (lexicon.own[first] > 0) & (lexicon.senses.values[first] == found.concepts)
+    own: Array = extended | (ontology.origin[found.concepts] == Origin.USER)
+    return own
+
+
+def _formula(
+    found: Subjects, salience: Salience, candidates: Candidates, ontology: Ontology, options: Options
+) -> Array:
+    """Formula 3.12, with each feature scaled to the document's highest, and the sum to the range from 0 to 1."""
+    senses, _ = distinct_senses(salience.words, candidates)
+    rows = places_in(found.documents << 32 | found.concepts, senses.documents << 32 | senses.concepts)
+    features = {
+        name: highest_of(
+            chain(name, senses, ontology, options.ancestor_distance)[rows >= 0], rows[rows >= 0], len(found.counts)
+        )
+        for name in ("holonym", "domain")
+    }
+    features |= {
+        "tf": found.counts,
+        "igp": found.features["rarity"],
+        "ic": ontology.information_content[found.concepts],
+        "depth": ontology.depth[found.concepts],
+    }
+    parts = [
+        coefficient * shares_of_highest(features[name], found.documents) for name, coefficient in TABLE_5_5.items()
+    ]
+    weights: Array = np.sum(parts, axis=0) / sum(TABLE_5_5.values())
+    return weights

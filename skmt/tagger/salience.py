@@ -1,0 +1,93 @@
+"""How much phrases stand out in their documents: the evidence that tags and terms share."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ontology.store.tables import Array, spans
+from ontology.text.vectors import unit_rows
+from skmt.tagger.contexts import Contexts
+from skmt.tagger.segments import groups_of
+from skmt.tagger.spelling import FUNCTION, WORD
+from skmt.tagger.traits import BURSTINESS, LENGTH, RARITY
+from skmt.tagger.words import BODY, Words
+
+_DIMENSIONS = 128
+"""The leading half of a word vector ranks phrases as well as the whole."""
+_SCATTER = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Salience:
+    words: Words
+    roles: Array
+    """Shape (tokens,), like the next two: the bits in `traits`."""
+    keys: Array
+    """The same for a word and its plural within a document, and different in each document."""
+    rows: Array
+    """Each token's row in the next two arrays. Row 0 is for function words, numbers and punctuation."""
+    counts: Array
+    """How often each distinct word occurs in its document."""
+    projections: Array
+    """Its vector's length along the document's direction."""
+    openings: Array
+    """Shape (documents,), like the next: the body's first token."""
+    sizes: Array
+    """How many tokens the body has, plus one."""
+    running_keys: Array
+    """Shape (tokens + 1,): the sum of the keys before each token."""
+
+    @classmethod
+    def of(cls, words: Words, contexts: Contexts) -> Self:
+        vocabulary = words.vocabulary
+        hashes = vocabulary.singular_hashes.values.take(words.numbers)
+        keys = hashes + words.documents.view(np.uint64) * _SCATTER
+        content = np.flatnonzero(words.kinds & (WORD | FUNCTION) == WORD)
+        examples, groups = groups_of(keys[content])
+        rows = np.zeros(len(keys), np.int64)
+        rows[content] = groups + 1
+        tokens = content[examples]
+        directions = unit_rows(contexts.documents[:, :_DIMENSIONS]).take(words.documents[tokens], axis=0)
+        projections = np.vecdot(vocabulary.vectors.values[words.numbers[tokens], :_DIMENSIONS], directions)
+        openings = np.searchsorted(words.starts, words.bodies)
+        sizes = np.searchsorted(words.documents, np.arange(len(openings)), "right") - openings + 1
+        roles = vocabulary.roles.values.take(words.numbers)
+        counts, running = np.append(1, np.bincount(groups)), np.append(np.uint64(0), np.cumsum(keys))
+        return cls(words, roles, keys, rows, counts, np.append(0, projections), openings, sizes, running)
+
+    def phrase_keys(self, firsts: Array, ends: Array) -> Array:
+        """The same for ranges of one document's tokens that have the same words, singular or plural, in any order."""
+        keys: Array = self.running_keys[ends] - self.running_keys[firsts]
+        return keys
+
+    def of_wording(self, firsts: Array, ends: Array) -> dict[str, Array]:
+        """What the words of each range of tokens say."""
+        lengths = ends - firsts
+        tokens, owners = spans(firsts, lengths), np.repeat(np.arange(len(firsts)), lengths)
+        rows = self.rows[tokens]
+        statistics = self.words.vocabulary.statistics.values.take(self.words.numbers[tokens], axis=0)
+
+        def total(values: Array) -> Array:
+            return np.bincount(owners, values, len(firsts))
+
+        # Words' vectors are nearly at right angles, which gives the length of their sum without adding them up.
+        length = np.sqrt(total(statistics[:, LENGTH] ** 2)) + 1e-6
+        return {
+            "closeness": total(self.projections[rows]) / length,
+            "substance": np.log1p(length),
+            "rarity": total(statistics[:, RARITY]) / lengths,
+            "burstiness": total(statistics[:, BURSTINESS]) / lengths,
+            "word frequency": total(np.log(self.counts[rows])) / lengths,
+        }
+
+    def of_places(self, firsts: Array, lasts: Array) -> dict[str, Array]:
+        """What the first and the last place of each phrase say."""
+        documents = self.words.documents[firsts]
+        openings = self.openings[documents]
+        start = np.maximum(firsts - openings, 0)
+        return {
+            "lateness": np.log1p(start / 20),
+            "spread": (np.maximum(lasts - openings, 0) - start) / self.sizes[documents],
+            "title": self.words.fields[firsts] != BODY,
+        }

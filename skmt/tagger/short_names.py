@@ -1,0 +1,177 @@
+"""Short names take their meaning from the document: "Obama" from "Barack Obama", an acronym from its definition."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ontology.store.ontology import Ontology
+from ontology.store.tables import Array, run_starts
+from ontology.text.tokens import name_words
+from skmt.tagger.candidates import Candidates
+from skmt.tagger.capitals import Capitals
+from skmt.tagger.readings import WELL_KNOWN
+from skmt.tagger.segments import counts_between, groups_of, shifted
+from skmt.tagger.spelling import APART, CAPITALISED, CAPITALS, COMPANY, FUNCTION, LOWER, ROLE, TITLE, WORD
+from skmt.tagger.usage import GROUP, PERSON, PLACE, realms_of
+from skmt.tagger.words import Words
+
+# What a longer name says of one of its words, where that stands alone.
+_SURNAME, _GROUP_WORD, _ACRONYM = range(3)
+_UNKNOWN = -1
+"""In place of a match, for a longer name that the ontology lacks. Its short forms mean nothing known either."""
+
+_LONGEST_ACRONYM = 8
+
+
+def resolve_short_names(found: Candidates, words: Words, capitals: Capitals, ontology: Ontology) -> Candidates:
+    """Give each short name the senses of the nearest full name before it or, if there is none, after it."""
+    matches, usage, joined = found.matches, capitals.usage, capitals.joined
+    starting = np.full(len(words.numbers), -1)
+    starting[matches.firsts] = np.arange(len(matches))
+    covered = np.cumsum(
+        np.bincount(matches.firsts, minlength=len(joined)) - np.bincount(matches.ends, minlength=len(joined))
+    )
+    single = np.append(matches.ends - matches.firsts == 1, False)[starting]
+    alone = ~joined[:-1] & ~joined[1:] & (single | (covered[:-1] == 0)) & (words.kinds & (ROLE | APART | TITLE) == 0)
+    shorts = np.flatnonzero(capitals.proper & alone)
+
+    sources = [
+        _of_known_names(found, words, capitals, ontology),
+        _of_unknown_names(covered, single, words, capitals),
+        _of_definitions(found, starting, words, ontology),
+    ]
+    tokens, fulls, relations = np.concatenate(sources).T
+    nearest = _nearest(capitals.keys, tokens, shorts)
+    shorts, nearest = shorts[nearest >= 0], nearest[nearest >= 0]
+    fulls, relations, theirs = fulls[nearest], relations[nearest], starting[shorts]
+
+    # "Washington" may be the city although George Washington was named, and "Google" is known though "Google Foo" is not.
+    lexicon, realms = ontology.lexicon, realms_of(found.concepts, ontology)
+    names = lexicon.cases[found.senses] != LOWER
+    famous = names & (lexicon.anchors[found.senses] + lexicon.counts[found.senses] >= WELL_KNOWN)
+    own, is_place, is_class, is_famous = (
+        np.append(found.any(marks), False)[theirs]
+        for marks in (
+            lexicon.own[found.senses] > 0,
+            names & (realms == PLACE) & (famous | (found.concepts < ontology.wordnet_size)),
+            names & ~ontology.named[found.concepts],
+            famous,
+        )
+    )
+    before = np.maximum(shorts - 1, 0)
+    as_place = ~words.opening[shorts] & (usage.cues(before, 0, PLACE) > usage.cues(before, 0, PERSON) + 1.5)
+    independent = np.select(
+        [relations == _SURNAME, relations == _GROUP_WORD],
+        [is_place & as_place, is_place | is_class | (is_famous & (fulls == _UNKNOWN))],
+        words.cases[shorts] != CAPITALS,
+    )
+    bound = ~independent & ~own
+    shorts, fulls, theirs = shorts[bound], fulls[bound], theirs[bound]
+
+    kept = np.ones(len(matches) + 1, bool)
+    kept[theirs] = False
+    shorts, fulls = shorts[fulls != _UNKNOWN], fulls[fulls != _UNKNOWN]
+    offsets = {"start_offsets": words.starts[shorts], "end_offsets": words.ends[shorts]}
+    both = matches.joined(replace(matches[fulls], firsts=shorts, ends=shorts + 1, **offsets))
+    order = np.flatnonzero(np.concatenate([kept[:-1], np.ones(len(shorts), bool)]))
+    order = order[np.argsort(both.firsts[order], kind="stable")]
+    return found.lent_to(both[order], np.concatenate([np.arange(len(matches)), fulls])[order])
+
+
+def _rows(tokens: Array, fulls: Array | int, relation: int) -> Array:
+    return np.column_stack(np.broadcast_arrays(tokens, fulls, relation))
+
+
+def _of_known_names(found: Candidates, words: Words, capitals: Capitals, ontology: Ontology) -> Array:
+    """Rows of (token, match, relation): a person goes by either end of the name, and a group by its first word."""
+    matches = found.matches
+    rows = np.flatnonzero(ontology.named[found.concepts] & (matches.ends - matches.firsts > 1)[found.owners])
+    rows = rows[run_starts(found.owners[rows])]
+    fulls, realms = found.owners[rows], realms_of(found.concepts[rows], ontology)
+    firsts, lasts = matches.firsts[fulls], matches.ends[fulls] - 1
+    plain = counts_between(words.kinds & FUNCTION > 0, firsts, lasts + 1) == 0
+    by_last = (
+        (realms == PERSON)
+        & plain
+        & (words.cases[lasts] == np.where(words.headline[lasts], words.cases[lasts], CAPITALISED))
+    )
+    by_first = (realms == PERSON) & (capitals.usage.given[firsts] | (capitals.usage.lower[firsts] == 0))
+    group = (realms == GROUP) & (words.kinds[firsts] & FUNCTION == 0)
+    return np.concatenate(
+        [
+            _rows(lasts[by_last], fulls[by_last], _SURNAME),
+            _rows(firsts[by_first], fulls[by_first], _SURNAME),
+            _rows(firsts[group], fulls[group], _GROUP_WORD),
+        ]
+    )
+
+
+def _of_unknown_names(covered: Array, single: Array, words: Words, capitals: Capitals) -> Array:
+    joined = capitals.joined
+    firsts, lasts = np.flatnonzero(~joined[:-1] & joined[1:]), np.flatnonzero(joined[:-1] & ~joined[1:])
+    unknown = ((covered[lasts] == 0) | single[lasts]) & ((covered[firsts] == 0) | single[firsts])
+    unknown &= ~words.headline[firsts]
+    firsts, lasts = firsts[unknown], lasts[unknown]
+    usage = capitals.usage
+    person = usage.given[firsts] | (words.kinds[firsts] & TITLE > 0) | (shifted(words.kinds, 1)[firsts] & ROLE > 0)
+    person &= words.kinds[lasts] & COMPANY == 0
+    # Two words that are no ordinary ones are mostly a person's name too.
+    maybe = ~person & (usage.lower[firsts] < WELL_KNOWN) & (usage.lower[lasts] < usage.capital[lasts] + 1)
+    return np.concatenate(
+        [
+            _rows(lasts[person], _UNKNOWN, _SURNAME),
+            _rows(firsts[person], _UNKNOWN, _SURNAME),
+            _rows(lasts[maybe], _UNKNOWN, _GROUP_WORD),
+            _rows(firsts[~person], _UNKNOWN, _GROUP_WORD),
+        ]
+    )
+
+
+def _of_definitions(found: Candidates, starting: Array, words: Words, ontology: Ontology) -> Array:
+    """Rows for acronyms that stand in brackets after what they stand for."""
+    keys, numbers, matches = words.vocabulary.keys, words.numbers, found.matches
+    capitals = (words.cases == CAPITALS) & ~words.headline & (words.ends - words.starts <= _LONGEST_ACRONYM)
+    rows = []
+    for token in np.flatnonzero(capitals & shifted(words.kinds & WORD == 0, 1) & shifted(words.kinds & WORD == 0, -1)):
+        if keys[numbers[token - 1]] != "(" or keys[numbers[token + 1]] not in "),;":
+            continue
+        acronym, end = keys[numbers[token]].replace("&", ""), token - 1
+        start = max(end - len(acronym) - 4, np.searchsorted(words.sentences, words.sentences[token]))
+        before = [keys[number] for number in numbers[start:end].tolist()]
+        full = int(np.searchsorted(matches.firsts, end)) - 1
+        if (
+            full >= 0
+            and matches.ends[full] == end
+            and _shortens(acronym, before[max(matches.firsts[full] - start, 0) :])
+        ):
+            rows.append((token, full, _ACRONYM))
+        elif _has_initials(acronym, before):
+            # The ontology may have the acronym's meaning under a slightly different long name.
+            concepts = found.concepts[slice(*np.searchsorted(found.owners, [starting[token], starting[token] + 1]))]
+            known = {word for concept in concepts for name in ontology.synonyms(concept) for word in name_words(name)}
+            if sum(word in known for word in before if len(word) > 3) < 2:
+                rows.append((token, _UNKNOWN, _ACRONYM))
+    return np.array(rows, np.int64).reshape(-1, 3)
+
+
+def _shortens(acronym: str, name: list[str]) -> bool:
+    letters = iter("".join(name))
+    return name[0][:1] == acronym[0] and all(letter in letters for letter in acronym)
+
+
+def _has_initials(acronym: str, before: list[str]) -> bool:
+    """Whether the words' first letters spell the acronym, but for one letter in a long one."""
+    initials = "".join(word[:1] for word in before)
+    return sum(letter in initials for letter in acronym) >= len(acronym) - (len(acronym) > 3) and acronym[0] in initials
+
+
+def _nearest(keys: Array, sources: Array, tokens: Array) -> Array:
+    """For each token, the index of the last source before it with the same key, or else the first after, or -1."""
+    if not len(sources):
+        return np.full(len(tokens), -1)
+    _, groups = groups_of(keys[np.concatenate([sources, tokens])])
+    theirs, mine = groups[: len(sources)], groups[len(sources) :]
+    order = np.argsort(theirs << 32 | sources, kind="stable")
+    places = np.searchsorted((theirs << 32 | sources)[order], mine << 32 | tokens, "right")
+    earlier, later = order.take(places - 1, mode="clip"), order.take(places, mode="clip")
+    return np.where(theirs[earlier] == mine, earlier, np.where(theirs[later] == mine, later, -1))

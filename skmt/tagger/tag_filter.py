@@ -1,0 +1,63 @@
+"""Which concepts are unfit to be tags: the empty, the doubtful and the redundant. All of them stay searchable."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ontology.store.concept import Origin
+from ontology.store.hashing import extend, phrase_hash, word_hash
+from ontology.store.ontology import Ontology
+from ontology.store.tables import Array
+from ontology.text.tokens import name_words
+from skmt.tagger.plain_words import EMPTY_NOUNS, FILLERS, MEASURES
+from skmt.tagger.segments import groups_of
+
+_ATTRIBUTE, _QUANTITY, _TIME = 7, 23, 28
+_FILTERED = np.isin(np.arange(256), (_ATTRIBUTE, _QUANTITY, _TIME))
+"""By WordNet's lexicographer file (Kalender 3.2.4)."""
+_EMPTY_LABELS = EMPTY_NOUNS | MEASURES | FILLERS
+
+
+def of_filtered_kind(concepts: Array, ontology: Ontology) -> Array:
+    """Attributes, quantities and times, unless they have a name of their own, as the Middle Ages do."""
+    filtered: Array = _FILTERED[ontology.category[concepts]] & ~ontology.named[concepts]
+    return filtered
+
+
+class _Labels:
+    """What the filter needs to know of concepts' labels, read when a concept first comes close to being a tag."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self._ontology, self._read = ontology, np.zeros(len(ontology), bool)
+        self.empty = np.zeros(len(ontology), bool)
+        self.hashes = np.zeros((len(ontology), 2), np.uint64)
+        """Of the whole label, and of the word that it is a kind of: "election" for "general election"."""
+
+    def read(self, concepts: Array) -> None:
+        for concept in set(concepts[~self._read[concepts]].tolist()):
+            label = self._ontology.label(concept)
+            words = name_words(label) or [label]
+            kind_of_last = label[-len(words[-1]) :].islower() and not self._ontology.named[concept]
+            self.hashes[concept] = phrase_hash(words), word_hash(words[-1]) if kind_of_last else phrase_hash(words)
+            self.empty[concept] = label in _EMPTY_LABELS and self._ontology.origin[concept] != Origin.USER
+            self._read[concept] = True
+
+
+_labels_of = lru_cache(2)(_Labels)
+
+
+def worth_showing(documents: Array, concepts: Array, phrases: Array, own: Array, ontology: Ontology) -> Array:
+    """Of each document's concepts, best first, mark those whose label adds something to the better ones'.
+
+    `phrases` is how the text calls each concept, and `own` marks the user's, which are always worth showing.
+    """
+    labels = _labels_of(ontology)
+    labels.read(concepts)
+    places = np.arange(len(concepts))
+    wholes, heads = extend(documents, labels.hashes[concepts].T)
+    # Each label is filed under itself and its head, so "election" finds an earlier "general election" or "election".
+    examples, groups = groups_of(np.column_stack([wholes, heads]).ravel())
+    new_label = examples[groups[::2]] // 2 == places
+    examples, groups = groups_of(documents << 32 | phrases)
+    worth: Array = (new_label & (examples[groups] == places) & ~labels.empty[concepts]) | own
+    return worth

@@ -1,0 +1,46 @@
+"""How each word is usually written and what it says of a name beside it, as counted by `training.word_usage`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontology.store.ontology import Ontology
+from ontology.store.tables import Array, HashIndex
+from skmt.tagger.models import load_model
+from skmt.tagger.words import Words
+
+REALMS = 5
+OTHER, PERSON, PLACE, GROUP, WORK = range(REALMS)
+"""The broad kinds of thing that have names. A work is a book, film, song, program or language."""
+
+_REALM_OF_CATEGORY = np.full(256, OTHER, np.int8)
+_REALM_OF_CATEGORY[[18, 15, 17, 14, 10]] = PERSON, PLACE, PLACE, GROUP, WORK
+
+
+def realms_of(concepts: Array, ontology: Ontology) -> Array:
+    realms: Array = _REALM_OF_CATEGORY[ontology.category[concepts]]
+    return realms
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Usage:
+    """Every array has the shape (tokens,)."""
+
+    lower: Array
+    capital: Array
+    """In how many of about 100,000 articles the word stands inside a sentence in lower case, and with a capital."""
+    given: Array
+    """Whether it is mostly a given name when it starts a longer name."""
+    cue_rows: Array
+
+    def cues(self, tokens: Array, side: int, realms: Array) -> Array:
+        """The log of how much likelier each realm is for a name with this token before it (0) or after it (1)."""
+        ratios: Array = load_model("word-usage")["cues"][self.cue_rows[tokens], side, realms]
+        return ratios
+
+
+def usage_of(words: Words) -> Usage:
+    tables = load_model("word-usage")
+    rows = HashIndex(tables, "words").find(words.vocabulary.hashes.values[words.numbers])
+    lower, capital = tables["counts"].take(rows, axis=0).T.astype(np.float32, order="C")
+    return Usage(lower, capital, tables["given"][rows], tables["cue_rows"][rows])
