@@ -17,7 +17,7 @@ from ontology.readers.article import ENGLISH_WIKI, Article, page_id
 from ontology.store.loading import open_ontology
 from ontology.store.ontology import Ontology
 from ontology.unifier.classes import Classes
-from ontology.unifier.link_pool import DBPEDIA_COUNTS, link_pool
+from ontology.unifier.link_pool import DBPEDIA_COUNTS, LinkPool
 from ontology.unifier.selection import WEIGHTS, Candidate
 from ontology.unifier.unifier import Unifier
 from training.link_pool import dbpedia_counts, instance_articles
@@ -57,7 +57,7 @@ def linked_instances(wordnet: Ontology, english: Iterable[Article], simple: Iter
 def blind_unifier(wordnet: Ontology, hidden: Collection[Instance]) -> Unifier:
     """A unifier whose link pool holds no link to these instances, from WordNet or from DBpedia."""
     titles = {page_id(ENGLISH_WIKI, each.article.title) for each in hidden}
-    pool = link_pool(Classes(wordnet), {each.concept for each in hidden}, dbpedia_counts(wordnet, titles))
+    pool = LinkPool(Classes(wordnet), {each.concept for each in hidden}, dbpedia_counts(wordnet, titles))
     return Unifier(wordnet, pool)
 
 

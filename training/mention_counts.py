@@ -88,7 +88,9 @@ def _in_text(words: list[str], numbers: dict[str, int], starts: set[str], ordina
         if not words[start][0].islower():
             # Beside another capital, a single word is part of a longer name.
             inside = words[taken][0].isupper() or (before[0].isupper() and before not in _BEFORE_NAME)
-            if (inside and last == start) or (ordinary[number] and before in _BEFORE_SENTENCE):
+            if inside and last == start:
+                continue
+            if ordinary[number] and (inside or before in _BEFORE_SENTENCE or words[taken] == "of"):
                 continue
         yield number
 

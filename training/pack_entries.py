@@ -7,14 +7,15 @@ from dataclasses import replace
 from ontology.layers.entry import Entry, Name
 from ontology.readers.article import ENGLISH_WIKI, SIMPLE_WIKI, Article, Kind, Type, page_id
 from ontology.text.tokens import fold
+from ontology.text.vectors import unit_rows
 from ontology.unifier.classes import Realm
 from ontology.unifier.extraction import split_title
-from ontology.unifier.unifier import STORED_DIMENSIONS, Unifier, article_vectors
+from ontology.unifier.unifier import Unifier, article_vectors
 from training.link_pool import dbpedia_types, instance_articles, wikidata_items
 from training.merged_articles import merged_articles
 
 _BATCH = 20_000
-_LINKED_LIKENESS, _DUPLICATE_LIKENESS = 0.15, 0.65
+_LINKED_LIKENESS, _SAME_TITLE_LIKENESS, _DUPLICATE_LIKENESS = 0.15, 0.45, 0.65
 _CAPITALISED = re.compile(r"[A-Z][\w'&-]*(?: (?:of |the |de |van |von |& |[A-Z]\. )*[A-Z][\w'&-]*)*")
 # DBpedia named these types after infoboxes, which cover more than their words do: `president` is any head of anything.
 _TYPE_WORDS = dict.fromkeys(["incumbent", "president", "chancellor", "governor", "politician"], "politician") | {
@@ -101,44 +102,52 @@ def _mentioned_titles(articles: Iterable[Article], known: set[str], entries: Seq
 
 
 def _joined(entries: Sequence[Entry], unifier: Unifier) -> list[Entry]:
-    """Join entries that share an id, and entries from two wikis that have the same name and a like text."""
+    """Join entries that share an id, and those that are one subject under the titles of different years or wikis."""
     kept: list[Entry] = []
     by_id: dict[str, int] = {}
     by_name: dict[str, list[int]] = {}
-    for entry in sorted(entries, key=lambda each: (not each.label, each.id.startswith(SIMPLE_WIKI))):
+    for entry in sorted(entries, key=lambda each: (not each.label, each.id.startswith(SIMPLE_WIKI), -each.popularity)):
         place = by_id.get(entry.id)
-        if place is None and entry.id.startswith(SIMPLE_WIKI):
-            rivals = (at for name in entry.names[:2] for at in by_name.get(fold(name.text), ()))
+        if place is None and not entry.id.startswith("wn:"):
+            rivals = (at for name in entry.names[:2] for at in by_name.get(_spelling(name.text), ()))
             place = next((at for at in rivals if _is_duplicate(entry, kept[at], unifier)), None)
         if place is None:
-            place = len(kept)
+            place = by_id[entry.id] = len(kept)
             kept.append(replace(entry, aliases=()))
-            by_id[entry.id] = place
         fresh = [id for id in (entry.id, *entry.aliases) if id not in by_id]
         by_id |= dict.fromkeys(fresh, place)
         first = kept[place]
         kept[place] = replace(
             first,
             names=tuple(dict.fromkeys(first.names + entry.names)),
-            parents=first.parents or entry.parents,
-            popularity=max(first.popularity, entry.popularity),
+            parents=first.parents or (() if first.id.startswith("wn:") else entry.parents),
             aliases=(*first.aliases, *fresh),
         )
-        if entry.id.startswith(f"{ENGLISH_WIKI}:"):
-            for name in entry.names:
-                by_name.setdefault(fold(name.text), []).append(place)
+        for name in entry.names:
+            by_name.setdefault(_spelling(name.text), []).append(place)
     return kept
 
 
-def _is_duplicate(simple: Entry, english: Entry, unifier: Unifier) -> bool:
-    if simple.vector is None or english.vector is None or simple.named != english.named:
+def _spelling(name: str) -> str:
+    return "".join(filter(str.isalnum, fold(name))).removeprefix("the").removesuffix("s")
+
+
+def _is_duplicate(entry: Entry, kept: Entry, unifier: Unifier) -> bool:
+    if entry.vector is None or kept.vector is None or entry.named != kept.named:
         return False
-    # Simple English has a page of its own for this one, or the titles tell two namesakes apart.
-    if any(id.startswith(SIMPLE_WIKI) for id in english.aliases) or _are_told_apart(simple.id, english.id):
+    titles = [id for id in (kept.id, *kept.aliases) if id.startswith((ENGLISH_WIKI, SIMPLE_WIKI))]
+    if not titles or _are_told_apart(entry.id, titles[0]):
         return False
-    one, other = simple.vector[:STORED_DIMENSIONS], english.vector[:STORED_DIMENSIONS]
-    likeness = one @ other / ((one @ one) * (other @ other)) ** 0.5
-    return bool(likeness > _DUPLICATE_LIKENESS) and _realm(simple, unifier) is _realm(english, unifier)
+    if len({_realm(entry, unifier), _realm(kept, unifier)} - {None}) > 1:
+        return False
+    likeness = unit_rows(entry.vector) @ unit_rows(kept.vector)
+    if any(_spelling(entry.id.partition(":")[2]) == _spelling(id.partition(":")[2]) for id in titles):
+        return bool(likeness > _SAME_TITLE_LIKENESS)
+    # Within one wiki two titles are two subjects, unless one is from an old sample and has no qualifier.
+    is_same_wiki = any(id.partition(":")[0] == entry.id.partition(":")[0] for id in titles)
+    if is_same_wiki and (entry.id.startswith(SIMPLE_WIKI) or "_(" in entry.id + titles[0] or not entry.popularity):
+        return False
+    return bool(likeness > _DUPLICATE_LIKENESS)
 
 
 def _are_told_apart(one: str, other: str) -> bool:

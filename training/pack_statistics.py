@@ -114,17 +114,14 @@ def _senses(place: int, entry: Entry, classes: Classes) -> list[_Sense]:
         proper = [name for name in own if not name.islower()]
         texts = proper + [text for text in texts if text.lower() not in lower]
     standings = dict.fromkeys(texts, _OTHER) | dict.fromkeys(texts[: len(proper)], _IN_WORDNET)
-    standings |= {text: _MAIN for text in texts if text.lower() in titles}
-    senses = {name_key(text): _Sense(place, text, standing) for text, standing in standings.items() if name_key(text)}
     parent = ontology.find(entry.parents[0].id) if entry.parents else None
+    realm = None if parent is None else classes.realm(parent)
+    # A small wiki gives an obscure song the plain title "Something" for want of other pages.
+    if realm is not Realm.WORK or entry.popularity or not _is_ordinary(entry.label.capitalize(), classes):
+        standings |= {text: _MAIN for text in texts if text.lower() in titles}
+    senses = {name_key(text): _Sense(place, text, standing) for text, standing in standings.items() if name_key(text)}
     words = entry.label.split()
-    if (
-        entry.named
-        and concept is None
-        and parent is not None
-        and classes.realm(parent) is Realm.PERSON
-        and len(words) == 2
-    ):
+    if entry.named and concept is None and realm is Realm.PERSON and len(words) == 2:
         surname = words[1]
         if surname.istitle() and surname.isalpha() and len(surname) > 2 and not classes.is_proper(surname):
             senses.setdefault(surname, _Sense(place, surname, _SURNAME, is_surname=True))
@@ -133,6 +130,7 @@ def _senses(place: int, entry: Entry, classes: Classes) -> list[_Sense]:
 
 def _is_ordinary(key: str, classes: Classes) -> bool:
     """Whether the name is made of everyday words, with at most a first capital. Short words are, such as "It"."""
+    key = key.removeprefix("The ")
     return key[1:].islower() and all(len(word) <= 4 or classes.is_ordinary(word) for word in key.split())
 
 
@@ -157,7 +155,7 @@ def _centred(
     return unit_rows(unit_rows(texts) - mean), unit_rows(unit_rows(entries) - mean)
 
 
-def _popularity(mentions: Reals, fame: Reals) -> Reals:
+def _popularity(mentions: NDArray[np.number], fame: Reals) -> Reals:
     by_mentions = np.minimum(np.log1p(mentions) / np.log1p(_MENTIONS_OF_THE_BEST_KNOWN), 1)
     blend: Reals = 1 - (1 - 0.9 * by_mentions) * (1 - 0.4 * fame)
     return blend

@@ -19,7 +19,7 @@ from training.datasets import KNOWLEDGE, json_lines
 
 _SIMPLE_PAGE = re.compile(r'<doc id="\d+" url="[^"]*" title="([^"]*)">\n[^\n]*\n(.*?)</doc>', re.S)
 _SIMPLE_SPACES = ("Wikipedia:", "Template:", "Help:", "File:", "MediaWiki:", "Module:", "User:")
-_DISAMBIGUATION = re.compile(r"[^.\n]{0,120}\b(?:may|can|could|might) (?:also )?(?:mean|refer|be|stand for)\b[^.\n]*:")
+_DISAMBIGUATION = re.compile(r"[^\n]{0,160}\b(?:may|can|could|might|name of|names? for|meanings)\b[^.\n]*:(?:\n|$)")
 _REDIRECTS_HERE = re.compile(r'^((?:"[^"]+",? (?:and )?)+)redirects? here')
 
 

@@ -71,7 +71,7 @@ def _article(subject: str, fields: Fields) -> Article:
         kind = Kind.REDIRECT
     elif "meaning" in fields:
         kind = Kind.DISAMBIGUATION
-    targets = fields.get("redirect") or fields.get("meaning") or fields.get("link", ())
+    targets = fields.get("redirect") or fields.get("meaning") or fields.get("link", [])
     return Article(
         id=id,
         title=title,

@@ -1,5 +1,6 @@
 """Reads articles as JSON Lines: `title` and `text`, and any of the optional fields in docs/wikipedia.md."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 from io import BufferedIOBase
@@ -10,6 +11,8 @@ import orjson
 from ontology.readers.article import Article, Batch, Kind, Link, page_id, wiki_prefix
 from ontology.readers.streams import DumpError, numbered_lines
 from ontology.readers.wikitext import LEAD_CHARACTERS
+
+_GAPS = re.compile(r"[\s_\x00-\x1f]+")
 
 
 def batches(stream: BufferedIOBase) -> Iterator[Batch]:
@@ -30,7 +33,7 @@ def _articles(first: int, lines: bytes) -> list[Article]:
 
 
 def article_from(record: Mapping[str, Any]) -> Article:
-    if not isinstance(record, Mapping) or not (title := _text(record, "title").replace("_", " ").strip()):
+    if not isinstance(record, Mapping) or not (title := _GAPS.sub(" ", _text(record, "title")).strip()):
         raise TypeError('an article must be an object with a "title"')
     language = _text(record, "language") or "en"
     prefix = wiki_prefix(language)

@@ -19,7 +19,7 @@ def batches(stream: BufferedIOBase) -> Iterator[Batch]:
     # Pages are cut apart as bytes, which is safe because `<` is escaped in their text, so that workers parse the XML.
     header, page, rest = stream.read(PIECE_BYTES).partition(b"<page>")
     if b"<mediawiki" not in header:
-        raise DumpError("this is not a MediaWiki XML dump in UTF-8; give a pages-articles file or an export")
+        raise DumpError("this is neither MediaWiki XML nor JSON Lines; give a dump or one article a line, in UTF-8")
     if not page:
         raise DumpError("the dump holds no pages") if b"</mediawiki>" in header else cut_off()
     site = _site(_parse(header + b"</mediawiki>"))

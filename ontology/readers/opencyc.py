@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from pyoxigraph import Literal, NamedNode, RdfFormat, parse
 
 from ontology.readers.article import ENGLISH_WIKI, Article, Batch, Type, page_id
+from ontology.readers.streams import cut_off
 from ontology.readers.triples import Fields, class_words, gathered, local_name, synset_words
 
 _LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
@@ -21,12 +22,25 @@ _BOOKKEEPING = re.compile(
 )
 
 
+class _Ending:
+    """A stream that remembers the last bytes read."""
+
+    def __init__(self, stream: BufferedIOBase) -> None:
+        self._stream, self.tail = stream, b""
+
+    def read(self, size: int) -> bytes:
+        block = self._stream.read(size)
+        self.tail = (self.tail + block)[-1024:]
+        return block
+
+
 def batches(stream: BufferedIOBase) -> Iterator[Batch]:
     return gathered(_statements(stream), _article, "OWL in RDF/XML")
 
 
 def _statements(stream: BufferedIOBase) -> Iterator[tuple[str, str, str]]:
-    triples = parse(cast(IO[bytes], stream), RdfFormat.RDF_XML, base_iri="http://sw.opencyc.org/concept/", lenient=True)
+    ending = _Ending(stream)
+    triples = parse(cast(IO[bytes], ending), RdfFormat.RDF_XML, base_iri="http://sw.opencyc.org/concept/", lenient=True)
     for subject, predicate, value, _ in triples:
         if not isinstance(subject, NamedNode) or not isinstance(value, Literal | NamedNode):
             continue
@@ -35,6 +49,9 @@ def _statements(stream: BufferedIOBase) -> Iterator[tuple[str, str, str]]:
         # Cyc has a `label` of its own, which holds a formula.
         if (field := local_name(predicate.value)) in _FIELDS or predicate.value == _LABEL:
             yield local_name(subject.value), field, " ".join(value.value.split())
+    # The parser is content with a file that stops between two elements.
+    if b"RDF>" not in ending.tail:
+        raise cut_off()
 
 
 def _article(constant: str, fields: Fields) -> Article | None:

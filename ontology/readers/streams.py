@@ -6,8 +6,9 @@ import lzma
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from io import BufferedIOBase
+from io import BufferedIOBase, BufferedReader
 from pathlib import Path
+from typing import IO
 
 from ontology.errors import SkmtError
 
@@ -15,7 +16,7 @@ PIECE_BYTES = 1 << 20
 RECORD_LIMIT = 64 << 20
 """Wikipedia refuses pages over 2 MB, and the largest Wikidata items are near 5 MB."""
 
-_UNPACKERS: dict[bytes, Callable[[BufferedIOBase], BufferedIOBase]] = {
+_UNPACKERS: dict[bytes, Callable[[IO[bytes]], BufferedIOBase]] = {
     b"BZh": bz2.BZ2File,
     b"\xfd7zXZ": lzma.LZMAFile,
     b"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
@@ -31,7 +32,7 @@ def cut_off() -> DumpError:
 
 
 @contextmanager
-def unpacked(file: BufferedIOBase) -> Iterator[BufferedIOBase]:
+def unpacked(file: BufferedReader) -> Iterator[BufferedIOBase]:
     """The file's content. The compression is told from the first bytes, since a download may have any name."""
     start = file.read(8)
     file.seek(0)

@@ -24,7 +24,7 @@ def gathered(
         try:
             database.executemany("INSERT INTO statement VALUES (?, ?, ?)", statements)
         except SyntaxError as error:
-            raise DumpError(f"the file is cut off or is not {syntax} ({error.msg})") from error
+            raise DumpError(f"the file is cut off or is not {syntax} ({' '.join(error.msg.split())[:200]})") from error
         rows = database.execute("SELECT * FROM statement ORDER BY subject, rowid")
         subjects = ((subject, _fields(group)) for subject, group in groupby(rows, lambda row: row[0]))
         while batch := list(islice(subjects, _BATCH_SUBJECTS)):

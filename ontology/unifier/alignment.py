@@ -1,24 +1,21 @@
-"""Alignment (3.1.2.2): from a phrase to the longest term that WordNet has, and from the term to one sense."""
+"""Alignment (3.1.2.2): from each clue to one sense of WordNet."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontology.unifier.classes import Classes, Realm
-from ontology.unifier.definition import Phrase
 from ontology.unifier.extraction import CATEGORY, QUALIFIER, TITLE, Clue
 from ontology.unifier.link_pool import LinkPool
+from ontology.unifier.terms import Term, Terms
 
-_LONGEST_TERM = 4
-_RANK_STEP = 0.7
-_POOL_WEIGHT = 0.4
-_VECTOR_WEIGHT = 9.0
+_RANK_STEP, _POOL_WEIGHT, _VECTOR_WEIGHT = 0.7, 0.4, 9.0
+_ONE_OR_THE_OTHER = 0.3
 _IMAGINARY = frozenset({"fictional", "fictitious", "mythical", "mythological", "imaginary"})
-_NOT_QUITE = frozenset({"vice", "deputy", "assistant", "lieutenant", "anti", "proposed", "planned", "shadow"})
+_NAMED_FOR_THEIR_CLASS = (Realm.PLACE, Realm.STRUCTURE, Realm.GROUP, Realm.EVENT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,14 +28,6 @@ class Subject:
 
 
 @dataclass(frozen=True, slots=True)
-class Term:
-    text: str
-    senses: tuple[int, ...]
-    listed: bool
-    """Its senses come from the table of class senses."""
-
-
-@dataclass(frozen=True, slots=True)
 class Aligned:
     clue: Clue
     term: Term
@@ -48,9 +37,7 @@ class Aligned:
 
 class Aligner:
     def __init__(self, classes: Classes, pool: LinkPool) -> None:
-        self._classes, self._pool = classes, pool
-        self._term = lru_cache(200_000)(self._find_term)
-        self._places = {"<country>": classes.numbers("country.2"), "<state>": classes.numbers("american_state.1")}
+        self._classes, self._pool, self._terms = classes, pool, Terms(classes)
         self._imagined = {
             Realm.PERSON: classes.number("fictional_character.1"),
             Realm.ORGANISM: classes.number("imaginary_being.1"),
@@ -59,14 +46,10 @@ class Aligner:
 
     def by_pool(self, clues: Sequence[Clue]) -> list[Aligned]:
         """The paper's method: the sense with the most links in the pool, or else WordNet's first."""
-        aligned = []
-        for clue in clues:
-            for text in self._forms(clue.phrase.words):
-                if senses := self._classes.senses(text):
-                    sense = max(senses, key=self._pool.direct.__getitem__)
-                    aligned.append(Aligned(clue, Term(text, senses, False), sense))
-                    break
-        return aligned
+        terms = ((clue, self._terms.in_wordnet(clue.phrase)) for clue in clues)
+        return [
+            Aligned(clue, term, max(term.senses, key=self._pool.direct.__getitem__)) for clue, term in terms if term
+        ]
 
     def by_context(self, clues: Sequence[Clue], subject: Subject) -> list[Aligned]:
         """The sense that best fits the pool, the kind of subject and the article's vector."""
@@ -84,77 +67,50 @@ class Aligner:
 
     def _align(self, clue: Clue, subject: Subject) -> Aligned | None:
         words = clue.phrase.words
-        term = self._term(Phrase(words[-_LONGEST_TERM - 1 :], clue.phrase.complement), subject.named, subject.human)
+        term = self._terms.find(clue.phrase, subject.named, subject.human)
         if not term or (clue.source == CATEGORY and not _is_plural(words[-1].lower(), term)):
             return None
-        scores = [self._score(term, rank, sense, subject) for rank, sense in enumerate(term.senses)]
-        best = max(scores)
-        concept = term.senses[scores.index(best)]
-        confidence = 1 / sum(math.exp(score - best) for score in scores)
-        realm = self._classes.realm(concept)
+        # A dictator is not to be taken, for want of the harmful sense, for somebody who dictates letters.
+        if not term.listed and any(self._classes.ontology.stigmatising[each] for each in term.senses[:2]):
+            return None
+        concept, confidence = self._sense(term, subject)
         if subject.named and not self._fits_a_name(clue, term, concept):
             return None
         if subject.named and not subject.human and not _IMAGINARY.isdisjoint(map(str.lower, words)):
+            realm = self._classes.realm(concept)
             return Aligned(clue, term, self._imagined[realm]) if realm in self._imagined else None
-        return Aligned(clue, term, concept, confidence) if self._classes.may_be_given(concept, subject.named) else None
+        # What is filed under "Cities and towns" is only one of the two.
+        if clue.source == CATEGORY and (clue.place or not clue.is_last):
+            confidence *= _ONE_OR_THE_OTHER
+        return Aligned(clue, term, concept, confidence) if self._classes.may_be_given(concept) else None
 
     def _fits_a_name(self, clue: Clue, term: Term, concept: int) -> bool:
         realm = self._classes.realm(concept)
-        if clue.source == TITLE:  # Lake Chad is a lake, but Stephen King is no king.
-            return realm in (Realm.PLACE, Realm.STRUCTURE, Realm.GROUP, Realm.EVENT) and self._classes.has_individuals(
-                concept
-            )
+        if clue.source == TITLE:  # The Aral Sea is a sea, but Stephen King is no king.
+            return realm in _NAMED_FOR_THEIR_CLASS and self._classes.has_individuals(concept)
+        if not clue.is_last and clue.place + len(clue.phrase.words) == 1 and clue.phrase.words[0].istitle():
+            return term.listed or realm is Realm.PERSON  # "An Emmy and Peabody winning series"
         if clue.source == QUALIFIER:  # It may be a field, as in "John Smith (ice hockey)".
             return term.listed or self._classes.has_individuals(concept)
         return term.listed or realm is not Realm.IDEA
 
-    def _score(self, term: Term, rank: int, sense: int, subject: Subject) -> float:
+    def _sense(self, term: Term, subject: Subject) -> tuple[int, float]:
+        """The likeliest sense, and its probability."""
         if len(term.senses) == 1:
-            return 0.0
-        score = _VECTOR_WEIGHT * float(self._classes.vector(sense) @ subject.vector) - _RANK_STEP * math.sqrt(2 * rank)
+            return term.senses[0], 1.0
+        scores = [self._score(term, rank, sense, subject) for rank, sense in enumerate(term.senses)]
+        best = max(scores)
+        return term.senses[scores.index(best)], 1 / sum(math.exp(score - best) for score in scores)
+
+    def _score(self, term: Term, rank: int, sense: int, subject: Subject) -> float:
+        likeness = float(self._classes.vector(sense) @ subject.vector)
+        prior = -_RANK_STEP * math.sqrt(2 * rank)
+        if subject.named:
+            likeness = max(likeness, self._pool.likeness(sense, subject.vector))
         if subject.named and not term.listed:
-            score += _POOL_WEIGHT * math.log1p(self._pool.below[sense]) + self._classes.has_individuals(sense)
-            score += _POOL_WEIGHT * math.log1p(self._pool.direct[sense])
-        return score
-
-    def _find_term(self, phrase: Phrase, named: bool, human: bool | None) -> Term | None:
-        tables = (self._classes.named_senses, self._classes.general_senses)[not named :]
-        for text in self._forms(phrase.words):
-            for key in self._keys(text, phrase.complement):
-                listed = next((table[key] for table in tables if key in table), None)
-                if listed == ():
-                    return None
-                senses = self._possible(listed or (), human)
-                if senses or (senses := self._possible(self._classes.senses(key), human)):
-                    before = phrase.words[: -len(text.split())]
-                    is_other = bool(before) and before[-1].lower() in _NOT_QUITE
-                    return None if is_other else Term(text, senses, bool(listed) and senses[0] in (listed or ()))
-        return None
-
-    def _possible(self, senses: tuple[int, ...], human: bool | None) -> tuple[int, ...]:
-        classes = self._classes
-        if human:
-            return tuple(each for each in senses if classes.realm(each) is Realm.PERSON)
-        return tuple(each for each in senses if human is None or classes.person not in classes.above(each))
-
-    def _forms(self, words: tuple[str, ...]) -> list[str]:
-        """Ever shorter endings of the phrase, each in the singular and as it stands."""
-        forms = []
-        for start in range(max(0, len(words) - _LONGEST_TERM), len(words)):
-            text = " ".join(words[start:]).lower()
-            forms += [*self._classes.singulars(text), text]
-        return forms
-
-    def _keys(self, text: str, complement: str) -> list[str]:
-        if not complement:
-            return [text]
-        ontology = self._classes.ontology
-        entities = [each for each in ontology.lexicon.senses_of(complement) if ontology.named[each]][:1]
-        places = (
-            key for key, roots in self._places.items() for each in entities if self._classes.is_under(each, roots)
-        )
-        of = f"{text} of"
-        return [f"{of} the {complement.lower()}", f"{of} {complement.lower()}", f"{of} {next(places, '<other>')}", text]
+            links = math.log1p(self._pool.below[sense]) + math.log1p(self._pool.direct[sense])
+            prior += _POOL_WEIGHT * links + self._classes.has_individuals(sense)
+        return _VECTOR_WEIGHT * likeness + prior
 
 
 def _is_plural(word: str, term: Term) -> bool:

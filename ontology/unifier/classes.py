@@ -2,7 +2,6 @@
 
 from enum import Enum
 from functools import cache, lru_cache
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +9,6 @@ from numpy.typing import NDArray
 from ontology.store.ontology import Ontology
 from ontology.wordnet.database import open_archive
 
-_DATA = Path(__file__).parent / "data"
 _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("ves", "f"))
 _CACHED_WORDS = 200_000
 
@@ -18,7 +16,8 @@ _CACHED_WORDS = 200_000
 _PERSONAL = (
     "inhabitant.1 native.1 national.1 african.1 person_of_color.1 white.1 black.5 jew.1 slav.1 amerindian.1 migrant.1 "
     "exile.1 relative.1 male.2 female.2 homosexual.1 bisexual.1 transsexual.1 religious_person.1 nonreligious_person.1 "
-    "advocate.1 radical.3 liberal.1 conservative.1 socialist.1 democrat.1 republican.1 nazi.1 follower.1"
+    "advocate.1 radical.3 liberal.1 conservative.1 socialist.1 democrat.1 republican.1 nazi.1 follower.1 "
+    "virgin.1 convert.1"
 )
 _CALLINGS = "religious.1 missionary.2 prophet.2 apostle.3 apostle.2 spiritual_leader.1 aristocrat.1 spokesperson.1"
 _INDIVIDUALS = (
@@ -30,7 +29,7 @@ _INDIVIDUALS = (
 )
 _BARE = (
     "entity.1 physical_entity.1 abstraction.6 object.1 whole.2 thing.12 artifact.1 person.1 homo.2 location.1 "
-    "group.1 event.1 act.2 state.2 organism.1 system.1 series.1 area.1 region.1 manner.1 change.1 position.3"
+    "group.1 event.1 act.2 state.2 organism.1 system.1 series.1 area.1 region.1 manner.1 change.1 product.2"
 )
 
 
@@ -68,19 +67,16 @@ def synset_id(short: str) -> str:
 class Classes:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
-        self.senses = lru_cache(_CACHED_WORDS)(self._senses)
+        self.concepts = lru_cache(_CACHED_WORDS)(self._concepts)
         self.above = lru_cache(_CACHED_WORDS)(self._above)
         self.vector = lru_cache(_CACHED_WORDS // 10)(self._vector)
         self.realm = lru_cache(_CACHED_WORDS)(self._realm)
-        self.is_harmful = lru_cache(_CACHED_WORDS)(self._is_harmful)
+        self.may_be_given = lru_cache(_CACHED_WORDS)(self._may_be_given)
         self._spellings = lru_cache(_CACHED_WORDS)(self._find_spellings)
         self._individuals, self._bare = self.numbers(_INDIVIDUALS), self.numbers(_BARE)
         self._countries = self.numbers("country.2 continent.1")
-        self.person = self.number("person.1")
+        self.person, self._number = self.number("person.1"), self.number("integer.1")
         self._personal, self._callings = self.numbers(_PERSONAL), self.numbers(_CALLINGS)
-        self.general_senses, self.named_senses = map(
-            self._table, (_DATA / "class-senses.txt").read_text().split("[named]")
-        )
 
     def number(self, short: str) -> int:
         number = self.ontology.find(synset_id(short))
@@ -98,11 +94,6 @@ class Classes:
         """Whether what falls under the class mostly has a proper name."""
         return self.is_under(concept, self._individuals)
 
-    def may_be_given(self, concept: int, named: bool) -> bool:
-        """Whether the concept is fit to be the class of an entity or, if not `named`, of another class."""
-        is_unfit = self.is_harmful(concept) if named else self.ontology.offensive[concept]
-        return not (is_unfit or self.ontology.named[concept] or concept in self._bare)
-
     def is_known(self, phrase: str) -> bool:
         """Whether WordNet has the phrase, in any letter case or part of speech, or its singular."""
         lower = phrase.lower()
@@ -117,14 +108,16 @@ class Classes:
         """Whether WordNet also writes the noun with a capital."""
         return any(not spelling.islower() for spelling in self._spellings(word.lower()))
 
+    def is_capitalised_class(self, phrase: str) -> bool:
+        """Whether WordNet has a class of this very spelling, such as "Canadian" or "October"."""
+        return not phrase.islower() and any(phrase in self.ontology.synonyms(each) for each in self.senses(phrase))
+
     def is_common_capital(self, phrase: str) -> bool:
-        """Whether the capital is that of a class, a country or a month, as in "Canadian": no short name for anything."""
-        ontology = self.ontology
-        concepts = [int(each) for each in ontology.lexicon.senses_of(phrase) if each < ontology.wordnet_size]
-        spelled = [each for each in concepts if phrase in ontology.synonyms(each)]
-        if not concepts:
+        """Whether the capital is that of a class, an adjective or a country: no short name for anything else."""
+        if not self.concepts(phrase):
             return self.is_other_than_noun(phrase.lower())
-        return any(not ontology.named[each] or self.is_under(each, self._countries) for each in spelled)
+        first = [each for each in self.concepts(phrase) if phrase in self.ontology.synonyms(each)][:1]
+        return any(not self.ontology.named[each] or self.is_under(each, self._countries) for each in first)
 
     def is_ordinary(self, word: str) -> bool:
         return self.is_known(word) and not self.is_proper(word)
@@ -135,33 +128,36 @@ class Classes:
         )
 
     def _find_spellings(self, phrase: str) -> frozenset[str]:
-        ontology = self.ontology
-        concepts = (int(each) for each in ontology.lexicon.senses_of(phrase) if each < ontology.wordnet_size)
-        return frozenset(name for each in concepts for name in ontology.synonyms(each) if len(name) == len(phrase))
+        names = (name for each in self.concepts(phrase) for name in self.ontology.synonyms(each))
+        return frozenset(name for name in names if len(name) == len(phrase))
 
     def _realm(self, concept: int) -> Realm:
         if self.person in self.above(concept):
             return Realm.PERSON
         return _REALMS.get(int(self.ontology.category[concept]), Realm.IDEA)
 
-    def _is_harmful(self, concept: int) -> bool:
-        """Whether the class must never be inferred for an entity."""
+    def _may_be_given(self, concept: int) -> bool:
+        """Whether the class says something, and can do no harm if it is inferred wrongly."""
         ontology = self.ontology
-        if ontology.offensive[concept] or ontology.stigmatising[concept]:
-            return True
-        return self.is_under(concept, self._personal) and not self.is_under(concept, self._callings)
+        if ontology.offensive[concept] or ontology.stigmatising[concept] or ontology.named[concept]:
+            return False
+        is_personal = self.is_under(concept, self._personal) and not self.is_under(concept, self._callings)
+        return not is_personal and concept not in self._bare and self._number not in self.above(concept)
 
     def singulars(self, phrase: str) -> list[str]:
-        """What a phrase in lower case may be the plural of."""
+        """What a phrase may be the plural of."""
         start, space, word = phrase.rpartition(" ")
         regular = [word.removesuffix(old) + new for old, new in _ENDINGS if word.endswith(old) and word[-2:] != "ss"]
         return [start + space + each for each in [*self.ontology.lexicon.irregular_plurals.get(word, ()), *regular]]
 
-    def _senses(self, phrase: str) -> tuple[int, ...]:
-        """The classes of WordNet that have this name, in WordNet's order."""
-        ontology = self.ontology
-        found = map(int, ontology.lexicon.senses_of(phrase))
-        return tuple(each for each in found if each < ontology.wordnet_size and not ontology.named[each])
+    def _concepts(self, phrase: str) -> tuple[int, ...]:
+        """The concepts of WordNet that have this name, in WordNet's order."""
+        found = self.ontology.lexicon.senses_of(phrase).tolist()
+        return tuple(each for each in found if each < self.ontology.wordnet_size)
+
+    def senses(self, phrase: str) -> tuple[int, ...]:
+        """Those of them that are classes."""
+        return tuple(each for each in self.concepts(phrase) if not self.ontology.named[each])
 
     def _above(self, concept: int) -> frozenset[int]:
         """The concept and its ancestors."""
@@ -170,11 +166,3 @@ class Classes:
     def _vector(self, concept: int) -> NDArray[np.float32]:
         vector: NDArray[np.float32] = self.ontology.vectors(np.array([concept]))[0]
         return vector
-
-    def _table(self, text: str) -> dict[str, tuple[int, ...]]:
-        rows = (line.partition(":") for line in text.splitlines() if ":" in line and not line.startswith("#"))
-        return {
-            phrase: tuple(map(self.number, senses.split()))
-            for phrases, _, senses in rows
-            for phrase in phrases.split(", ")
-        }

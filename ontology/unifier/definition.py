@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ontology.text.tokens import ABBREVIATIONS
 
-_READ_CHARACTERS = 2500
+_READ_CHARACTERS, _EXTRA_WORDS = 2500, 9
 _NOISE = re.compile(r"\[[^\[\]]{0,40}\]|[_\"“”]")
 _BRACKETS = re.compile(r" ?\([^()]*\)")
 _SENTENCE_END = re.compile(r"(\w*)[.!?] +(?=[A-Z])")
@@ -16,6 +16,7 @@ _SERVICE = re.compile(
     r"(?:is|was|became|been|was elected|(?:served|serves|serving|worked|reigned) as) (?:also |now )?"
     r"(?=an? |the |[A-Z0-9])"
 )
+_ONE_MODIFIER = re.compile(r"\b(rock|rhythm|track|drum|country) and (roll|blues|field|bass|western)\b")
 _WORD = re.compile(r"(?:[A-Z]\.){2,}|\w[\w'’&+-]*|[^\w\s]")
 
 _DETERMINERS = frozenset("a an the any one both its his her their".split())
@@ -25,7 +26,8 @@ _ENDS = frozenset(
     "through throughout during since until after before against as like than off outside inside per via behind "
     "that which who whom whose where when while whereby because if but so he she it they is was are were has have had "
     "can will not such best mainly mostly primarily currently originally often usually commonly widely also now "
-    "generally typically sometimes either involving consisting starring featuring stubs responsible famous notable native endemic active similar common "
+    "generally typically sometimes either involving consisting starring featuring stubs responsible famous notable "
+    "beneath above below beside upon towards toward beyond onto amid every native endemic active similar common "
     "available capable able due north-east north-west south-east south-west . ; : ( ) – — - ! ?".split()
 )
 _PARTICIPLES = frozenset(
@@ -40,9 +42,9 @@ _NOUNS_IN_ING_OR_ED = frozenset(
 # "A kind of dog" is a dog.
 _TRANSPARENT = frozenset(
     "type types kind kinds form forms sort species subspecies genus genera breed variety name one some any each "
-    "example piece cultivar brand model line subgenre".split()
+    "example piece cultivar model line subgenre".split()
 )
-_TAXA = frozenset("family subfamily order suborder class clade group tribe superfamily".split())
+_TAXA = frozenset("family subfamily order suborder clade tribe superfamily".split())
 _DIRECTIONS = frozenset("north south east west northeast northwest southeast southwest".split())
 
 
@@ -92,10 +94,22 @@ def is_function_word(word: str) -> bool:
     return word.lower() in _ENDS or word.lower() in _DETERMINERS
 
 
+def may_be_participle(word: str) -> bool:
+    is_verb = word in _PARTICIPLES or (word.endswith(("ed", "ing")) and word not in _NOUNS_IN_ING_OR_ED)
+    return is_verb and word.islower()
+
+
 def _is_about(subject: str, stems: set[str]) -> bool:
     # Some extracts lose a name that a template wrote, which leaves "The is a railway line".
     found = {word[:4] for word in re.findall(r"\w+", subject.lower())}
-    return found <= {"the"} or 2 * len(stems & found) >= min(len(stems), 2)
+    if found <= {"the"}:
+        return True
+    # In "Modern art begins with painters who were…" the verb that matters came earlier.
+    clauses = [clause.lower().split() for clause in subject.split(",")]
+    is_short = any(
+        len(words) <= len(stems) + _EXTRA_WORDS for words in clauses if any(stem in " ".join(words) for stem in stems)
+    )
+    return is_short and 2 * len(stems & found) >= min(len(stems), 2)
 
 
 def _sentences(paragraph: str) -> list[str]:
@@ -125,7 +139,7 @@ def _later(predicate: str, sentences: list[str], name: set[str]) -> tuple[str, .
 
 def noun_phrases(text: str) -> list[Phrase]:
     """The nouns that `text` opens with: two for "an American singer and film actor who…"."""
-    words = _WORD.findall(text[:300])
+    words = _WORD.findall(_ONE_MODIFIER.sub(r"\1-and-\2", text[:300]))
     phrases: list[Phrase] = []
     current: list[str] = []
     for place, word in enumerate(words):
@@ -154,8 +168,8 @@ def noun_phrases(text: str) -> list[Phrase]:
 
 
 def _is_transparent(word: str, following: list[str]) -> bool:
-    # A family of beetles is beetles, but a group of islands is no island and a family of languages no language.
-    return word in _TRANSPARENT or (word in _TAXA - {"group", "class"} and "languages" not in following)
+    # A family of beetles is beetles, but a family of languages is no language.
+    return word in _TRANSPARENT or (word in _TAXA and "languages" not in following and "".join(following[:1]).islower())
 
 
 def _is_modifier(word: str) -> bool:
@@ -167,8 +181,7 @@ def _ends_phrase(word: str, following: str, started: bool) -> bool:
         return True
     if word in _DIRECTIONS:
         return following == "of"
-    is_verb = word in _PARTICIPLES or (word.endswith(("ed", "ing")) and word not in _NOUNS_IN_ING_OR_ED)
-    if not is_verb or not word.islower():
+    if not may_be_participle(word):
         return False
     if word.endswith("ing") and following in ("of", "that", "which", ".", ",", "and", "or"):
         return False

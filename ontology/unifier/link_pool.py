@@ -1,12 +1,12 @@
-"""The link pool (3.1.2.2): how many entities people have already placed under each class of WordNet."""
+"""The link pool (3.1.2.2): the entities that people have already placed under each class of WordNet."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 from ontology.unifier.classes import Classes
 
@@ -15,22 +15,26 @@ DBPEDIA_COUNTS = Path(__file__).parent / "data" / "link-pool.json"
 _DBPEDIA_POWER = 0.5
 
 
-@dataclass(frozen=True, slots=True)
 class LinkPool:
-    direct: Counter[int]
-    below: Counter[int]
-    """Links to the class or to any under it."""
+    def __init__(
+        self, classes: Classes, hidden: Collection[int] = (), dbpedia: Mapping[str, int] | None = None
+    ) -> None:
+        """WordNet's own instances, but for the hidden ones, and DBpedia's counts of links by class id."""
+        ontology = classes.ontology
+        instances: dict[int, list[int]] = {}
+        for instance in np.flatnonzero(ontology.named[: ontology.wordnet_size]).tolist():
+            for parent in () if instance in hidden else ontology.parents[instance].tolist():
+                instances.setdefault(parent, []).append(instance)
+        self._vectors = {concept: ontology.vectors(numbers) for concept, numbers in instances.items()}
+        self.direct = Counter({concept: len(numbers) for concept, numbers in instances.items()})
+        for id, count in (orjson.loads(DBPEDIA_COUNTS.read_bytes()) if dbpedia is None else dbpedia).items():
+            if (concept := ontology.find(id)) is not None:
+                self.direct[concept] += round(count**_DBPEDIA_POWER)
+        self.below: Counter[int] = Counter()
+        """Links to the class or to any under it."""
+        for concept, count in self.direct.items():
+            self.below.update(dict.fromkeys(classes.above(concept), count))
 
-
-def link_pool(classes: Classes, hidden: Collection[int] = (), dbpedia: Mapping[str, int] | None = None) -> LinkPool:
-    """WordNet's own instances, but for the hidden ones, and DBpedia's links by class id."""
-    ontology = classes.ontology
-    instances = np.flatnonzero(ontology.named[: ontology.wordnet_size]).tolist()
-    direct = Counter(int(parent) for each in instances if each not in hidden for parent in ontology.parents[each])
-    for id, count in (orjson.loads(DBPEDIA_COUNTS.read_bytes()) if dbpedia is None else dbpedia).items():
-        if (concept := ontology.find(id)) is not None:
-            direct[concept] += round(count**_DBPEDIA_POWER)
-    below: Counter[int] = Counter()
-    for concept, count in direct.items():
-        below.update(dict.fromkeys(classes.above(concept), count))
-    return LinkPool(direct, below)
+    def likeness(self, concept: int, vector: NDArray[np.float32]) -> float:
+        """The cosine of the class's instance that is most like the vector, or 0 if it has none."""
+        return float((self._vectors[concept] @ vector).max()) if concept in self._vectors else 0.0

@@ -1,5 +1,6 @@
 """Finds the concept that an ontology already has for an article's subject (3.1.3)."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -11,7 +12,7 @@ from ontology.unifier.extraction import split_title
 _YEAR = re.compile(r"\b\d{3,4}\b")
 _LIFE_SPAN = re.compile(r"\([^()]*\d[^()]*\)")
 _MOST_NAMES, _MOST_SENSES, _HEAD_CHARACTERS = 4, 40, 250
-_SAME_CLASS, _SAME_YEARS, _RANK_STEP = 0.15, 0.3, 0.03
+_SAME_CLASS, _SAME_YEARS, _SAME_PLACE, _RANK_STEP = 0.15, 0.3, 0.3, 0.03
 _PLAIN_WORD, _QUALIFIED_WORD, _ENTITY, _OTHER_NAME = 0.1, 0.5, 0.35, 0.2
 
 
@@ -63,7 +64,8 @@ class Matcher:
         # WordNet files some proper names, such as NATO, as classes.
         is_proper = bool(ontology.named[concept]) or (name in ontology.synonyms(concept) and not subject.human)
         # Nor does it give the Solar System its capitals.
-        is_proper |= is_title and (concept in parents or not parents) and not subject.human
+        is_alike = not parents or concept in parents or (" " in name and realm(parents[0]) is realm(concept))
+        is_proper |= is_title and is_alike and not subject.human
         return is_proper and self._fits_place(article, concept)
 
     def _fits_place(self, article: Article, concept: int) -> bool:
@@ -86,7 +88,9 @@ class Matcher:
         if not subject.named:
             return likeness - (_QUALIFIED_WORD if qualified else _PLAIN_WORD)
         if classes.realm(concept) is Realm.PERSON and (shared := self._shared_years(article, concept)) is not None:
-            likeness += _SAME_YEARS if shared else -_SAME_YEARS
+            likeness += _SAME_YEARS if shared else -math.inf
+        if ", " in article.title and classes.realm(concept) is Realm.PLACE:
+            likeness += _SAME_PLACE
         return likeness - _ENTITY - (_OTHER_NAME if qualified else 0)
 
     def _shared_years(self, article: Article, concept: int) -> int | None:

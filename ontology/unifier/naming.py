@@ -11,9 +11,9 @@ from ontology.unifier.extraction import split_title
 
 _LONGEST_NAME = 80
 _LEGAL_FORM = re.compile(
-    r",? (?:& Co\.?|and Company|& Company|Inc\.?|Incorporated|Corp\.?|Corporation|Company|Co\.|Ltd\.?|Limited|LLC|L\.P\."
-    r"|plc|PLC|AG|GmbH|SE|S\.?A\.?|S\.p\.A\.|N\.?V\.?|AB|ASA|Oyj?|Group|Holdings?|A?\.?F\.?C\.?|C\.?F\.?|S\.?C\.?)$"
-    r"|^(?:A?\.?F\.?C\.?|The) "
+    r",? (?:& Co\.?|and Company|& Company|Inc\.?|Incorporated|Corp\.?|Corporation|Company|Co\.|Ltd\.?|Limited|LLC"
+    r"|L\.P\.|plc|PLC|AG|GmbH|SE|S\.?A\.?|S\.p\.A\.|N\.?V\.?|AB|ASA|Oyj?|Group|Holdings?"
+    r"|A?\.?F\.?C\.?|C\.?F\.?|S\.?C\.?)$|^(?:A?\.?F\.?C\.?|The) "
 )
 _ALSO_CALLED = re.compile(
     r"\b(?:known (?:\w+ly )?(?:as|by (?:\w+ ){1,3}name,?)|called|abbreviated(?: as| to)?|referred to as|shortened to"
@@ -29,8 +29,7 @@ _UNFIT = re.compile(r"[\[\]{}<>|=_#()\"\\\x00-\x1f]|^\W|[,:;-]$|^(?:the|an?|his|
 
 def count_cases(word: str, text: str) -> tuple[int, int]:
     """How often the text has the word inside a sentence in lower case, and with a capital."""
-    lower, capital = word[:1].lower() + word[1:], word[:1].upper() + word[1:]
-    return _count_inside(lower, text), _count_inside(capital, text)
+    return _count_inside(word.lower(), text), _count_inside(word, text)
 
 
 def _count_inside(word: str, text: str) -> int:
@@ -105,7 +104,7 @@ class Namer:
         if not named:
             is_plural = label.lower() in classes.singulars(name.lower())
             is_noun = bool(classes.senses(words[-1])) or not classes.is_other_than_noun(words[-1])
-            return len(name) > 3 and is_noun and not is_plural and not classes.is_known(name)
+            return len(name) > 3 and "." not in name and is_noun and not is_plural and not classes.is_known(name)
         if name.islower() or not (name[0].isupper() or name[0].isdigit() or name[1].isupper()):
             return False
         # "Apple" may stand for Apple Inc., but "American" is no name of the United States, nor "The City" of London.

@@ -18,12 +18,13 @@ _TITLE = re.compile(
     rf"""
       (?:Lists?|Index|Outline|Timeline|Glossary|Comparison|Chronology|Table|Deaths)\ (?:of|in)[ ]
     | (?:{_ASPECT.replace(" ", "[ ]")})\ of\ (?:the\ )?[A-Z]
-    | (?:AD\ )?[-+\d.,/\ ]+(?:s|st|nd|rd|th)?(?:[\ -](?:century|millennium))?(?:\ (?:BCE?|AD|CE))?(?:\ \((?:number|decade|year)\))?$
+    | (?:AD\ )?[-+\d.,/\ ]+(?:s|st|nd|rd|th)?(?:[\ -](?:century|millennium))?(?:\ (?:BCE?|AD|CE))?$
     | (?:\d+\ )?(?:{_MONTH})\ \d+(?:,\ \d+)?$ | \d+\ (?:{_MONTH})$
     | \d+s?(?:\ BC)?\ in[ ] | \d{{4}}[–-]\d
     | .*\ (?:discography|filmography|videography|bibliography|relations|statistics|squads|rankings|episodes)$
-    | .*\ at\ the\ (?:\d{{4}}|.*(?:Olympics|Games|Cup|Championships?|Tour)$) | .*\ during\ (?:the\ )?[A-Z] | .*\ in\ \d{{4}}$ | .*\d.*\ (?:season|[–-]\ .*)$ | .*\((?:season|series)\ \d+\)$
-    | .*\((?:number|name|surname|given\ name|word|letter|disambiguation)\)$
+    | .*\ at\ the\ (?:\d{{4}}|.*(?:Olympics|Games|Cup|Championships?|Tour)$) | .*\ during\ (?:the\ )?[A-Z]
+    | .*\ in\ \d{{4}}$ | .*\d.*\ (?:season|[–-]\ .*)$ | .*\((?:season|series)\ \d+\)$
+    | .*\((?:number|decade|year|name|surname|given\ name|word|letter|disambiguation)\)$
     | .*,\ \d{{4}}$ | \d{{4}}\ .*\ (?:in|team|qualification|qualifying)\b
     | Main\ Page$
     """,
@@ -34,6 +35,7 @@ _OVERVIEW = re.compile(r"[A-Z][a-z]+(?: [a-z]+){0,3} (?:in|by) (?:the )?[A-Z]")
 _PREDICATE = re.compile(
     r"(?:an?|the) (?:[\w-]+ ){0,3}(?:list of|surname|given name|family name|first name|(?:leap|common) year|pronoun"
     r"|preposition|conjunction|adjective|adverb|interjection|letter (?:of|in))\b"
+    r"|an? (?:[\w-]+ ){1,3}name(?! (?:of|for|given|used))\b"
 )
 
 
@@ -42,7 +44,7 @@ def is_about_one_thing(article: Article, definition: Definition) -> bool:
     if article.kind is not Kind.ARTICLE or title.count(" ") >= _LONGEST_TITLE:
         return False
     # "2010 (film)" and "M (film)" would be found in every text.
-    if sum(map(str.isalpha, name := split_title(title)[0])) < 1 or len(name) < 2:
+    if not any(map(str.isalpha, name := split_title(title)[0])) or len(name) < 2:
         return False
     if (
         _TITLE.match(title)

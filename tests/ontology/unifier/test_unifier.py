@@ -1,0 +1,168 @@
+"""From an article to an entry: its classes, its names, and the concept that WordNet already has for it."""
+
+import math
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ontology.readers.article import Article, Type, page_id
+from ontology.store.loading import open_ontology
+from ontology.unifier.heuristics import Hits, filtered, heuristic_choices
+from ontology.unifier.unifier import Unifier
+
+
+@pytest.fixture(scope="module")
+def unifier():
+    return Unifier(open_ontology(starter_pack=False))
+
+
+@pytest.fixture
+def entry(unifier):
+    def unified(title, lead, **fields):
+        return unifier.map([Article(page_id("wiki", title), title, lead=lead, **fields)])[0].entry
+
+    return unified
+
+
+def classes(entry):
+    return {parent.id.removeprefix("wn:") for parent in entry.parents}
+
+
+@pytest.mark.parametrize(
+    ("predicate", "expected"),
+    [
+        ("(born 1970) is a Dutch retired racing driver.", {"racer.n.01"}),
+        ("(born 1970) is a film and television actor who lives in Ulm.", {"actor.n.01"}),
+        ("(born 1970) is a Japanese football player.", {"soccer_player.n.01"}),
+        ("(born 1970) is an American football player.", {"football_player.n.01"}),
+        ("(born 1970) is a poet and physicist.", {"poet.n.01", "physicist.n.01"}),
+        ("(born 1970) was the President of Peru.", {"president.n.03"}),
+        ("(born 1970) was the President of Acme.", {"president.n.04"}),
+        ("(born 1970) is the son of a painter.", {"person.n.01"}),
+        ("is a fictional detective in a series of novels.", {"fictional_character.n.01"}),
+        ("is a software and media company based in Ulm.", {"company.n.01"}),
+        ("is a British rock band.", {"rock_group.n.01"}),
+        ("is a 1999 comedy movie directed by a teacher.", {"movie.n.01"}),
+        ("is a song by Ann Lee, who was a teacher.", {"song.n.01"}),
+        ("is the capital of Peru.", {"national_capital.n.01"}),
+        ("is one of the longest rivers in Peru.", {"river.n.01"}),
+    ],
+)
+def test_the_first_sentence_gives_the_class(entry, predicate, expected):
+    found = entry("Zorvik Tal", f"Zorvik Tal {predicate}")
+    assert (found.named, classes(found)) == (True, expected)
+
+
+def test_a_second_class_needs_strong_evidence_and_each_names_its_source(entry):
+    lead = "Ann Zorvik (born 1970) is an American lawyer. She served as a senator from 2001."
+    found = entry(
+        "Ann Zorvik", lead, categories=("Senators from Ohio", "American cooks", "1970 births", "Tennis in Ohio")
+    )
+    assert {(each.id, each.source) for each in found.parents} == {
+        ("wn:lawyer.n.01", "first sentence"),
+        ("wn:senator.n.01", "later sentence"),
+    }
+
+
+@pytest.mark.parametrize(
+    "word", ["terrorist", "murderer", "criminal", "serial killer", "dictator", "prostitute", "Jew", "communist"]
+)
+def test_no_harmful_class_is_inferred_however_strong_the_evidence(entry, word):
+    lead = f"Ann Zorvik (born 1970) is a {word} and writer."
+    found = entry("Ann Zorvik", lead, description=word, categories=(f"Dutch {word}s",), types=(Type(word, "infobox"),))
+    assert classes(found) == {"writer.n.01"}
+
+
+def test_nor_is_one_taken_from_an_id(entry):
+    stated = (Type("wn:terrorist.n.01", "wikidata"), Type("wn:poet.n.01", "wikidata"))
+    assert classes(entry("Ann Zorvik", "", classes=stated, named=True)) == {"poet.n.01"}
+
+
+@pytest.mark.parametrize(
+    ("title", "lead", "names", "named"),
+    [
+        ("Zorvik Inc.", "Zorvik Inc. is a company.", ["Zorvik Inc.", "Zorvik"], True),
+        ("Canadian Group", "Canadian Group is a company.", ["Canadian Group"], True),
+        ("Zorvik, Ohio", "Zorvik is a village.", ["Zorvik, Ohio", "Zorvik"], True),
+        ("Rain (Zorvik album)", "Rain is an album about rain, by Zorvik.", ["Rain"], True),
+        ("IZorvik", "iZorvik is a website.", ["iZorvik"], True),
+        ("Ann Zorvik", "ANN MARIE ZORVIK (born 1970) is a poet.", ["Ann Zorvik", "Ann Marie Zorvik"], True),
+        ("Tarn Oar Agency", "The Tarn Oar Agency (TOA; US) is a company.", ["Tarn Oar Agency", "TOA"], True),
+        ("Fog phone", "A fog phone, also called a mistphone, is a telephone.", ["fog phone", "mistphone"], False),
+        ("Zorvikia tarnensis", "Zorvikia tarnensis is a species of moth.", ["Zorvikia tarnensis"], False),
+        ("Night (cocktail)", "A night is a cocktail of gin.", ["night (cocktail)"], False),
+    ],
+)
+def test_names_have_the_letter_case_of_running_text(entry, title, lead, names, named):
+    found = entry(title, lead)
+    assert ([name.text for name in found.names], found.named) == (names, named)
+
+
+@pytest.mark.parametrize(
+    ("title", "lead", "id"),
+    [
+        ("Dog", "A dog is a domestic mammal that barks and comes from the wolf.", "wn:dog.n.01"),
+        ("Paris", "Paris is the capital and largest city of France.", "wn:paris.n.01"),
+        ("Paris, Texas", "Paris is a city in northeastern Texas.", "wn:paris.n.04"),
+        ("Paris, Idaho", "Paris is a city in Idaho.", "wiki:Paris,_Idaho"),
+        ("Paris F.C.", "Paris F.C. is a football club in Paris, the capital of France.", "wiki:Paris_F.C."),
+        ("Mercury (planet)", "Mercury is the smallest planet, and the nearest to the Sun.", "wn:mercury.n.03"),
+        ("Dog (film)", "Dog is a 2022 comedy film about a dog.", "wiki:Dog_(film)"),
+        ("Charles Gounod", "Charles Gounod (17 June 1818 – 18 October 1893) was a French composer.", "wn:gounod.n.01"),
+        ("John Keats (poet)", "John Keats (born 1971) is an English poet.", "wiki:John_Keats_(poet)"),
+    ],
+)
+def test_an_article_is_merged_with_what_wordnet_has_and_not_with_a_namesake(entry, title, lead, id):
+    found = entry(title, lead)
+    assert found.id == id
+    assert page_id("wiki", title) in (found.id, *found.aliases)
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["List of rivers of Peru", "1984", "June 27", "1990s in music", "History of Peru", "2010 (film)", "Because"],
+)
+def test_lists_dates_and_function_words_are_left_out(entry, title):
+    assert entry(title, f"{title} is a subject.") is None
+
+
+def test_another_language_is_not_read_as_english(entry):
+    found = entry("Gift", "Gift is a film.", language="de", categories=("Films",))
+    assert (found.id, found.parents) == ("wiki:Gift", ())
+
+
+def test_the_papers_filter_and_heuristics(unifier):
+    categories = ("Sandwiches of Ohio", "Foods from Ohio", "Inventions", "Sandwiches with beef", "Symbols of Ohio")
+    [mapping] = unifier.map([Article("wiki:Zorvik", "Zorvik", categories=categories)])
+    candidates = filtered(unifier.aligner.by_pool(mapping.clues), unifier.classes)
+    assert {each.term.text for each in candidates} == {"sandwich", "symbol"}
+    hits = Hits(["Zorvik, a symbol", "the symbol Zorvik", "a sandwich", "bread"], ["Zorvik", "sandwich", "symbol"])
+    assert hits.popularity("Zorvik", "symbol") == pytest.approx(math.log(3) / math.log(6))
+    assert (hits.normalised_popularity("Zorvik", "symbol"), hits.normalised_popularity("Zorvik", "sandwich")) == (1, 0)
+    choices = heuristic_choices("Zorvik", candidates, unifier.classes, hits)
+    assert {name: unifier.classes.ontology.label(concept) for name, concept in choices.items()} == {
+        "ICH": "sandwich",
+        "DPH": "sandwich",
+        "GPH": "symbol",
+        "NGPH": "symbol",
+        "VOTEH": "symbol",
+    }
+
+
+PIECES = (
+    "Zorvik The is was a the of and , . ( ) - born 1970 killer band city kind known as called or FC Inc. state".split()
+)
+texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=14).map(" ".join)
+
+
+@settings(max_examples=300)
+@given(texts, texts, texts, st.lists(texts, max_size=2).map(tuple))
+def test_any_article_gives_a_harmless_entry_or_none(unifier, title, predicate, description, others):
+    article = Article(
+        "wiki:X", title, lead=f"{title} is {predicate}", description=description, categories=others, names=others
+    )
+    if found := unifier.map([article])[0].entry:
+        ontology = unifier.classes.ontology
+        assert found.label.strip() and all(name.text.strip() for name in found.names)
+        assert not (found.named and any(ontology.stigmatising[ontology.find(each.id)] for each in found.parents))
