@@ -46,7 +46,7 @@ def _explain(error: Exception) -> Response:
         refusal = error
     else:
         _log.error("%s %r failed", request.method, request.path, exc_info=error)
-        refusal = InternalServerError("Something went wrong in SKMT. The server's terminal has the details.")
+        refusal = InternalServerError("SKMT met a fault of its own. The server's terminal has the details.")
     status, message = refusal.code or 500, refusal.description or refusal.name
     if request.path.startswith("/api/") or "text/html" not in request.headers.get("Accept", ""):
         response = json_response(Problem(message.encode(errors="replace").decode()), status)

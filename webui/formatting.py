@@ -1,5 +1,6 @@
 """How templates write numbers, times, addresses and marked text."""
 
+import os
 import time
 from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, timedelta
@@ -56,6 +57,13 @@ def marked(text: str, ranges: Iterable[Range]) -> Markup:
     return Markup().join([*pieces, text[position:]])
 
 
+def place(uri: str, sources: Iterable[str]) -> str:
+    """Where a document is, from its source's folder on: the way to that folder is the same for every hit."""
+    address = readable(uri)
+    above = (os.path.join(os.path.dirname(source), "") for source in sources if not is_web(source))
+    return min((address.removeprefix(each) for each in above), key=len, default=address)
+
+
 def is_web(address: str) -> bool:
     """Only these may become links: an address from a document could be `javascript:`."""
     return address.startswith(("http://", "https://"))
@@ -68,7 +76,7 @@ def public_url(endpoint: str, **values: Any) -> str:
 
 
 FILTERS: dict[str, Callable[..., object]] = {
-    each.__name__: each for each in (number, counted, day, timestamp, duration, relative, marked, readable)
+    each.__name__: each for each in (number, counted, day, timestamp, duration, relative, marked, readable, place)
 }
 GLOBALS: dict[str, Callable[..., object]] = {"public_url": public_url, "is_owner": is_owner, "clause": clause}
 TESTS = {"web": is_web}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Annotated
 
+import numpy as np
 from flask import abort
 from msgspec import Meta
 
@@ -35,7 +36,7 @@ class ConceptDetails(Sense):
     """The way down from the top of the hierarchy to its parent."""
     broader: tuple[Concept, ...]
     narrower: tuple[Concept, ...]
-    """The best known first."""
+    """The largest branches first, then the best known."""
     narrower_count: int
     part_of: tuple[Concept, ...]
     documents: int
@@ -70,7 +71,8 @@ def concept(id: Name, limit: Annotated[int, Meta(ge=0, le=10_000)] = 60) -> Conc
     own = sense(ontology, number)
     children = ontology.children[number]
     children = children[~ontology.offensive[children]]
-    best_known = children[(-ontology.popularity[children].astype(float)).argsort(kind="stable")[:limit]]
+    sizes = ontology.children.offsets[children + 1] - ontology.children.offsets[children]
+    best_known = children[np.lexsort((-ontology.popularity[children], -sizes.astype(int)))[:limit]]
 
     def shown(numbers: Iterable[int]) -> tuple[Concept, ...]:
         return tuple(ontology.concept(int(each)) for each in numbers)

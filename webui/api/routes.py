@@ -14,6 +14,6 @@ from webui.api import (  # noqa: F401
     tagging,
     vocabularies,
 )
-from webui.api.operations import blueprint
+from webui.api.operations import OPERATIONS, blueprint
 
-__all__ = ["blueprint"]
+__all__ = ["OPERATIONS", "blueprint"]

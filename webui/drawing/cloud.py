@@ -7,13 +7,11 @@ from dataclasses import dataclass
 from skmt.search.results import CloudTag
 from webui.drawing.packing import Box, pack, shortened, text_width, view_box
 
-_WIDTH = 400
-_SMALLEST, _LARGEST = 12, 25
+_WIDTH = 380
+_SMALLEST, _LARGEST = 13, 25
 _LETTERS = 26
 _GAP = 9
 _SHADES = 3
-_CROWDING = 1.1
-"""Tags are aimed at an area this many times their own, so that the cloud comes out dense."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,10 +36,11 @@ def draw_cloud(tags: Sequence[CloudTag]) -> Cloud:
     sizes = [round(_SMALLEST + (_LARGEST - _SMALLEST) * tag.weight**2, 1) for tag in tags]
     lengths = list(map(text_width, texts, sizes))
     extents = [(length + _GAP, size * 1.3) for length, size in zip(lengths, sizes, strict=True)]
-    area = _CROWDING * sum(width * height for width, height in extents)
+    # The tags are aimed at less room than they need, so that they push each other into a dense heap.
+    area = sum(width * height for width, height in extents)
     spread = min(_WIDTH * 0.8, math.sqrt(2 * area))
     wanted = [
-        Box((tag.x - 0.5) * spread, (tag.y - 0.5) * area / spread * 0.7, *extent)
+        Box((tag.x - 0.5) * spread, (tag.y - 0.5) * area / spread * 0.6, *extent)
         for tag, extent in zip(tags, extents, strict=True)
     ]
     boxes = pack(wanted, _WIDTH)

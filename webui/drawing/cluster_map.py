@@ -12,7 +12,7 @@ _LETTERS = 20
 _TYPE_SIZE = 14
 _NODE_HEIGHT = 42
 _MARGIN = 12
-_DOT_SPACING = 3.5
+_DOT_SPACING = 3.8
 _EXACT_DOTS, _MOST_DOTS = 25, 90
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
@@ -49,7 +49,7 @@ def draw_map(labels: Sequence[str], clusters: Sequence[Cluster]) -> MapDrawing:
     # The cluster that all the queries share is placed first, so that it gets the middle.
     clusters = sorted(clusters, key=lambda cluster: (-len(cluster.queries), -cluster.count))
     counts = [_dot_count(cluster.count) for cluster in clusters]
-    radii = [round(max(_DOT_SPACING * math.sqrt(count) + 7, 13), 1) for count in counts]
+    radii = [round(max(_DOT_SPACING * math.sqrt(count) + 7, 15), 1) for count in counts]
     wanted = [Box(node.x, node.y, node.width + _MARGIN, node.height + _MARGIN) for node in nodes] + [
         # A cluster's count is written under it.
         Box(*_aim(cluster, ring, radius), max(2 * radius, 44) + _MARGIN, 2 * radius + 16 + _MARGIN)

@@ -14,7 +14,9 @@ _REACH = 40
 """The search for a free place tries a grid of this many steps each way, then a coarser grid."""
 _AT_ONCE = 512
 _EMS = {
-    letter: ems for letters, ems in [("iljI.,:;'!|", 0.27), ("ftr-()/ ", 0.36), ("mwMW@%", 0.88)] for letter in letters
+    letter: ems
+    for letters, ems in [("iljI.,:;'!|", 0.27), ("ftr-()/ “”1", 0.38), ("mwMW@%", 0.88)]
+    for letter in letters
 }
 
 

@@ -87,7 +87,7 @@ def _links(ontology: Ontology, places: dict[int, int]) -> Iterator[GraphEdge]:
     seen = set()
     for table in (ontology.holonyms, ontology.domains, ontology.related):
         for number, start in places.items():
-            for other in sorted((places.keys() - {number}) & table[number].tolist()):
+            for other in sorted((places.keys() & table[number].tolist()) - {number}):
                 if (pair := frozenset((number, other))) not in seen:
                     seen.add(pair)
                     yield GraphEdge(start, places[other], "part of" if table is ontology.holonyms else "related")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from flask import render_template
 
-from skmt.search.results import Cluster, SenseChoice, Suggestion
+from skmt.search.results import Cluster
 from webui.api import searching, sources
 from webui.context import current_collection
 from webui.drawing.cloud import draw_cloud
@@ -64,7 +64,6 @@ def search() -> str:
         web_search=bool(collection.settings.web.search_provider),
         chip=chip,
         cluster_pick=cluster_pick,
-        sense_url=_sense_url,
     )
 
 
@@ -105,13 +104,3 @@ def _map_labels(chips: list[Chip]) -> list[str]:
         else each.label
         for each in chips
     ]
-
-
-def _sense_url(state: SearchState, choice: SenseChoice, sense: Suggestion) -> str:
-    """The search with that sense as a chip, in place of the word or of the sense that was taken for it."""
-    if choice.chosen:
-        queries = [query for query in state.queries if chip(query).concept != choice.chosen]
-    else:
-        word = re.compile(rf"""(?<!\S)("?){re.escape(choice.text)}\1(?!\S)""", re.IGNORECASE)
-        queries = [" ".join(word.sub("", query).split()) for query in state.queries]
-    return state.url(chips=(*filter(None, queries), f"is:{sense.id}"), typed="")

@@ -1,7 +1,7 @@
 """All that the search page shows, as it stands in the address."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial, reduce
 from typing import Any, Self, get_args
@@ -9,7 +9,7 @@ from urllib.parse import quote_plus, urlencode
 
 from flask import request
 
-from skmt.search.query import any_of, clause, refine
+from skmt.search.query import any_of, clause, joined, parse, refine
 from skmt.search.results import Mode, Sort
 from skmt.search.searcher import MOST_OVERLAPPED
 from webui.context import current_collection
@@ -72,7 +72,30 @@ class SearchState:
     def query(self) -> str:
         """The one query that finds what is selected."""
         picked = [query for pick in self.picks if (query := self._picked(pick))]
-        return self.filtered(any_of(picked) if picked else _all_of(self.queries))
+        return self.filtered(any_of(picked) if picked else self._shared())
+
+    def _shared(self) -> str:
+        """In meaning mode each chip keeps its brackets, or its words would blend into the sentence that was typed."""
+        if self.mode == "meaning" and self.queries:
+            return reduce(refine, self.queries[:-1], self.queries[-1])
+        return joined([part for query in self.queries for part in parse(query).parts])
+
+    def rewritten(self, query: str) -> Self:
+        """The state for a variant of `query` that the search offers. Chips and filters that are still in it stay."""
+        parts, kept = parse(query).parts, []
+
+        def stays(condition: str) -> bool:
+            own = parse(condition).parts
+            if all(part in parts for part in own):
+                kept.extend(own)
+                return True
+            return False
+
+        chips = tuple(filter(stays, self.chips))
+        included = tuple(each for each in self.included if stays(refine("", each)))
+        excluded = tuple(each for each in self.excluded if stays(refine("", each, exclude=True)))
+        typed = joined([part for part in parts if part not in kept])
+        return replace(self, chips=chips, typed=typed, included=included, excluded=excluded)
 
     def filtered(self, query: str = "") -> str:
         return _without(reduce(refine, self.included, query), self.excluded)
@@ -141,9 +164,8 @@ def cluster_pick(combination: tuple[int, ...]) -> str:
     return "c" + "".join(map(str, combination))
 
 
-def _all_of(queries: Sequence[str]) -> str:
-    """The last one, which is what was typed, stays as it is written."""
-    return reduce(refine, queries[:-1], queries[-1]) if queries else ""
+def _all_of(queries: Iterable[str]) -> str:
+    return reduce(refine, queries, "")
 
 
 def _without(query: str, unwanted: Iterable[str]) -> str:

@@ -38,7 +38,9 @@ def workbench() -> str:
     text, title, keywords = whole[:_LONGEST_TEXT], content.get("title", "")[:1000], content.get("keywords", "")[:1000]
     parameters = _parameters()
     ontology: tagging.OntologyName = "wordnet" if given.get("ontology") == "wordnet" else "unipedia"
-    options = msgspec.convert({each.name: each.value for each in parameters if each.value}, Options, strict=False)
+    # An emptied field means "automatic" where the option can be None, and the default where it cannot.
+    values = {each.name: each.value or None for each in parameters if each.value or "anyOf" in each.schema}
+    options = msgspec.convert(values, Options, strict=False)
     phrases = tuple(filter(None, map(str.strip, keywords.replace(";", ",").split(","))))
     result = tagging.tag(text, title, phrases, ontology, options, explain=True)
     choice = _asked_about(result, given.get("why", -1, int))

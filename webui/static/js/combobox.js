@@ -29,6 +29,12 @@ export function combobox(input, frame, { find, show, pick }) {
     list.children[place]?.scrollIntoView({ block: "nearest" });
   }
 
+  /** The field itself is a stop on the way round. A late answer must not replace the list that is being walked. */
+  function move(step) {
+    asked++;
+    activate(((active + 1 + step + items.length + 1) % (items.length + 1)) - 1);
+  }
+
   function close() {
     asked++;
     clearTimeout(timer);
@@ -59,8 +65,7 @@ export function combobox(input, frame, { find, show, pick }) {
     const entered = event.key === "Enter" && items[input.form ? active : Math.max(active, 0)];
     if (event.isComposing) return;
     if (step && list.hidden) ask();
-    // The field itself is a stop on the way round.
-    else if (step) activate(((active + 1 + step + items.length + 1) % (items.length + 1)) - 1);
+    else if (step) move(step);
     else if (entered) choose(entered);
     else if (event.key === "Escape") close();
     else return;

@@ -1,0 +1,110 @@
+"""The API against its own description. No daemon runs here, so a source that is added is never scanned."""
+
+from urllib.parse import quote
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis_jsonschema import from_schema
+from jsonschema import Draft202012Validator
+from openapi_spec_validator import validate
+
+from webui.api.routes import OPERATIONS
+
+ODD = st.sampled_from(["", " ", "\0", "-1", "0", "1e400", "9" * 30, "nan", "null", '"', "(", "%", "~\0", "is:", "😀"])
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(max_size=10) | ODD,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
+    max_leaves=3,
+)
+# Random values seldom name anything that exists, so each operation is also called with these.
+REAL = {
+    "id": 1,
+    "document": 1,
+    "q": "train",
+    "query": "train",
+    "concept": "wn:car.n.01",
+    "action": "add",
+    "name": "bank",
+    "prefix": "ca",
+    "schedule": "2h",
+    "text": "The train left Paris.",
+    "explain": True,
+}
+TRIED_ELSEWHERE = {"search_web", "upload_vocabulary", "remove_vocabulary"}
+
+
+def call(client, description, served, values):
+    """Send the values where the description says, and check that the answer is one that it allows."""
+    described = description["paths"][served.path][served.method.lower()]
+    places = {each["name"]: each["in"] for each in described["parameters"]}
+    path = served.path.format_map({name: quote(str(values.get(name)), safe="") or "0" for name in places})
+    query = {name: value for name, value in values.items() if places.get(name) == "query" and value is not None}
+    body = {name: value for name, value in values.items() if name not in places} if served.takes_json else None
+    with client.open(path, method=served.method, query_string=query, json=body) as response:
+        content = response.get_data()
+    assert response.status_code < 500, content
+    allowed = described["responses"].get(str(response.status_code)) or described["responses"]["4XX"]
+    if media := allowed.get("content"):
+        schema = (media.get("*/*", media.get(response.mimetype)) or {}).get("schema", {})
+        assert "*/*" in media or response.mimetype in media
+        if schema:
+            Draft202012Validator(schema | {"components": description["components"]}).validate(response.json)
+    return response
+
+
+def inputs_of(description, served):
+    described = description["paths"][served.path][served.method.lower()]
+    body = described.get("requestBody", {}).get("content", {}).get("application/json", {}).get("schema", {})
+    return body.get("properties", {}) | {each["name"]: each["schema"] for each in described["parameters"]}
+
+
+@pytest.fixture
+def description(owner):
+    return owner.json("/api/openapi.json")
+
+
+def test_the_description_is_valid_and_covers_every_route(owner, description):
+    validate(description)
+    rules = [rule for rule in owner.application.url_map.iter_rules() if rule.rule.startswith("/api/")]
+    described = [each for methods in description["paths"].values() for each in methods.values()]
+    assert {f"api.{each['operationId']}" for each in described} == {rule.endpoint for rule in rules}
+    assert all(each["summary"] for each in described)
+
+
+@pytest.mark.parametrize("served", OPERATIONS, ids=lambda served: served.function.__name__)
+def test_an_operation_answers_as_described_whatever_it_is_sent(owner, description, indexed, served):
+    owner.post("/api/saved", json={"name": "Trains", "query": "train"})
+    owner.post("/api/blocks", json={"concept": "wn:car.n.01"})
+    owner.application.extensions["collection"].catalog.corrections.add(1, "add", "wn:owl.n.01")
+    schemas = inputs_of(description, served)
+    real = (
+        REAL | {"location": str(indexed / "files")} | ({"id": "wn:car.n.01"} if served.path == "/api/concept" else {})
+    )
+    real = {name: value for name, value in real.items() if name in schemas}
+    if served.function.__name__ not in TRIED_ELSEWHERE:
+        assert call(owner, description, served, real).status_code in (200, 204)
+
+    options = {"components": {"schemas": {"Options": description["components"]["schemas"]["Options"]}}}
+    changes = {name: from_schema(schema | options) | ODD | JSON for name, schema in schemas.items()}
+
+    @settings(max_examples=10 * len(changes) or 1)
+    @given(st.fixed_dictionaries({}, optional=changes))
+    def check(changed):
+        call(owner, description, served, real | changed)
+
+    check()
+
+
+@pytest.mark.parametrize(
+    "body", [b"{", b"[]", b"\xff", b'{"name": "\\ud800", "query": ""}', b"[" * 100_000, b'{"x": 1}']
+)
+def test_a_bad_body_gets_one_line_of_explanation(owner, body):
+    response = owner.post("/api/saved", data=body)
+    assert response.status_code == 400 and "\n" not in response.json["error"]
+
+
+def test_unknown_paths_and_methods_are_answered_in_json(owner):
+    assert owner.get("/api/nothing").json["error"]
+    response = owner.put("/api/search")
+    assert response.status_code == 405 and "GET" in response.headers["Allow"] and response.json["error"]
