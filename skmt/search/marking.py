@@ -148,27 +148,16 @@ def _occurrences(words: Words, wanted: WantedWords, language: str) -> Array:
     sequence, forms = words.sequence[words.title_length :], list(wanted.forms)
     room = max(len(sequence) - len(forms) + 1, 0)
     starts = np.ones(room, bool)
-    stems = zip(stems_of(forms, language), stems_of(forms, "en"), strict=True)
-    for shift, (form, own_stems) in enumerate(zip(forms, stems, strict=True)):
+    for shift, form in enumerate(forms):
         if wanted.kind == "prefix" and shift == len(forms) - 1:
-            places = [place for place, each in enumerate(words.forms) if each.startswith(form)]
+            fits = np.array([each.startswith(form) for each in words.forms], bool)
         elif wanted.kind == "exact":
-            places = _places(words.forms, form)
+            fits = words.where(form, stemmed=False)
         else:
-            places = [place for stem in set(own_stems) for place in _places(words.stems, stem)]
-        if not places:
-            return np.zeros(0, np.int64)
-        fits = np.zeros(len(words.forms), bool)
-        fits[places] = True
+            own, english = stems_of([form], language) + stems_of([form], "en")
+            fits = words.where(own, stemmed=True) | (own != english and words.where(english, stemmed=True))
         starts &= fits.take(sequence[shift : shift + room])
     return np.flatnonzero(starts)
-
-
-def _places(terms: list[str], term: str) -> list[int]:
-    places = [-1]
-    for _ in range(terms.count(term)):
-        places.append(terms.index(term, places[-1] + 1))
-    return places[1:]
 
 
 def _merged(found: list[_Matches], start: int, end: int) -> list[Range]:

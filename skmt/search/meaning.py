@@ -1,41 +1,135 @@
-"""Ranking by meaning: the best matches by words and concepts are reordered with the documents' vectors."""
+"""Ranking by meaning, for a sentence or for a document whose like is sought.
 
-from collections.abc import Callable
+The engine's best matches by words and concepts are reordered with the documents' vectors. For a sentence, the best of
+those are then read closely, and compared with the very best.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import partial
+from math import log1p
+from typing import NamedTuple
 
 import numpy as np
 
 from ontology.errors import SkmtError
 from ontology.store.tables import Array
+from ontology.text.vectors import unit_rows, word_vectors
+from skmt.collection.database import AMONG, as_json
 from skmt.search import conditions as c
+from skmt.search.concepts import concept_condition
 from skmt.search.engines.engine import Found
-from skmt.search.entries import words_of
 from skmt.search.planning import Plan
-from skmt.search.understanding import annotated
+from skmt.search.reading import echoes
+from skmt.search.terms import Words, decode_words, stems_of
+from skmt.search.understanding import CONCEPT_BOOST, FUNCTION_WORDS, content_words
 from skmt.search.view import View
 
+
+class Weights(NamedTuple):
+    """`python -m training.meaning_weights` fits these."""
+
+    words: float = 4.0
+    vector: float = 6.1
+    passage: float = 5.8
+    title: float = 1.6
+    text: float = 2.7
+    feedback: float = 2.0
+
+
+WEIGHTS = Weights()
 RERANKED = 300
+READ_CLOSELY = 30
+
+_FEEDBACK_DOCUMENTS = 3
+_TELLING_STEMS = 20
+_STEMS_CONSIDERED = 80
 
 
-def by_meaning(view: View, plan: Plan, limit: int) -> Found:
-    return _reranked(view, plan.condition, annotated(view.ontology, plan.sentence).vector, limit)
+class Ranking(NamedTuple):
+    total: int
+    ids: Array
+    evidence: Array
+    """Shape (ids, weights), from 0 to 1; zeros for the steps that a document was not among the best for."""
+
+    def ordered(self) -> "Ranking":
+        order = np.argsort(-self.evidence @ WEIGHTS, kind="stable")
+        return Ranking(self.total, self.ids[order], self.evidence[order])
+
+    def found(self) -> Found:
+        return Found(self.total, self.ids.tolist(), (self.evidence @ WEIGHTS / sum(WEIGHTS)).tolist())
+
+
+def by_meaning(view: View, plan: Plan, limit: int) -> Ranking:
+    forms = [form for word in content_words(plan.sentence) for form in word]
+    rarities = np.array([_rarity(view, form) for form in forms], np.float32)
+    ranking = _by_vector(view, plan.condition, unit_rows(rarities @ word_vectors().words(forms)), limit)
+    best = ranking.ids[:READ_CLOSELY].tolist()
+    documents = _stored_words(view, best)
+    ranking.evidence[: len(best), 2:5] = echoes(forms, rarities, documents)
+    ranking = ranking.ordered()
+    leaders = [documents[best.index(id)][0] for id in ranking.ids[:_FEEDBACK_DOCUMENTS].tolist()]
+    if telling := _telling_terms(view, leaders):
+        alike = view.reader.search(c.Preferring(c.Among(tuple(best)), telling), len(best), "relevance")
+        scores = dict(zip(alike.ids, _relative(alike.scores), strict=True))
+        ranking.evidence[: len(best), 5] = [scores.get(id, 0) for id in ranking.ids[: len(best)].tolist()]
+    return ranking.ordered()
 
 
 def like(view: View, id: int) -> tuple[Plan, Callable[[int], Found]]:
     """The search for documents like this one, and its ranking."""
-    documents, bodies = view.catalog.documents([id]), view.catalog.bodies([id])
-    if not documents:
+    if not (documents := view.catalog.documents([id])):
         raise SkmtError(f"There is no document {id}. It may have been removed; search for it again.")
-    words = words_of(documents[0], bodies[id])
-    condition = c.all_of(c.any_of(*(c.Term(c.TEXT, stem) for stem in words.stems[:30])), c.Not(c.Among((id,))))
-    return Plan(condition), partial(_reranked, view, condition, bodies[id].annotation.vector)
+    [(words, _)] = _stored_words(view, [id])
+    tags = view.ontology.find_all([tag.id for tag in documents[0].tags]).tolist()
+    concepts = [concept_condition(view, "tag", tag, CONCEPT_BOOST) for tag in tags if tag >= 0]
+    query = "SELECT id FROM documents WHERE content_hash = ? AND content_hash != ''"
+    copies = c.Among((id, *view.catalog.database.column(query, documents[0].content_hash)))
+    condition = c.all_of(c.any_of(*_telling_terms(view, [words]), *concepts), c.Not(copies))
+    ranking = partial(_by_vector, view, condition, view.catalog.vectors([id])[0])
+    return Plan(condition), lambda limit: ranking(limit).found()
 
 
-def _reranked(view: View, condition: c.Condition, vector: Array, limit: int) -> Found:
+def _by_vector(view: View, condition: c.Condition, vector: Array, limit: int) -> Ranking:
     found = view.reader.search(condition, max(limit, RERANKED), "relevance")
-    if not found.ids:
-        return found
-    scores = np.array(found.scores) / max(found.scores[0], 1e-9)
-    scores[:RERANKED] += view.catalog.vectors(found.ids[:RERANKED]) @ vector.astype(np.float32) + 1
-    order = np.argsort(-scores, kind="stable")
-    return Found(found.total, np.array(found.ids)[order].tolist(), scores[order].tolist())
+    evidence = np.zeros((len(found.ids), len(WEIGHTS)))
+    evidence[:, 0] = _relative(found.scores)
+    evidence[:RERANKED, 1] = (view.catalog.vectors(found.ids[:RERANKED]) @ vector).clip(0)
+    return Ranking(found.total, np.array(found.ids, np.int64), evidence).ordered()
+
+
+def _relative(scores: list[float]) -> Array:
+    return np.array(scores) / (max(scores, default=0) or 1)
+
+
+def _rarity(view: View, form: str) -> float:
+    stems = {stems_of([form], language)[0] for language in ("en", *view.index.labels("lang"))}
+    return view.index.rarity(max(view.reader.frequency(c.TEXT, stem) for stem in stems))
+
+
+def _stored_words(view: View, ids: list[int]) -> list[tuple[Words, str]]:
+    """With the language of each document. One that is gone, or waits to be analysed again, has no words."""
+    rows = view.catalog.database.run(
+        f"SELECT document, words, language FROM analyses WHERE document {AMONG}", as_json(ids)
+    )
+    nothing = Words.of("", "", "und")
+    stored = {id: (decode_words(words) or nothing, language) for id, words, language in rows}
+    return [stored.get(id, (nothing, "und")) for id in ids]
+
+
+def _telling_terms(view: View, documents: Sequence[Words]) -> tuple[c.Term, ...]:
+    """The stems that are frequent in these documents and rare in the collection, each boosted by the former."""
+    shares: Counter[str] = Counter()
+    for words in documents:
+        counts = np.bincount(words.sequence)
+        own: Counter[str] = Counter()
+        for place in np.argsort(-counts, kind="stable")[: 5 * _STEMS_CONSIDERED].tolist():
+            if words.forms[place] not in FUNCTION_WORDS and not words.forms[place].isdigit():
+                own[words.stems[place]] += int(counts[place])
+        scale = sum(log1p(count) ** 2 for count in own.values()) ** 0.5
+        shares.update({stem: log1p(count) / scale for stem, count in own.items()})
+    frequencies = {stem: view.reader.frequency(c.TEXT, stem) for stem, _ in shares.most_common(_STEMS_CONSIDERED)}
+    # A stem that only one document has can lead to no other.
+    shared = [stem for stem, frequency in frequencies.items() if frequency > 1]
+    best = sorted(shared, key=lambda stem: -shares[stem] * view.index.rarity(frequencies[stem]))[:_TELLING_STEMS]
+    return tuple(c.Term(c.TEXT, stem, shares[stem] / shares[best[0]]) for stem in best)

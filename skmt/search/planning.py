@@ -10,7 +10,7 @@ from ontology.errors import SkmtError
 from skmt.search import conditions as c
 from skmt.search.concepts import concept_condition, resolve
 from skmt.search.filters import SPELLINGS, filter_condition
-from skmt.search.query import CONCEPT_FIELDS, WORD_FIELDS, Clause, Either, Group, Negation, Node
+from skmt.search.query import CONCEPT_FIELDS, WORD_FIELDS, Clause, Either, Group, Negation, Node, flattened
 from skmt.search.results import Mode
 from skmt.search.terms import forms_of, stems_of
 from skmt.search.understanding import content_words, query_concepts
@@ -92,7 +92,7 @@ class _Planner:
         """None for what has no words at all, such as a free-standing hyphen."""
         match node:
             case Clause():
-                return self._clause(node)
+                return self._meaning(node.value) if self._is_loose(node) else self._clause(node)
             case Negation(part):
                 marked, said = len(self.wanted), len(self.sentences)
                 inner = self.condition(part)
@@ -101,10 +101,13 @@ class _Planner:
             case Either(parts):
                 choices = list(filter(None, map(self.condition, parts)))
                 return c.any_of(*choices) if choices else None
-        loose = [each for each in node.parts if self._mode == "meaning" and isinstance(each, Clause) and each.is_plain]
-        strict = [self.condition(part) for part in node.parts if part not in loose]
-        required = list(filter(None, [self._meaning(" ".join(each.value for each in loose)), *strict]))
+        sentence = " ".join(part.value for part in flattened(node) if isinstance(part, Clause) and self._is_loose(part))
+        strict = [self.condition(part) for part in flattened(node) if not self._is_loose(part)]
+        required = list(filter(None, [self._meaning(sentence), *strict]))
         return c.all_of(*required) if required else None
+
+    def _is_loose(self, node: Node) -> bool:
+        return self._mode == "meaning" and isinstance(node, Clause) and node.is_plain
 
     def _clause(self, clause: Clause) -> c.Condition | None:
         if clause.field in ("", *WORD_FIELDS):

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from skmt.collection.collection import Collection
 
 _log = logging.getLogger(__name__)
-_CHANGES_AT_ONCE = 2000
+CHANGES_AT_ONCE = 2000
 CHANGES_BETWEEN_CHECKPOINTS = 50_000
 
 
@@ -35,7 +35,7 @@ class _Index:
 
     def advance(self, until: Callable[[], bool] = bool) -> None:
         catalog = self._collection.catalog
-        while not until() and (changes := catalog.changes(self._taken, _CHANGES_AT_ONCE)):
+        while not until() and (changes := catalog.changes(self._taken, CHANGES_AT_ONCE)):
             ids = [*changes.changed, *(id for id, _ in changes.removed)]
             self.writer.delete(ids)
             if changes.changed:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 WORD_FIELDS = ("title", "author")
 CONCEPT_FIELDS = ("is", "tag", "about", "tagged")
@@ -14,7 +14,7 @@ _DEEPEST = 24
 _FIELD = rf"(?P<field>(?ai:{'|'.join(FIELDS)})):"
 _TOKEN = re.compile(
     rf"""
-      (?P<operator> [()] | (?:AND|OR|NOT)(?![^\s()]) | -(?=[^-\s)]) )
+      (?P<operator> [()] | \+\( | (?:AND|OR|NOT)(?![^\s()]) | -(?=[^-\s)]) )
     | (?:{_FIELD} (?=[^\s)]) )?
       (?: (?P<group>\()
         | (?P<exact>=(?=[^\s()]))?
@@ -52,6 +52,8 @@ class Group:
     """All of its parts. A whole query is one."""
 
     parts: tuple["Node", ...]
+    apart: bool = False
+    """Written `+(…)`. In meaning mode, other bracketed words are just a part of the sentence around them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,7 @@ Node = Clause | Group | Either | Negation
 @dataclass(frozen=True, slots=True)
 class _Opening:
     field: str
+    apart: bool
 
 
 def parse(query: str) -> Group:
@@ -85,8 +88,8 @@ def _tokens(text: str) -> Iterator[str | _Opening | Clause]:
             text, position = text[: match.end() - 1] + text[match.end() :], match.start()
             continue
         position = match.end()
-        if match["group"] or match["operator"] == "(":
-            yield _Opening(field)
+        if match["group"] or match["operator"] in ("(", "+("):
+            yield _Opening(field, match["operator"] == "+(")
         elif match["operator"]:
             yield match["operator"]
         else:
@@ -101,7 +104,8 @@ def _group(tokens: Iterator[str | _Opening | Clause], field: str, depth: int) ->
     for token in tokens:
         if isinstance(token, _Opening):
             if depth < _DEEPEST and (inner := _group(tokens, token.field or field, depth + 1)).parts:
-                items.append(inner.parts[0] if len(inner.parts) == 1 and isinstance(inner.parts[0], Either) else inner)
+                is_choice = len(inner.parts) == 1 and isinstance(inner.parts[0], Either)
+                items.append(inner.parts[0] if is_choice else Group(inner.parts, token.apart))
         elif isinstance(token, Clause) and field and not token.field:
             items.append(
                 Clause(f"{field}:{token.source}", field, token.value, token.quoted, token.exact, token.distance)
@@ -140,8 +144,8 @@ def written(node: Node) -> str:
     match node:
         case Clause(source):
             return source
-        case Group(parts):
-            return f"({joined(parts) or '*'})"
+        case Group(parts, apart):
+            return f"{'+' * apart}({joined(parts) or '*'})"
         case Either(parts):
             return f"({' OR '.join(map(written, parts))})"
         case Negation(part):
@@ -158,7 +162,7 @@ def replaced(node: Node, changes: dict[Clause, Node]) -> Node:
             return changes.get(node, node)
         case Negation(part):
             return Negation(replaced(part, changes))
-    return type(node)(tuple(replaced(part, changes) for part in node.parts))
+    return replace(node, parts=tuple(replaced(part, changes) for part in node.parts))
 
 
 def wanted_clauses(node: Node) -> Iterator[Clause]:
@@ -178,11 +182,20 @@ def clause(field: str, value: str) -> str:
     return f'{field}:"{doubled}"'
 
 
+def flattened(group: Group) -> Iterator[Node]:
+    """Its parts, without the brackets that change nothing."""
+    for part in group.parts:
+        yield from flattened(part) if isinstance(part, Group) and not part.apart else [part]
+
+
 def refine(query: str, addition: str, *, exclude: bool = False) -> str:
     """The query for those results of `query` that match `addition`, or with `exclude` do not."""
     parts, added = parse(query).parts, _single(parse(addition))
     if exclude:
         added = added.part if isinstance(added, Negation) else Negation(added)
+    group = added if isinstance(added, Group) else Group((added,))
+    if any(isinstance(part, Clause) and part.is_plain for part in flattened(group)):
+        added = Group(group.parts, apart=True)
     return joined(parts if added in parts or added == Group(()) else (*parts, added))
 
 
@@ -191,7 +204,4 @@ def any_of(queries: Iterable[str]) -> str:
 
 
 def _single(group: Group) -> Node:
-    """A plain word keeps its brackets, since in meaning mode it would otherwise blend with its neighbours."""
-    if len(group.parts) != 1 or (isinstance(group.parts[0], Clause) and group.parts[0].is_plain):
-        return group
-    return group.parts[0]
+    return group.parts[0] if len(group.parts) == 1 else group

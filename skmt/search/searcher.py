@@ -62,7 +62,7 @@ class Searcher:
         """An empty query finds every document. Without `facets`, no senses are offered either."""
         if limit < 0 or offset < 0:
             raise SkmtError("The limit and the offset of a search cannot be negative.")
-        view, parsed = self._view(), parse(query)
+        view, parsed = self.view(), parse(query)
         planned = plan(view, parsed, mode)
         page = collapsed(view, partial(_ranking, view, planned, sort), offset, limit)
         cut = [f"Only the first {LONGEST_QUERY:,} characters of the query were read."] * (len(query) > LONGEST_QUERY)
@@ -78,23 +78,23 @@ class Searcher:
         )
 
     def count(self, query: str, *, mode: Mode = "words") -> int:
-        view = self._view()
+        view = self.view()
         return view.reader.count(plan(view, parse(query), mode).condition)
 
     def matching_ids(self, query: str, *, mode: Mode = "words", sort: Sort = "relevance") -> list[int]:
         """Every matching document, duplicates included."""
-        view = self._view()
+        view = self.view()
         planned = plan(view, parse(query), mode)
         return _ranking(view, planned, sort, view.reader.count(planned.condition) + 1).ids
 
     def suggest(self, prefix: str, limit: int = 10) -> list[Suggestion]:
-        return completions(self._view(), prefix, limit) if limit > 0 else []
+        return completions(self.view(), prefix, limit) if limit > 0 else []
 
     def clusters(self, queries: Sequence[str], *, within: str = "", mode: Mode = "words") -> Clusters:
         """The overlaps of up to eight queries, among the documents that match `within`."""
         if len(queries) > MOST_OVERLAPPED:
             raise SkmtError(f"A cluster map takes at most {MOST_OVERLAPPED} queries. Leave some out.")
-        view, places = self._view(), range(len(queries))
+        view, places = self.view(), range(len(queries))
         scope, *conditions = (plan(view, parse(query), mode).condition for query in (within, *queries))
         counts = view.reader.overlaps(conditions, scope)
         totals = tuple(sum(count for bits, count in counts.items() if bits >> place & 1) for place in places)
@@ -109,18 +109,18 @@ class Searcher:
     def clouds(self, query: str, *, mode: Mode = "words", size: int = 40) -> Clouds:
         if not 1 <= size <= LARGEST_CLOUD:
             raise SkmtError(f"A cloud has from 1 to {LARGEST_CLOUD} tags.")
-        view = self._view()
+        view = self.view()
         return clouds_of(view, plan(view, parse(query), mode).condition, size)
 
     def similar(self, document: int, limit: int = 10) -> list[Hit]:
         """The documents closest in meaning to this one, without its exact duplicates."""
-        view = self._view()
+        view = self.view()
         planned, ranking = like(view, document)
         return hits_of(view, planned, collapsed(view, ranking, 0, limit).scores)
 
     def matches(self, document: int, query: str, *, mode: Mode = "words") -> list[Range]:
         """Where the query matches in a document's text, in order and without overlap."""
-        view = self._view()
+        view = self.view()
         with self._catalog.snapshot():
             documents, bodies = self._catalog.documents([document]), self._catalog.bodies([document])
         wanted = plan(view, parse(query), mode).wanted
@@ -128,10 +128,11 @@ class Searcher:
 
     def parts(self, query: str) -> list[Part]:
         """The conditions that the query joins by AND. Their `query` fields, joined by spaces, mean the same."""
-        view = self._view()
+        view = self.view()
         return [_part(view, node) for node in parse(query).parts]
 
-    def _view(self) -> View:
+    def view(self) -> View:
+        """What was last published, for the functions of this package."""
         return View(self._index(), self._catalog, self._collection.ontology, blocked(self._collection))
 
     def _state(self) -> State | None:
@@ -167,7 +168,7 @@ def _ranking(view: View, planned: Plan, sort: Sort, limit: int) -> Found:
     if sort not in get_args(Sort):
         raise SkmtError(f"Results cannot be sorted by {sort}. Choose one of {', '.join(get_args(Sort))}.")
     if sort == "relevance" and planned.sentence:
-        return by_meaning(view, planned, limit)
+        return by_meaning(view, planned, limit).found()
     unranked = sort == "relevance" and not c.is_ranked(planned.condition)
     return view.reader.search(planned.condition, limit, "newest" if unranked else sort)
 
@@ -176,7 +177,7 @@ def _part(view: View, node: Node) -> Part:
     negated = isinstance(node, Negation)
     inner = node.part if isinstance(node, Negation) else node
     if not isinstance(inner, Clause) or not inner.field:
-        return Part(written(node), "", written(inner), negated, None)
+        return Part(written(node), "", written(inner).removeprefix("+"), negated, None)
     senses = resolve(view, inner.value) if inner.field in CONCEPT_FIELDS else []
     concept = view.ontology.concept(senses[0]) if senses else None
     return Part(written(node), inner.field, concept.label if concept else inner.value, negated, concept)

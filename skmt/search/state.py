@@ -10,7 +10,7 @@ from skmt.collection.catalog import Catalog
 from skmt.collection.projection import DamagedProjectionError
 from skmt.search.engines.engine import ENGINES
 
-FORMAT = 1
+FORMAT = 3
 FOLDER = "index"
 CURRENT, NEXT = "current.json", "next.json"
 

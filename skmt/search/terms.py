@@ -10,6 +10,7 @@ import threading
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from itertools import count
 from typing import Any, NamedTuple
@@ -147,6 +148,14 @@ class Words(NamedTuple):
         sequence = np.fromiter(map(places.__getitem__, running), np.uint32, len(running))
         forms = list(places)
         return Words(forms, stems_of(forms, language), sequence, len(title_forms))
+
+    def where(self, term: str, *, stemmed: bool) -> NDArray[np.bool_]:
+        """A mask of the distinct words that have this stem, or this form."""
+        terms, mask, place = self.stems if stemmed else self.forms, np.zeros(len(self.forms), bool), -1
+        with suppress(ValueError):
+            while True:
+                mask[place := terms.index(term, place + 1)] = True
+        return mask
 
 
 def encode_words(title: str, text: str, language: str) -> bytes:

@@ -42,12 +42,12 @@ def content_words(sentence: str) -> list[tuple[str, ...]]:
 
 def query_concepts(view: View, sentence: str) -> dict[int, float]:
     """The concepts that the tagger finds, each with its boost."""
-    numbers = view.ontology.find_all(annotated(view.ontology, sentence).concepts[:_MOST_CONCEPTS]).tolist()
+    numbers = view.ontology.find_all(_annotated(view.ontology, sentence).concepts[:_MOST_CONCEPTS]).tolist()
     return {number: CONCEPT_BOOST for number in numbers if not view.blocked.hidden[number]}
 
 
 @lru_cache(64)
-def annotated(ontology: Ontology, sentence: str) -> Annotation:
+def _annotated(ontology: Ontology, sentence: str) -> Annotation:
     return _tagger(ontology).annotate([Text(sentence)])[0]
 
 

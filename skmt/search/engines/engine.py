@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from ontology.errors import SkmtError
 from skmt.search.batch import Batch
-from skmt.search.conditions import Condition, Not, all_of
+from skmt.search.conditions import Condition
 from skmt.search.results import Sort
 from skmt.settings import Settings
 
@@ -84,16 +84,3 @@ def engine_named(name: str) -> Engine:
 
 def most_frequent(counts: Counts, limit: int) -> Counts:
     return sorted(counts, key=lambda pair: (-pair[1], pair[0]))[:limit]
-
-
-def overlaps_by_counting(reader: Reader, conditions: Sequence[Condition], within: Condition) -> dict[int, int]:
-    """`Reader.overlaps` for an engine that counts quickly: split each non-empty set by the next condition."""
-    sets = [(0, within, reader.count(within))]
-    for bit, condition in enumerate(conditions):
-        halves = []
-        for combination, so_far, total in sets:
-            inside = reader.count(all_of(so_far, condition))
-            halves.append((combination | 1 << bit, all_of(so_far, condition), inside))
-            halves.append((combination, all_of(so_far, Not(condition)) if inside else so_far, total - inside))
-        sets = [half for half in halves if half[2]]
-    return {combination: total for combination, _, total in sets if combination}

@@ -1,97 +1,68 @@
 """A segment of the Whoosh index: a batch of documents, inverted with NumPy into memory-mapped arrays.
 
-Every field is stored alike. Its terms stand in *slots*, document after document, and each distinct term lists its
-slots. A slot gives the document by bisection, and in a sequence field it is the position too.
+Each distinct term lists its slots. A slot gives the document by bisection, and in a sequence field the position too.
 """
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-import xxhash
 
-from ontology.store.container import open_compiled, writing
-from ontology.store.tables import Array, Ragged, Strings, Tables, offsets_of, run_starts
-from skmt.collection.projection import DamagedProjectionError
+from ontology.store.container import writing
+from ontology.store.tables import Array, Ragged, Tables, offsets_of, run_starts
 from skmt.search import conditions as c
-from skmt.search.batch import Batch, Column, offsets_from, renumbered
+from skmt.search.batch import Batch, Column
+from skmt.search.engines.arrays import Dictionary, open_segment, sorted_terms
+from skmt.search.engines.counting import FacetField
 
 Postings = tuple[Array, Array]
 """Documents, as rising rows of the segment, and for each the frequency or level of what was looked for."""
+_MOST_REMEMBERED = 10_000
 
 
 def write_segment(folder: Path, batch: Batch) -> None:
     with writing(folder) as writer:
         writer.add(batch.numbers)
         for field, column in batch.columns.items():
-            writer.add({f"{field}.{name}": array for name, array in _inverted(column, field in c.FACET_FIELDS).items()})
+            writer.add({f"{field}.{name}": array for name, array in _inverted(column, field).items()})
 
 
-def _inverted(column: Column, is_facet: bool) -> Tables:
-    used, codes = renumbered(column.codes.values)
-    encoded = [column.terms[place].encode(errors="replace") for place in used.tolist()]
-    order = sorted(range(len(encoded)), key=encoded.__getitem__)
-    encoded = list(map(encoded.__getitem__, order))
-    ranks = np.empty(len(order), np.uint32)
-    ranks[order] = np.arange(len(order))
-    codes = ranks.take(codes)
+def _inverted(column: Column, field: str) -> Tables:
+    terms, codes = sorted_terms(column)
     # Sorting packed keys is several times faster than a stable argsort.
     keys = codes.astype(np.uint64) << np.uint64(32) | np.arange(len(codes), dtype=np.uint64)
     keys.sort()
-    tables = {
-        "terms.offsets": offsets_from(map(len, encoded)),
-        "terms.values": np.frombuffer(b"".join(encoded), np.uint8),
-        "slots.offsets": offsets_of(codes, len(order)).astype(np.uint32),
-        "slots.values": keys.astype(np.uint32),
-        "starts": column.codes.offsets.astype(np.uint32),
-    }
+    offsets, slots = offsets_of(codes, len(terms)), keys.astype(np.uint32)
+    frequencies = np.diff(offsets)
+    if field in c.SEQUENCE_FIELDS:
+        firsts = run_starts(column.codes.owners().take(slots))
+        firsts[offsets[:-1]] = True
+        frequencies = np.add.reduceat(firsts, offsets[:-1], dtype=np.uint32)
+    tables = Dictionary.tables(terms, column, frequencies) | Ragged(offsets.astype(np.uint32), slots).tables("slots")
     if column.levels is not None:
         tables["levels"] = column.levels
-    if is_facet:
-        tables |= {"codes": codes, "hashes": np.fromiter(map(xxhash.xxh3_64_intdigest, encoded), np.uint64)}
-    return tables
+    return tables | (FacetField.further_tables(terms, codes) if field in c.FACET_FIELDS else {})
 
 
-class Field:
+class Field(Dictionary):
     def __init__(self, tables: Tables, name: str) -> None:
-        self._tables, self._name = tables, name
-        self.terms = Strings(tables, f"{name}.terms")
+        super().__init__(tables, name)
         self.slots = Ragged.stored(tables, f"{name}.slots")
-        self.starts = tables[f"{name}.starts"]
-        """The first slot of each document, and the number of slots."""
         self._levels = tables.get(f"{name}.levels")
+        self._places: dict[str, int | None] = {}
 
     @cached_property
     def lengths(self) -> Array:
         return np.diff(self.starts).astype(np.int64)
 
-    @property
-    def hashes(self) -> Array:
-        """Of each term of a facet field, by which the segments' counts are added up."""
-        return self._tables[f"{self._name}.hashes"]
-
-    def place(self, term: str) -> int:
-        """Where a term is, or would be, among the sorted terms."""
-        return bisect_left(range(len(self.slots)), term, key=self.terms.__getitem__)
-
-    def starting(self, prefix: str) -> range:
-        return range(self.place(prefix), self.place(prefix + "\U0010ffff"))
-
-    def terms_in(self, places: range) -> list[str]:
-        bounds = self._tables[f"{self._name}.terms.offsets"][places.start : places.stop + 1]
-        joined = self._tables[f"{self._name}.terms.values"][bounds[0] : bounds[-1]]
-        return (
-            np.insert(joined, bounds[1:] - bounds[0], 0xFF)
-            .tobytes()
-            .decode(errors="surrogateescape")
-            .split("\udcff")[:-1]
-        )
-
     def slots_of(self, term: str) -> Array:
-        place = self.place(term)
-        return self.slots[place] if place < len(self.slots) and self.terms[place] == term else self.slots.values[:0]
+        place = self._find(term)
+        return self.slots.values[:0] if place is None else self.slots[place]
+
+    def frequency(self, term: str) -> int:
+        place = self._find(term)
+        return 0 if place is None else int(self.frequencies[place])
 
     def postings(self, slots: Array) -> Postings:
         rows = self._rows(slots)
@@ -116,19 +87,21 @@ class Field:
         high = np.minimum(positions + between + 2, self.starts[rows + 1])
         return few[many.searchsorted(low) < many.searchsorted(high)]
 
-    def counts(self, chosen: Array) -> Array:
-        """For each term of a facet field, how many of the documents in a mask have it."""
-        codes = self._tables[f"{self._name}.codes"]
-        if 2 * np.count_nonzero(chosen) < len(chosen):
-            return np.bincount(codes[chosen.repeat(self.lengths)], minlength=len(self.slots))
-        others = np.bincount(codes[(~chosen).repeat(self.lengths)], minlength=len(self.slots))
-        return np.diff(self.slots.offsets) - others
-
     def column(self) -> Column:
         """What was inverted, for merging."""
         codes = np.empty(len(self.slots.values), np.int32)
         codes[self.slots.values] = self.slots.owners()
-        return Column(self.terms_in(range(len(self.slots))), Ragged(self.starts.astype(np.int64), codes), self._levels)
+        terms = self.terms_in(slice(0, len(self.slots)))
+        return Column(terms, Ragged(self.starts.astype(np.int64), codes), self._levels)
+
+    def _find(self, term: str) -> int | None:
+        """Planning, matching and scoring each look the same terms up."""
+        if (found := self._places.get(term, -1)) == -1:
+            if len(self._places) > _MOST_REMEMBERED:
+                self._places.clear()
+            place = self.place(term)
+            found = self._places[term] = place if place < len(self.slots) and self.terms[place] == term else None
+        return found
 
     def _rows(self, slots: Array) -> Array:
         return self.starts.searchsorted(slots, "right") - 1
@@ -136,20 +109,14 @@ class Field:
 
 class SegmentArrays:
     def __init__(self, folder: Path) -> None:
-        compiled = open_compiled(folder)
-        if compiled is None:
-            raise DamagedProjectionError("A file of the search index is missing or damaged.")
-        self._compiled = compiled
-        self.fields = {name: Field(compiled.tables, name) for name in c.TERM_FIELDS}
-        self.numbers = {name: compiled.tables[name] for name in c.NUMBER_FIELDS}
+        self.compiled = open_segment(folder)
+        tables = self.compiled.tables
+        self.fields = {name: Field(tables, name) for name in c.TERM_FIELDS}
+        self.facets = {name: FacetField(tables, name) for name in c.FACET_FIELDS}
+        self.numbers = {name: tables[name] for name in c.NUMBER_FIELDS}
 
     def __len__(self) -> int:
         return len(self.numbers[c.ID])
-
-    def is_intact(self) -> bool:
-        """Read every byte, which opening does only if the file's time or size has changed."""
-        memory = self.numbers[c.ID].base
-        return isinstance(memory, memoryview) and xxhash.xxh3_64_hexdigest(memory) == self._compiled.digest
 
     def batch(self) -> Batch:
         return Batch({name: field.column() for name, field in self.fields.items()}, self.numbers)

@@ -10,10 +10,13 @@ import tantivy
 from ontology.store.tables import Ragged
 from skmt.search import conditions as c
 from skmt.search.batch import Batch, Column, renumbered
-from skmt.search.engines.tantivy_reader import TantivyReader, graded, open_index
+from skmt.search.engines.tantivy_files import open_index
+from skmt.search.engines.tantivy_reader import TantivyReader, graded
+from skmt.search.engines.tantivy_table import BIT, SERIAL, TableWriter, create_table
 from skmt.settings import Settings
 
 _HEAP_BYTES = 200_000_000
+_WITH_SPACES = (c.TERM, c.LABEL)
 
 
 def create(folder: Path, settings: Settings) -> None:
@@ -21,13 +24,13 @@ def create(folder: Path, settings: Settings) -> None:
     for field in c.TERM_FIELDS:
         builder.add_text_field(
             field,
-            fast=field in c.FACET_FIELDS,
-            tokenizer_name="raw" if field in c.FACET_FIELDS else "whitespace",
+            tokenizer_name="raw" if field in _WITH_SPACES else "whitespace",
             index_option="position" if field in c.SEQUENCE_FIELDS else "basic",
         )
-    for field in c.NUMBER_FIELDS:
+    for field in (*c.NUMBER_FIELDS, SERIAL, BIT):
         builder.add_integer_field(field, indexed=field == c.ID, fast=True)
     tantivy.Index(builder.build(), str(folder))
+    create_table(folder)
 
 
 def open_reader(folder: Path, settings: Settings) -> TantivyReader:
@@ -41,6 +44,7 @@ def open_writer(folder: Path, settings: Settings) -> "TantivyWriter":
 class TantivyWriter:
     def __init__(self, folder: Path) -> None:
         self._index = open_index(folder)
+        self._table = TableWriter(folder)
         self._writer: tantivy.IndexWriter | None = None
         newest = self._index.searcher().search(tantivy.Query.all_query(), 1, False, c.ID).hits
         self._highest: int = newest[0][0] if newest else 0
@@ -52,9 +56,9 @@ class TantivyWriter:
     def add(self, batch: Batch) -> None:
         self._highest = max(self._highest, int(batch.numbers[c.ID].max()))
         fields = {
-            field: column.rows() if field in c.FACET_FIELDS else map(" ".join, _with_levels(column).rows())
+            field: column.rows() if field in _WITH_SPACES else map(" ".join, _with_levels(column).rows())
             for field, column in batch.columns.items()
-        } | {field: values.tolist() for field, values in batch.numbers.items()}
+        } | {field: values.tolist() for field, values in (self._table.add(batch) | dict(batch.numbers)).items()}
         writer = self._open()
         for values in zip(*fields.values(), strict=True):
             document = dict(zip(fields, values, strict=True))
@@ -64,6 +68,7 @@ class TantivyWriter:
 
     def commit(self) -> None:
         if self._writer:
+            self._table.commit(self._index)
             self._writer.commit()
 
     def is_outgrown(self) -> bool:

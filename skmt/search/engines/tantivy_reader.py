@@ -1,114 +1,74 @@
 """Searching the Tantivy index. Queries are built from objects: its parser gets negation wrong."""
 
-import zlib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import orjson
+import numpy as np
 import tantivy
 from tantivy import Occur, Query
 
+from ontology.store.tables import Array
 from skmt.collection.projection import DamagedProjectionError
 from skmt.search import conditions as c
-from skmt.search.engines.engine import Counts, Found, most_frequent, overlaps_by_counting
+from skmt.search.engines.arrays import verify_segment
+from skmt.search.engines.counting import count_facet, count_overlaps
+from skmt.search.engines.engine import Counts, Found
+from skmt.search.engines.tantivy_files import check_files, open_index, reporting_damage
+from skmt.search.engines.tantivy_table import TableSegment, count_of, listed_segments, serial_end, serial_mask
 from skmt.search.results import Sort
 
 _LEVELS = range(1, c.LEVELS + 1)
-_DAMAGED = "A file of the search index is missing or damaged."
-_READ_AT_ONCE = 1 << 22
 
 
 def graded(concept: str, level: int) -> str:
     return f"{concept}|{level}"
 
 
-@contextmanager
-def _reporting_damage() -> Iterator[None]:
-    try:
-        yield
-    except (KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # A panic in Rust is no `Exception`.
-        raise DamagedProjectionError(_DAMAGED) from error
-
-
-def open_index(folder: Path) -> tantivy.Index:
-    with _reporting_damage():
-        index = tantivy.Index.open(str(folder))
-        index.config_reader("manual")
-        # Reading every byte would slow each start, so only files touched since the last commit are checked.
-        _check_files(folder, since=(folder / "meta.json").stat().st_mtime_ns)
-    return index
-
-
-def _check_files(folder: Path, since: int) -> None:
-    """Each file ends with JSON that holds the checksum of the rest, the length of that JSON and a magic number."""
-    segments = {
-        each["segment_id"].replace("-", "") for each in orjson.loads((folder / "meta.json").read_bytes())["segments"]
-    }
-    for path in folder.iterdir():
-        if path.stem in segments and (status := path.stat()).st_mtime_ns > since:
-            with path.open("rb") as file:
-                file.seek(-8, 2)
-                footer = int.from_bytes(file.read(4), "little")
-                size = file.seek(status.st_size - 8 - footer)
-                expected, checksum = orjson.loads(file.read(footer))["crc"], 0
-                file.seek(0)
-                for start in range(0, size, _READ_AT_ONCE):
-                    checksum = zlib.crc32(file.read(min(_READ_AT_ONCE, size - start)), checksum)
-            if checksum != expected:
-                raise DamagedProjectionError(_DAMAGED)
-
-
 class TantivyReader:
     def __init__(self, folder: Path) -> None:
+        listed = listed_segments(folder)
         index = open_index(folder)
         self._folder, self._schema, self._searcher = folder, index.schema, index.searcher()
+        self._table = [TableSegment(folder, name) for name in listed]
+        if listed != listed_segments(folder):
+            raise DamagedProjectionError("The search index changed while it was being opened.")
+        # One page asks about the same documents several times.
+        self._masks = lru_cache(4)(self._find_masks)
 
     def search(self, condition: c.Condition, limit: int, sort: Sort) -> Found:
         query, by_date = self._query(condition), sort != "relevance"
         order = tantivy.Order.Asc if sort == "oldest" else tantivy.Order.Desc
         limit = min(limit, self._searcher.num_docs + 1)
-        with _reporting_damage():
+        with reporting_damage():
             result: Any = self._searcher.search(query, limit, True, c.DATE if by_date else None, order=order)
             hits = result.hits
             ids: Any = self._searcher.fast_field_values(c.ID, [address for _, address in hits])
         return Found(result.count, ids, [0.0 if by_date else score for score, _ in hits])
 
     def count(self, condition: c.Condition) -> int:
-        return self._count(self._query(condition))
+        return count_of(self._searcher, self._query(condition))
 
     def facets(self, condition: c.Condition, limits: Mapping[str, int]) -> dict[str, Counts]:
-        query = self._query(condition)
-        found = self._aggregate(
-            query, {field: {"size": limit, "segment_size": 2 * limit + 100} for field, limit in limits.items()}
-        )
-        # Each segment reports only its own most frequent terms, so the sums may fall short.
-        unsure = {
-            field: {"size": limits[field], "include": [bucket["key"] for bucket in result["buckets"]]}
-            for field, result in found.items()
-            if result["doc_count_error_upper_bound"] and self._searcher.num_segments > 1
-        }
-        if unsure:
-            found |= self._aggregate(query, unsure)
+        masks = self._masks(condition)
         return {
-            field: most_frequent([(each["key"], each["doc_count"]) for each in found[field]["buckets"]], limit)
+            field: count_facet([segment.facets[field] for segment in self._table], masks, limit)
             for field, limit in limits.items()
         }
 
     def overlaps(self, conditions: Sequence[c.Condition], within: c.Condition) -> dict[int, int]:
-        return overlaps_by_counting(self, conditions, within)
+        scope, *masks = (np.concatenate([np.zeros(0, bool), *self._masks(each)]) for each in (within, *conditions))
+        return count_overlaps(masks, scope)
 
     def frequency(self, field: str, term: str) -> int:
         terms = [graded(term, level) for level in _LEVELS] if field in c.CONCEPT_FIELDS else [term]
-        with _reporting_damage():
+        with reporting_damage():
             return sum(self._searcher.doc_freq(field, each) for each in terms)
 
     def vocabulary(self, field: str, prefix: str) -> Counts:
-        with _reporting_damage():
+        with reporting_damage():
             terms = self._searcher.terms_with_prefix(field, prefix)
         if field not in c.CONCEPT_FIELDS:
             return terms
@@ -118,19 +78,14 @@ class TantivyReader:
         return list(totals.items())
 
     def verify(self) -> None:
-        with _reporting_damage():
-            _check_files(self._folder, since=-1)
+        with reporting_damage():
+            check_files(self._folder, since=-1)
+        for segment in self._table:
+            verify_segment(segment.compiled)
 
-    def _count(self, query: Query) -> int:
-        with _reporting_damage():
-            result: Any = self._searcher.search(query, 1, True, c.ID)
-        return int(result.count)
-
-    def _aggregate(self, query: Query, requests: Mapping[str, dict[str, Any]]) -> dict[str, Any]:
-        with _reporting_damage():
-            return self._searcher.aggregate(
-                query, {field: {"terms": {"field": field, **request}} for field, request in requests.items()}
-            )
+    def _find_masks(self, condition: c.Condition) -> list[Array]:
+        matching = serial_mask(self._searcher, self._schema, self._query(condition), serial_end(self._table))
+        return [matching.take(segment.serials) for segment in self._table]
 
     def _query(self, condition: c.Condition) -> Query:
         match condition:

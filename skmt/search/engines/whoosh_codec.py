@@ -1,5 +1,6 @@
 """A Whoosh codec for segments of arrays. Whoosh's standard codec spends too long on each posting that it writes."""
 
+import uuid
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,8 @@ class ArrayCodec(Codec):  # type: ignore[misc]
     """Only for reading: `segment.write_segment` writes a whole segment at once."""
 
     def new_segment(self, storage: Storage, indexname: str) -> W3Segment:
-        return W3Segment(self, indexname)
+        # Whoosh's own names come from `random`, which a host program may have seeded.
+        return W3Segment(self, indexname, segid=uuid.uuid4().hex)
 
     def terms_reader(self, storage: Storage, segment: W3Segment) -> "_Terms":
         return _Terms(storage.arrays(segment))
@@ -67,26 +69,26 @@ class _Terms(TermsReader):  # type: ignore[misc]
         self._arrays = arrays
 
     def __contains__(self, term: tuple[str, bytes]) -> bool:
-        return len(self._arrays.fields[term[0]].slots_of(term[1].decode())) > 0
+        return self.doc_frequency(*term) > 0
 
     def doc_frequency(self, fieldname: str, text: bytes) -> int:
-        return len(self._postings(fieldname, text)[0])
+        return self._arrays.fields[fieldname].frequency(text.decode())
 
     def term_info(self, fieldname: str, text: bytes) -> TermInfo:
-        rows, weights = self._postings(fieldname, text)
-        if not len(rows):
+        postings = self._postings(fieldname, text)
+        if not len(postings[0]):
             raise TermNotFound(text)
-        lengths = self._arrays.fields[fieldname].lengths[rows]
-        return TermInfo(
-            *map(int, (weights.sum(), len(rows), lengths.min(), lengths.max(), weights.max(), *rows[[0, -1]]))
-        )
+        return self._info(fieldname, *postings)
 
     def matcher(self, fieldname: str, text: bytes, format_: Any, scorer: Any = None) -> ListMatcher:
         rows, weights = self._postings(fieldname, text)
-        info = self.term_info(fieldname, text)
-        return ListMatcher(
-            rows.tolist(), weights.tolist(), None, format_, scorer, term=(fieldname, text), terminfo=info
-        )
+        info, term = self._info(fieldname, rows, weights), (fieldname, text)
+        return ListMatcher(rows.tolist(), weights.tolist(), None, format_, scorer, term=term, terminfo=info)
+
+    def _info(self, fieldname: str, rows: Array, weights: Array) -> TermInfo:
+        lengths = self._arrays.fields[fieldname].lengths[rows]
+        facts = weights.sum(), len(rows), lengths.min(), lengths.max(), weights.max(), rows[0], rows[-1]
+        return TermInfo(*map(int, facts))
 
     def _postings(self, fieldname: str, text: bytes) -> Postings:
         return self._arrays.postings(c.Term(fieldname, text.decode()))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from math import log1p
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,11 @@ from whoosh.reading import SegmentReader
 from whoosh.searching import Searcher
 
 from ontology.store.tables import Array
-from skmt.collection.projection import DamagedProjectionError
 from skmt.search import conditions as c
 from skmt.search.batch import offsets_from
-from skmt.search.engines.engine import Counts, Found, most_frequent
+from skmt.search.engines.arrays import verify_segment
+from skmt.search.engines.counting import count_facet, count_overlaps
+from skmt.search.engines.engine import Counts, Found
 from skmt.search.engines.segment import SegmentArrays
 from skmt.search.engines.whoosh_codec import Storage, live_rows, read_contents
 from skmt.search.results import Sort
@@ -101,7 +103,6 @@ class WhooshReader:
         )
         # One page asks about the same documents several times.
         self._matches = lru_cache(32)(self._find)
-        self._facet_places = lru_cache(None)(self._unite_terms)
 
     def search(self, condition: c.Condition, limit: int, sort: Sort) -> Found:
         rows = np.flatnonzero(self._matches(condition))
@@ -119,31 +120,31 @@ class WhooshReader:
         return int(np.count_nonzero(self._matches(condition)))
 
     def facets(self, condition: c.Condition, limits: Mapping[str, int]) -> dict[str, Counts]:
-        masks = np.split(self._matches(condition), self._starts[1:-1])
-        return {field: self._facet(field, masks, limit) for field, limit in limits.items()}
+        mask = self._matches(condition)
+        masks = [mask[start:end] for start, end in pairwise(self._starts)]
+        return {
+            field: count_facet([part.arrays.facets[field] for part in self._parts], masks, limit)
+            for field, limit in limits.items()
+        }
 
     def overlaps(self, conditions: Sequence[c.Condition], within: c.Condition) -> dict[int, int]:
-        combinations = np.zeros(len(self._ids), np.int64)
-        for bit, condition in enumerate(conditions):
-            combinations[self._matches(condition)] |= 1 << bit
-        counts = np.bincount(combinations[self._matches(within)]).tolist()
-        return {combination: count for combination, count in enumerate(counts) if combination and count}
+        return count_overlaps(map(self._matches, conditions), self._matches(within))
 
     def frequency(self, field: str, term: str) -> int:
-        return sum(len(part.arrays.postings(c.Term(field, term))[0]) for part in self._parts)
+        return sum(part.arrays.fields[field].frequency(term) for part in self._parts)
 
     def vocabulary(self, field: str, prefix: str) -> Counts:
         totals: Counter[str] = Counter()
         for part in self._parts:
             stored = part.arrays.fields[field]
             places = stored.starting(prefix)
-            frequencies = np.diff(stored.slots.offsets[places.start : places.stop + 1]).tolist()
+            frequencies = stored.frequencies[places].tolist()
             totals.update(dict(zip(stored.terms_in(places), frequencies, strict=True)))
         return list(totals.items())
 
     def verify(self) -> None:
-        if not all(part.arrays.is_intact() for part in self._parts):
-            raise DamagedProjectionError("A file of the search index is damaged.")
+        for part in self._parts:
+            verify_segment(part.arrays.compiled)
 
     def _find(self, condition: c.Condition) -> Array:
         return _joined([part.matches(condition) for part in self._parts]).astype(bool)
@@ -176,29 +177,6 @@ class WhooshReader:
         found = [part.arrays.postings(leaf) for part in self._parts]
         rows = [rows + start for (rows, _), start in zip(found, self._starts, strict=False)]
         return _joined(rows), _joined([counts for _, counts in found])
-
-    def _unite_terms(self, field: str) -> tuple[int, list[Array]]:
-        """Number the distinct terms of all the segments: how many there are, and each segment's numbers."""
-        hashes = [part.arrays.fields[field].hashes for part in self._parts]
-        distinct, places = np.unique(np.concatenate(hashes), return_inverse=True)
-        return len(distinct), np.split(places, offsets_from(map(len, hashes))[1:-1])
-
-    def _facet(self, field: str, masks: list[Array], limit: int) -> Counts:
-        if not self._parts:
-            return []
-        size, places = self._facet_places(field)
-        totals = np.zeros(size, np.int64)
-        for part, mask, numbers in zip(self._parts, masks, places, strict=True):
-            totals[numbers] += part.arrays.fields[field].counts(mask)
-        present = totals[totals > 0]
-        bar = np.sort(present)[-limit] if len(present) > limit else 1
-        found: dict[str, int] = {}
-        for part, numbers in zip(self._parts, places, strict=True):
-            counts, terms = totals[numbers], part.arrays.fields[field].terms
-            # A segment's terms are sorted, so of those that tie for the last place only its first can win.
-            chosen = np.append(np.flatnonzero(counts > bar), np.flatnonzero(counts == bar)[:limit])
-            found.update(zip(map(terms.__getitem__, chosen.tolist()), counts[chosen].tolist(), strict=True))
-        return most_frequent(list(found.items()), limit)
 
 
 def _joined(arrays: list[Array]) -> Array:

@@ -10,17 +10,13 @@ from whoosh.index import TOC, clean_files
 
 from skmt.search import conditions as c
 from skmt.search.batch import Batch
+from skmt.search.engines.arrays import TERMS_IN_MEMORY, worth_merging
 from skmt.search.engines.segment import write_segment
 from skmt.search.engines.whoosh_codec import INDEX_NAME, ArrayCodec, Storage, live_rows, read_contents
 
 MOST_WORDS = 20_000_000
 """Beyond this, or `MOST_DOCUMENTS`, a page of results for a broad query is no longer instant."""
 MOST_DOCUMENTS = 60_000
-
-_TERMS_IN_MEMORY = 8_000_000
-_MOST_SEGMENTS = 6
-_LARGEST_MERGED = 3_000_000
-"""In words. Larger segments are left alone, which bounds the memory that a merge needs."""
 
 
 class WhooshWriter:
@@ -43,14 +39,14 @@ class WhooshWriter:
     def add(self, batch: Batch) -> None:
         self._highest = max(self._highest, int(batch.numbers[c.ID].max()))
         self._waiting.append(batch)
-        if sum(batch.size for batch in self._waiting) > _TERMS_IN_MEMORY:
+        if sum(batch.size for batch in self._waiting) > TERMS_IN_MEMORY:
             self._flush()
 
     def commit(self) -> None:
-        for segment in self._worth_merging():
+        for segment in worth_merging({segment: self._sizes(segment) for segment in self._segments}):
             self._segments.remove(segment)
             self._waiting.append(self._storage.arrays(segment).batch().only(live_rows(segment)))
-            if sum(batch.size for batch in self._waiting) > 3 * _TERMS_IN_MEMORY:
+            if sum(batch.size for batch in self._waiting) > 2 * TERMS_IN_MEMORY:
                 self._flush()
         self._flush()
         self._generation += 1
@@ -65,7 +61,9 @@ class WhooshWriter:
     def is_outgrown(self) -> bool:
         documents = sum(segment.doc_count() for segment in self._segments)
         documents += sum(len(batch.numbers[c.ID]) for batch in self._waiting)
-        return documents > MOST_DOCUMENTS or sum(map(self._words, self._segments)) > MOST_WORDS
+        words = sum(map(self._words, self._segments))
+        words += sum(len(batch.columns[c.TEXT].codes.values) for batch in self._waiting)
+        return documents > MOST_DOCUMENTS or words > MOST_WORDS
 
     def close(self) -> None:
         self._waiting.clear()
@@ -77,6 +75,10 @@ class WhooshWriter:
     def _words(self, segment: W3Segment) -> int:
         return int(self._storage.arrays(segment).fields[c.TEXT].lengths[live_rows(segment)].sum())
 
+    def _sizes(self, segment: W3Segment) -> tuple[int, int]:
+        lengths = sum(field.lengths for field in self._storage.arrays(segment).fields.values())
+        return int(np.sum(lengths, where=live_rows(segment))), int(np.sum(lengths))
+
     def _flush(self) -> None:
         if documents := sum(len(batch.numbers[c.ID]) for batch in self._waiting):
             segment = ArrayCodec().new_segment(self._storage, INDEX_NAME)
@@ -84,23 +86,3 @@ class WhooshWriter:
             write_segment(self._folder / segment.segment_id(), Batch.joined(self._waiting))
             self._segments.append(segment)
         self._waiting = []
-
-    def _worth_merging(self) -> list[W3Segment]:
-        """Segments with much that is deleted and, when there are too many, the smallest ones of similar size."""
-        words = {segment: self._words(segment) for segment in self._segments}
-        chosen = [
-            segment
-            for segment in self._segments
-            if 3 * words[segment] < 2 * self._storage.arrays(segment).fields[c.TEXT].starts[-1].item()
-        ]
-        small = sorted(
-            (each for each in words if each not in chosen and words[each] < _LARGEST_MERGED), key=words.__getitem__
-        )
-        if len(small) >= _MOST_SEGMENTS:
-            gathered = 0
-            for place, segment in enumerate(small):
-                if place >= 2 and words[segment] > gathered:
-                    break
-                chosen.append(segment)
-                gathered += words[segment]
-        return chosen

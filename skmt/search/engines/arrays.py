@@ -1,0 +1,93 @@
+"""What the two local engines keep in memory-mapped arrays: dictionaries of terms, in segments that are merged."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import xxhash
+
+from ontology.store.container import Compiled, open_compiled
+from ontology.store.tables import Array, Strings, Tables
+from skmt.collection.projection import DamagedProjectionError
+from skmt.search.batch import Column, offsets_from, renumbered
+
+DAMAGED = "A file of the search index is missing or damaged."
+TERMS_IN_MEMORY = 8_000_000
+"""How many a writer gathers before it makes a segment of them."""
+
+_MOST_SEGMENTS = 6
+_Segment = TypeVar("_Segment")
+
+
+def open_segment(folder: Path) -> Compiled:
+    if (compiled := open_compiled(folder)) is None:
+        raise DamagedProjectionError(DAMAGED)
+    return compiled
+
+
+def verify_segment(compiled: Compiled) -> None:
+    """Read every byte, which opening does only if the file's time or size has changed."""
+    memory = next(iter(compiled.tables.values())).base
+    if not isinstance(memory, memoryview) or xxhash.xxh3_64_hexdigest(memory) != compiled.digest:
+        raise DamagedProjectionError(DAMAGED)
+
+
+def worth_merging(sizes: Mapping[_Segment, tuple[int, int]]) -> list[_Segment]:
+    """Given how many terms each segment has in live documents and in all: those with many deleted ones and, when
+    there are too many segments, the smallest of similar size. Large ones stay, which bounds a merge's memory."""
+    chosen = [segment for segment, (live, stored) in sizes.items() if 3 * live < 2 * stored]
+    small = [segment for segment, (live, _) in sizes.items() if segment not in chosen and live < TERMS_IN_MEMORY]
+    if len(small) >= _MOST_SEGMENTS:
+        gathered = 0
+        for place, segment in enumerate(sorted(small, key=sizes.__getitem__)):
+            if place >= 2 and sizes[segment][0] > 2 * gathered:
+                break
+            chosen.append(segment)
+            gathered += sizes[segment][0]
+    return chosen
+
+
+def sorted_terms(column: Column) -> tuple[list[bytes], Array]:
+    """The terms that are in use, in order, and the column's codes as places among them."""
+    used, codes = renumbered(column.codes.values)
+    encoded = list(map(str.encode, map(column.terms.__getitem__, used.tolist())))
+    order = sorted(range(len(encoded)), key=encoded.__getitem__)
+    ranks = np.empty(len(order), np.uint16 if len(order) <= 1 << 16 else np.uint32)
+    ranks[order] = np.arange(len(order))
+    return list(map(encoded.__getitem__, order)), ranks.take(codes)
+
+
+class Dictionary:
+    """One field of a segment. Its terms stand in *slots*, document after document."""
+
+    def __init__(self, tables: Tables, field: str) -> None:
+        self.terms = Strings(tables, f"{field}.terms")
+        self.starts = tables[f"{field}.starts"]
+        """The first slot of each document, and the number of slots."""
+        self.frequencies = tables[f"{field}.frequencies"]
+        """How many documents have each term."""
+        self._bounds, self._bytes = tables[f"{field}.terms.offsets"], tables[f"{field}.terms.values"]
+
+    @staticmethod
+    def tables(terms: list[bytes], column: Column, frequencies: Array) -> dict[str, Array]:
+        return {
+            "terms.offsets": offsets_from(map(len, terms)),
+            "terms.values": np.frombuffer(b"".join(terms), np.uint8),
+            "starts": column.codes.offsets.astype(np.uint32),
+            "frequencies": frequencies.astype(np.uint32),
+        }
+
+    def place(self, term: str) -> int:
+        """Where a term is, or would be, among the sorted terms."""
+        return bisect_left(range(len(self.frequencies)), term, key=self.terms.__getitem__)
+
+    def starting(self, prefix: str) -> slice:
+        return slice(self.place(prefix), self.place(prefix + "\U0010ffff"))
+
+    def terms_in(self, places: slice) -> list[str]:
+        bounds = self._bounds[places.start : places.stop + 1]
+        # No UTF-8 text has this byte, so one call can decode all the terms.
+        separated = np.insert(self._bytes[bounds[0] : bounds[-1]], bounds[1:] - bounds[0], 0xFF)
+        return separated.tobytes().decode(errors="surrogateescape").split("\udcff")[:-1]

@@ -1,0 +1,140 @@
+"""The table beside a Tantivy index from which facets are counted, several times faster than Tantivy aggregates.
+
+Each version of a document gets a serial number, in the index and in the table. The table is committed first and loses
+a row only after the index has, so it always has the rows of all that the index can match.
+"""
+
+import shutil
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import tantivy
+from tantivy import Query
+
+from ontology.files import replacing
+from ontology.store.container import writing
+from ontology.store.tables import Array
+from skmt.search import conditions as c
+from skmt.search.batch import Batch
+from skmt.search.engines.arrays import TERMS_IN_MEMORY, Dictionary, open_segment, sorted_terms, worth_merging
+from skmt.search.engines.counting import FacetField
+from skmt.search.engines.tantivy_files import reporting_damage
+
+SERIAL, BIT = "serial", "bit"
+
+_FOLDER, _LIST = "facets", "segments.json"
+_BLOCK = 48
+"""So many bits can be summed exactly in a float."""
+_BLOCKS_AT_ONCE = 60_000
+"""Tantivy refuses more than 65,000 buckets."""
+
+
+def create_table(folder: Path) -> None:
+    (folder / _FOLDER).mkdir()
+    (folder / _FOLDER / _LIST).write_bytes(b"[]")
+
+
+def listed_segments(folder: Path) -> list[str]:
+    with reporting_damage():
+        return msgspec.json.decode((folder / _FOLDER / _LIST).read_bytes(), type=list[str])
+
+
+class TableSegment:
+    def __init__(self, folder: Path, name: str) -> None:
+        self.name = name
+        self.compiled = open_segment(folder / _FOLDER / name)
+        self.serials = self.compiled.tables[SERIAL]
+        self.facets = {field: FacetField(self.compiled.tables, field) for field in c.FACET_FIELDS}
+        self.end: int = self.compiled.facts["end"]
+
+
+def serial_end(segments: Sequence[TableSegment]) -> int:
+    return max((segment.end for segment in segments), default=0)
+
+
+def count_of(searcher: tantivy.Searcher, query: Query) -> int:
+    with reporting_damage():
+        # Ordering by a field spares Tantivy the scoring.
+        result: Any = searcher.search(query, 1, True, SERIAL)
+    return int(result.count)
+
+
+def serial_mask(searcher: tantivy.Searcher, schema: tantivy.Schema, query: Query, end: int) -> Array:
+    """Which serial numbers below `end` match.
+
+    A hit costs two Python objects, so many hits come as a bitmap instead: each document holds a power of two, and
+    Tantivy sums those for each block of serial numbers.
+    """
+    count, blocks = count_of(searcher, query), end // _BLOCK + 1
+    with reporting_damage():
+        if count < 5 * blocks:
+            mask = np.zeros(end, bool)
+            mask[[serial for serial, _ in searcher.search(query, count + 1, False, SERIAL).hits]] = True
+            return mask
+        sums = np.zeros(blocks, "<u8")
+        histogram = {"histogram": {"field": SERIAL, "interval": _BLOCK}, "aggs": {BIT: {"sum": {"field": BIT}}}}
+        for first in range(0, blocks, _BLOCKS_AT_ONCE):
+            low, high = first * _BLOCK, (first + _BLOCKS_AT_ONCE) * _BLOCK - 1
+            stretch = Query.range_query(schema, SERIAL, tantivy.FieldType.Integer, low, high)
+            part = query.and_must_match(stretch) if blocks > _BLOCKS_AT_ONCE else query
+            buckets = searcher.aggregate(part, {SERIAL: histogram})[SERIAL]["buckets"]
+            sums[[int(each["key"]) // _BLOCK for each in buckets]] = [int(each[BIT]["value"] or 0) for each in buckets]
+    return np.unpackbits(sums.view(np.uint8).reshape(-1, 8)[:, : _BLOCK // 8], bitorder="little").view(bool)
+
+
+class TableWriter:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._segments = [TableSegment(folder, name) for name in listed_segments(folder)]
+        self._next = self._committed = serial_end(self._segments)
+        self._waiting: list[Batch] = []
+
+    def add(self, batch: Batch) -> dict[str, Array]:
+        """Returns the numbers to put in the index with the documents."""
+        serials = np.arange(self._next, self._next + len(batch.numbers[c.ID]))
+        self._next += len(serials)
+        self._gather(Batch({field: batch.columns[field] for field in c.FACET_FIELDS}, {SERIAL: serials}))
+        return {SERIAL: serials, BIT: 1 << serials % _BLOCK}
+
+    def commit(self, index: tantivy.Index) -> None:
+        """Call this just before the index's commit."""
+        index.reload()
+        live = serial_mask(index.searcher(), index.schema, Query.all_query(), self._next)
+        live[self._committed :] = True
+        sizes = {}
+        for segment in self._segments:
+            lengths = sum(np.diff(field.starts) for field in segment.facets.values())
+            sizes[segment] = int(np.sum(lengths, where=live[segment.serials])), int(np.sum(lengths))
+        for segment in worth_merging(sizes):
+            self._segments.remove(segment)
+            columns = {name: field.column() for name, field in segment.facets.items()}
+            self._gather(Batch(columns, {SERIAL: segment.serials}).only(live[segment.serials]))
+        self._flush()
+        self._committed, names = self._next, [segment.name for segment in self._segments]
+        with replacing(self._folder / _FOLDER / _LIST) as draft:
+            draft.write_bytes(msgspec.json.encode(names))
+        for path in (self._folder / _FOLDER).iterdir():
+            if path.is_dir() and path.name not in names:
+                shutil.rmtree(path, ignore_errors=True)
+
+    def _gather(self, batch: Batch) -> None:
+        self._waiting.append(batch)
+        if sum(each.size for each in self._waiting) > TERMS_IN_MEMORY:
+            self._flush()
+
+    def _flush(self) -> None:
+        if not self._waiting:
+            return
+        batch, name, self._waiting = Batch.joined(self._waiting), uuid.uuid4().hex, []
+        with writing(self._folder / _FOLDER / name) as writer:
+            writer.add(batch.numbers)
+            writer.facts["end"] = self._next
+            for field, column in batch.columns.items():
+                terms, codes = sorted_terms(column)
+                tables = Dictionary.tables(terms, column, np.bincount(codes)) | FacetField.further_tables(terms, codes)
+                writer.add({f"{field}.{table}": array for table, array in tables.items()})
+        self._segments.append(TableSegment(self._folder, name))
