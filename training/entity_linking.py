@@ -5,17 +5,17 @@ A link shows what a name means, or that it means something the ontology lacks. R
 """
 
 import bz2
-import json
 import lzma
 import re
 import tarfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from lxml import etree
 
-from ontology.readers.article import ENGLISH_WIKI, page_id
+from ontology.readers.article import ENGLISH_WIKI, SIMPLE_WIKI, page_id
 from ontology.readers.wikitext import Site, parse_page
 from ontology.store.loading import open_ontology
 from ontology.store.ontology import Ontology
@@ -23,7 +23,7 @@ from ontology.store.tables import Array
 from skmt.tagger.annotation import Text
 from skmt.tagger.capitals import capitals_of
 from skmt.tagger.contexts import contexts_of
-from skmt.tagger.linking import activation, standing, surroundings, unknown_standing
+from skmt.tagger.linking import MainNames, activation, standing, surroundings, unknown_standing
 from skmt.tagger.models import MODELS
 from skmt.tagger.ranker import SURE
 from skmt.tagger.readings import find_candidates
@@ -38,7 +38,7 @@ from training.softmax import fit_softmax
 _DUMPS = ("enwiki-minidump.xml.bz2", "enwiki-2017-export-with-categories.xml.xz", "enwiki-2016-head.xml.bz2")
 _HEADING = re.compile(r"\n==.*")
 _FOLDS = 4
-_PENALTY = 3e-4
+_PENALTY = 2e-3
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,15 +70,10 @@ def _pages() -> Iterator[tuple[str, str]]:
         data = (bz2 if name.endswith("bz2") else lzma).decompress((KNOWLEDGE / "mediawiki-xml" / name).read_bytes())
         for page in etree.fromstring(data, etree.XMLParser(recover=True, huge_tree=True)).iter("{*}page"):
             yield page.findtext("{*}title", ""), page.findtext("{*}revision/{*}text", "")
-    for name in ("enwiki-wikitext/assorted.tar.xz", "mediawiki-api/revisions-bands-2025.tar.xz"):
-        with tarfile.open(KNOWLEDGE / name) as archive:
-            for member in archive:
-                text = file.read().decode() if (file := archive.extractfile(member)) else ""
-                if member.name.endswith(".json"):
-                    for page in json.loads(text)["query"]["pages"].values():
-                        yield from ((page["title"], each["slots"]["main"]["*"]) for each in page.get("revisions", ()))
-                else:
-                    yield member.name.rpartition("/")[2].rpartition(".")[0].replace("-", " "), text
+    with tarfile.open(KNOWLEDGE / "enwiki-wikitext/assorted.tar.xz") as archive:
+        for member in archive:
+            if file := archive.extractfile(member):
+                yield Path(member.name).stem.replace("-", " "), file.read().decode()
 
 
 def passages() -> Iterator[Passage]:
@@ -109,8 +104,9 @@ def examples_of(
     found = find_candidates(words, capitals, np.ones(len(batch), bool), ontology)
     found = found.keep((lexicon.cases[found.senses] != LOWER) | (lexicon.ranks[found.senses] == 0))
     matches, documents = found.matches, words.documents[found.matches.firsts]
-    known = standing(found, words, ontology) | surroundings(found, words, capitals, contexts_of(words), ontology)
-    unknown = unknown_standing(matches, words, capitals)
+    known = standing(found, MainNames(ontology)(found), words, ontology)
+    known |= surroundings(found, words, capitals, contexts_of(words), ontology)
+    unknown = unknown_standing(found, words, capitals, ontology)
     owners = np.concatenate([found.owners, np.arange(len(matches))])
     order, size = np.argsort(owners, kind="stable"), len(found.owners)
     features = {name: np.pad(values, (0, len(matches))) for name, values in known.items()}
@@ -125,8 +121,9 @@ def examples_of(
 
     anchors = words.written(matches.firsts, matches.ends)
     targets = [batch[each].targets.pop(anchor, "") for each, anchor in zip(documents.tolist(), anchors, strict=True)]
-    concepts = ontology.find_all(targets)
-    right = found.concepts == concepts[found.owners]
+    right = found.concepts == ontology.find_all(targets)[found.owners]
+    in_simple = [SIMPLE_WIKI + target.removeprefix(ENGLISH_WIKI) for target in targets]
+    right |= found.concepts == ontology.find_all(in_simple)[found.owners]
     namesake = np.array(list(map(_is_namesake, anchors, targets)))
     usable = (found.any(right) | namesake) & (words.cases[matches.firsts] != LOWER)
     rows = order[usable[owners[order]]]
@@ -161,14 +158,15 @@ def report(examples: Examples) -> None:
         for fold in range(_FOLDS):
             held = examples.pages % _FOLDS == fold
             scores[held] = examples.table(names)[held] @ fit(examples, names, ~held)
-        errors, loss = 1 - examples.right[best_of(scores, owners)], -np.log(softmax(scores, owners)[examples.right])
-        print(f"  without {left_out:14} {errors.mean():.2%}  {loss.mean():.3f}")
+        errors = 1 - examples.right[best_of(scores, owners)]
+        loss = -np.log(np.bincount(owners, softmax(scores, owners) * examples.right))
+        print(f"  without {left_out:14} {errors.mean():.2%}  {loss.mean():.4f}")
 
 
 def train() -> dict[str, Array]:
     ontology = open_ontology()
     vocabulary = new_vocabulary(ontology.lexicon)
-    weights = {"popularity: of the name": 1.0}
+    weights = {"popularity: among its rivals": 1.0}
     # Activation spreads from the names that are sure, which takes weights to tell.
     for _ in range(2):
         examples = all_examples(weights, ontology, vocabulary)

@@ -22,6 +22,7 @@ from skmt.tagger.records import Tagged, present
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
 @json_option
+@click.option("--format", "form", type=click.Choice(["text", "json", "tei"]), default="text", help="What to print.")
 @click.option("--jsonl", is_flag=True, help='FILE holds a record such as {"id": 1, "text": "…"} on each line.')
 @tagger_options
 @click.option(
@@ -33,16 +34,25 @@ from skmt.tagger.records import Tagged, present
 )
 @click.option("--workers", type=click.IntRange(1, 256), default=1, show_default=True, help="Processes for --jsonl.")
 @click.pass_obj
-def tag(home: Path, /, file: str, as_json: bool, jsonl: bool, ontology: str, workers: int, **options: Any) -> None:
+def tag(
+    home: Path, /, file: str, as_json: bool, form: str, jsonl: bool, ontology: str, workers: int, **options: Any
+) -> None:
     """Show the meanings in FILE, or in standard input if it is -."""
     setup = Setup(home, ontology == "wordnet", Options(**options))
+    if jsonl and form == "tei":
+        raise click.UsageError("--jsonl always prints JSON Lines. Leave out --format tei.")
     if jsonl:
         _tag_records(file, setup, workers)
         return
     text, extracted = _read(file)
     tagger = tagger_for(setup)
+    if form == "tei":
+        from skmt.tagger.tei import tei
+
+        sys.stdout.buffer.writelines(tei(tagger, text, Path(file).name))
+        return
     tagged = present(tagger.annotate([text])[0], text.text, tagger.ontology, file if file.isprintable() else None)
-    if as_json:
+    if as_json or form == "json":
         # Offsets into the text of a PDF or a web page are of no use without that text.
         record = msgspec.structs.asdict(tagged) | ({"text": text.text} if extracted else {})
         sys.stdout.buffer.write(msgspec.json.encode(record) + b"\n")

@@ -91,5 +91,5 @@ def _vote(words: list[str], script: str) -> str | None:
     if not votes:
         return None
     best = max(votes, key=lambda language: (votes[language], language == ENGLISH))
-    enough = (1 if best == ENGLISH else 2) + len(lowered) // 40
+    enough = (1 if best == ENGLISH else 2 if len(lowered) < 10 else 3) + len(lowered) // 50
     return best if distinct[best] >= enough and votes[best] >= enough / 2 else None

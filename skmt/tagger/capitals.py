@@ -25,9 +25,9 @@ from skmt.tagger.usage import Usage, usage_of
 from skmt.tagger.words import Words
 
 # In log odds that a word whose capital says nothing is a name.
-_WRITTEN_SO_ELSEWHERE = 3.0
+_WRITTEN_SO_ELSEWHERE = 2.5
 _IN_HEADLINE = -1.0
-_LOOKS_LIKE_NAME = 1.5
+_LOOKS_LIKE_NAME = 0.7
 _LOOKS_LIKE_NO_NOUN = -2.0
 
 _LONGEST_COMPANY = 4

@@ -5,33 +5,55 @@ The weights are fitted by `training.entity_linking` on the links of Wikipedia ar
 
 import numpy as np
 
+from ontology.store.hashing import phrase_hash
 from ontology.store.ontology import Ontology
 from ontology.store.tables import Array, first_of_pairs
+from ontology.text.tokens import name_words
 from ontology.text.vectors import unit_rows
 from skmt.tagger.candidates import Candidates, Matches
 from skmt.tagger.capitals import Capitals
 from skmt.tagger.contexts import Contexts
 from skmt.tagger.segments import groups_of, places_in
 from skmt.tagger.spelling import CAPITALS, LOWER
-from skmt.tagger.usage import PERSON, WORK, realms_of
+from skmt.tagger.usage import OTHER, PERSON, WORK, realms_of
 from skmt.tagger.words import Words
 
 _DIMENSIONS = 128
 """The starter pack's vectors are cut to this length, and rivals must be measured alike."""
 _USUAL_CLOSENESS = 0.2
+_OBSCURE = 0.2
+"""Popularity below this is a link or two, and those may come from the very articles that the weights are fitted on."""
 _MOST_LINKS = 200
 """How many of an article's links pass activation on. The first ones are those of its lead."""
 
 
-def standing(found: Candidates, words: Words, ontology: Ontology) -> dict[str, Array]:
+class MainNames:
+    """Tells whether a phrase is its concept's label: "Haiti" is Haiti's, and only a further name of Hispaniola."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self._ontology = ontology
+        self._phrases = np.zeros(len(ontology), np.int32)  # Two more than each label's phrase; 0 until it is needed.
+
+    def __call__(self, found: Candidates) -> Array:
+        new = np.unique(found.concepts[self._phrases[found.concepts] == 0])
+        hashes = [phrase_hash(name_words(self._ontology.label(concept))) for concept in new.tolist()]
+        self._phrases[new] = self._ontology.lexicon.lookup(np.array(hashes, np.uint64)) + 2
+        phrases = np.where(found.plural, found.matches.singular[found.owners], found.matches.exact[found.owners])
+        marks: Array = self._phrases[found.concepts] - 2 == phrases
+        return marks
+
+
+def standing(found: Candidates, main_names: Array, words: Words, ontology: Ontology) -> dict[str, Array]:
     """What is known of each candidate before the text is read."""
     lexicon, senses, owners = ontology.lexicon, found.senses, found.owners
     named, realms, ranks = ontology.named[found.concepts], realms_of(found.concepts, ontology), lexicon.ranks[senses]
     single, firsts = (found.matches.name_lengths == 1)[owners], found.matches.firsts[owners]
     cases, written = lexicon.cases[senses], words.cases[firsts]
+    uses = lexicon.anchors[senses] + 0.5
     return {
-        "popularity: of the name": np.log(lexicon.anchors[senses] + 0.5),
-        "popularity: of the concept": ontology.popularity[found.concepts],
+        "popularity: among its rivals": np.log(uses / np.bincount(owners, uses)[owners]),
+        "popularity: its main name": main_names,
+        "popularity: of the concept": np.maximum(ontology.popularity[found.concepts] - _OBSCURE, 0),
         "popularity: in WordNet": np.log1p(lexicon.counts[senses] * (ranks > 0)),
         "popularity: WordNet's first": ranks == 1,
         "popularity: WordNet's other": ranks > 1,
@@ -43,15 +65,20 @@ def standing(found: Candidates, words: Words, ontology: Ontology) -> dict[str, A
     }
 
 
-def unknown_standing(matches: Matches, words: Words, capitals: Capitals) -> dict[str, Array]:
+def unknown_standing(found: Candidates, words: Words, capitals: Capitals, ontology: Ontology) -> dict[str, Array]:
     """Shape (matches,): what makes it likely that a name means something that the ontology lacks."""
+    matches = found.matches
     firsts, single = matches.firsts, matches.name_lengths == 1
+    explained = np.bincount(found.owners, ontology.lexicon.anchors[found.senses], len(matches))
+    unexplained = np.log((capitals.usage.capital[firsts] + 5) / (explained + 5)).clip(0)
+    realms = np.where(ontology.named[found.concepts], realms_of(found.concepts, ontology), OTHER)
     capital = words.cases[firsts] != LOWER
     return {
         "unknown: any name": np.ones(len(matches)),
         "unknown: one word": single & capital,
         "unknown: three words": matches.name_lengths > 2,
-        "unknown: often used": single * capital * np.log1p(capitals.usage.capital[firsts]),
+        "unknown: used more than its known meanings": single * capital * unexplained,
+        "unknown: a work's": ~found.any(realms != WORK),
         "unknown: acronym": single & (words.cases[firsts] == CAPITALS) & ~words.headline[firsts],
         "unknown: given name": single & capital & capitals.usage.given[firsts],
     }
@@ -105,20 +132,20 @@ def activation(found: Candidates, documents: Array, sure: Array, ontology: Ontol
     keys, active = owners << 32 | concepts, np.bincount(groups, sure, len(firsts)) > 0
     sources, places = ontology.related.locate(concepts)
     early = places - ontology.related.offsets[concepts][sources] < _MOST_LINKS
-    sources, targets = sources[early], ontology.related.values[places[early]]
-    targets_here = places_in(keys, owners[sources] << 32 | targets)
-    sources, targets = sources[targets_here >= 0], targets_here[targets_here >= 0]
+    sources, linked = sources[early], ontology.related.values[places[early]]
+    strengths, wanted = 1.1 - ontology.popularity[linked], owners[sources] << 32 | linked
+    _, cloud = groups_of(wanted)
+    shared = np.bincount(cloud, active[sources])[cloud] - active[sources] > 0
+
+    targets = places_in(keys, wanted)
     # Rival meanings of one name often link to each other, which says nothing about this text.
-    phrases = found.matches.phrases[found.owners[firsts]]
-    apart = phrases[sources] != phrases[targets]
-    sources, targets = sources[apart], targets[apart]
-    strength = 1.1 - ontology.popularity[concepts]
-    outgoing = np.bincount(sources, active[targets] * strength[targets], len(keys))
-    incoming = np.bincount(targets, active[sources], len(keys)) * strength
-    spelt = first_of_pairs(groups[sure], found.matches.phrases[found.owners[sure]])
-    names = np.bincount(groups[sure][spelt], minlength=len(keys))[groups]
+    phrases = found.matches.phrases[found.owners]
+    direct = (targets >= 0) & (phrases[firsts][sources] != phrases[firsts][targets])
+    spread = np.bincount(sources, strengths * (direct & active[targets]), len(keys))
+    spread += np.bincount(targets[direct], (strengths * active[sources])[direct], len(keys))
+    spelt = first_of_pairs(groups[sure], phrases[sure])
     return {
-        "linked names: its links": np.log1p(2 * outgoing)[groups],
-        "linked names: their links": np.log1p(2 * incoming)[groups],
-        "linked names: its other name": names - sure > 0,
+        "linked names: directly": np.log1p(2 * spread)[groups],
+        "linked names: through the cloud": np.log1p(np.bincount(sources, strengths * shared, len(keys)))[groups],
+        "other names": np.bincount(groups[sure][spelt], minlength=len(keys))[groups] - sure > 0,
     }

@@ -9,12 +9,13 @@ from ontology.store.tables import Array
 from skmt.tagger.candidates import Candidates, Scores
 from skmt.tagger.capitals import Capitals
 from skmt.tagger.contexts import Contexts
-from skmt.tagger.linking import activation, closeness, standing, surroundings, unknown_standing
+from skmt.tagger.linking import MainNames, activation, closeness, standing, surroundings, unknown_standing
 from skmt.tagger.models import load_model
 from skmt.tagger.segments import best_of, softmax
 from skmt.tagger.senses import SenseModel
 from skmt.tagger.speech import ADJ, DET
-from skmt.tagger.spelling import LOWER, ROLE
+from skmt.tagger.spelling import CAPITALISED, LOWER, ROLE, TITLE
+from skmt.tagger.usage import PERSON, realms_of
 from skmt.tagger.words import Words
 
 SURE = 0.5
@@ -22,8 +23,7 @@ SURE = 0.5
 
 _STRAY_CAPITAL = np.log(0.03)
 """How often an ordinary word has a capital inside a sentence although it names nothing."""
-_UNLINKED = 1.0
-"""Wikipedia links the names that are worth an article. Other text has more that are not, by about this log ratio."""
+_UNKNOWN_CLASS, _UNKNOWN_FIRST_NAME, _UNKNOWN_SURNAME = 0.1, 12.0, 3.0
 _LOWER_CASE_RIVAL = 1.0
 """The log odds for WordNet's sense of a lower-case word against a layer's, which mostly says the same again."""
 
@@ -31,6 +31,7 @@ _LOWER_CASE_RIVAL = 1.0
 class Ranker:
     def __init__(self, ontology: Ontology) -> None:
         self._ontology, self._senses = ontology, SenseModel(load_model("word-senses"), ontology.lexicon)
+        self._main_names = MainNames(ontology)
         self._weights = {name: float(weight) for name, weight in load_model("entity-linking").items()}
 
     def scores(self, found: Candidates, words: Words, capitals: Capitals, contexts: Contexts) -> Scores:
@@ -65,9 +66,9 @@ class Ranker:
     ) -> tuple[Array, Array, dict[str, Array]]:
         """The probability of each candidate and of each match's common noun (`nouns`, or -1), and the evidence."""
         ontology, matches, owners = self._ontology, names.matches, names.owners
-        evidence = self._weighed(standing(names, words, ontology))
-        unknown = np.exp(sum(self._weighed(unknown_standing(matches, words, capitals)).values()) + _UNLINKED)
-        unknown *= ~names.any(ontology.lexicon.own[names.senses] > 0)
+        evidence = self._weighed(standing(names, self._main_names(names), words, ontology))
+        unknown = np.exp(sum(self._weighed(unknown_standing(names, words, capitals, ontology)).values()))
+        unknown *= _beyond_wikipedia(names, words, capitals, ontology)
         as_name = np.bincount(owners, np.exp(sum(evidence.values())), len(matches)) + unknown
         as_word = as_name * np.exp(_odds_of_ordinary(names, nouns >= 0, words, capitals, ontology))
         some = np.flatnonzero(nouns >= 0)
@@ -87,6 +88,28 @@ class Ranker:
 
     def _weighed(self, features: Mapping[str, Array]) -> dict[str, Array]:
         return {name: self._weights[name] * values for name, values in features.items()}
+
+
+def _beyond_wikipedia(names: Candidates, words: Words, capitals: Capitals, ontology: Ontology) -> Array:
+    """Shape (matches,): a factor on the odds of an unknown meaning, for what Wikipedia's links cannot show.
+
+    Nobody links "Tuesday", nor the "David" and "Mr. Cook" of letters and local news.
+    """
+    firsts, named = names.matches.firsts, ontology.named[names.concepts]
+    single, before = names.matches.name_lengths == 1, np.maximum(firsts - 1, 0)
+    only_people = ~names.any(named & (realms_of(names.concepts, ontology) != PERSON))
+    titled = (words.kinds[before] & TITLE > 0) & (words.sentences[before] == words.sentences[firsts]) & (firsts > 0)
+    factors = np.select(
+        [
+            names.any(ontology.lexicon.own[names.senses] > 0),
+            ~names.any(named) & (words.cases[firsts] == CAPITALISED),
+            single & (capitals.usage.given[firsts] | titled) & only_people,
+            single & only_people,
+        ],
+        [0, _UNKNOWN_CLASS, _UNKNOWN_FIRST_NAME, _UNKNOWN_SURNAME],
+        1.0,
+    )
+    return factors
 
 
 def _odds_of_ordinary(

@@ -35,6 +35,7 @@ WELL_KNOWN = 20
 """A name that this many articles use needs less support from the text."""
 
 _LONGEST_ACRONYM = 4
+_HARDLY_USED = 6
 _BUSINESSES = ("wn:enterprise.n.02", "wn:company.n.01", "wn:institution.n.01", "wn:carrier.n.05")
 # Lexicographer files of the common nouns that can say what a longer name stands for: "Smithers University".
 _HEADS = np.isin(np.arange(256), (4, 6, 10, 11, 14, 15, 17))
@@ -100,6 +101,8 @@ def _reads_as_noun(matches: Matches, words: Words, capitals: Capitals) -> Array:
     acronym = (words.cases == CAPITALS) & ~words.headline & (length <= _LONGEST_ACRONYM)
     alone = noun & (words.kinds & (WORD | PARTICLE | TITLE) == WORD) & (length > 1)
     alone &= ~acronym | (usage.lower > 5 * usage.capital)
+    # A short word that is hardly ever used is more likely an abbreviation than WordNet's noun: "revs", "div".
+    alone &= (length > _LONGEST_ACRONYM) | (usage.lower >= _HARDLY_USED)
     # A compound that the lexicon knows is surer than the part of speech of its last word: "machine learning".
     compound = noun[lasts] | (words.speech[firsts] == NOUN) | (words.speech[firsts] == ADJ)
     reads: Array = np.where(firsts == lasts, alone[firsts], compound) & (matches.name_lengths == lasts + 1 - firsts)
@@ -122,7 +125,8 @@ def _name_fits(found: Candidates, words: Words, capitals: Capitals, english: Arr
     single |= (
         (case == LOWER) & noun & np.where(named, famous & (capital > 25 * lower) & (length > 3), capital > 3 * lower)
     )
-    single &= (words.kinds[first] & (NUMBER | TITLE) == 0) & (length > 1)
+    single &= (words.kinds[first] & (NUMBER | TITLE | PARTICLE) == 0) | (case == CAPITALS)
+    single &= (length > 1) & ((words.kinds[first] & (ROLE | COMPANY) == 0) | (name_is_acronym & (length > 2) & ~named))
     # "Opec" is OPEC and "TOKYO" is Tokyo, but "Aids" may not be AIDS, nor "CPO" anything but an acronym.
     single &= np.where(
         name_is_acronym,
@@ -143,7 +147,7 @@ def _name_fits(found: Candidates, words: Words, capitals: Capitals, english: Arr
     written_out &= capitals.proper[first] | (words.kinds[first] & FUNCTION == 0) | famous
     several = np.where(named, shown & written_out | hidden, (shown | noun) & (edges_are_words | capitals.proper[last]))
 
-    fits: Array = np.where(first == last, single, several) & ~(named & found.plural)
+    fits: Array = np.where(first == last, single, several) & ~(found.plural & (named | (realms == WORK)))
     longer = np.flatnonzero((matches.name_lengths[owners] <= last - first) & (words.kinds[last] & COMPANY > 0))
     kinds, ancestors = ontology.ancestors.gather(found.concepts[longer])
     is_business = np.bincount(kinds, np.isin(ancestors, ontology.find_all(_BUSINESSES)), len(longer)) > 0
@@ -168,6 +172,9 @@ def _own_first(found: Candidates, fits: Array, words: Words, capitals: Capitals,
     as_named = np.where(cases == LOWER, noun, capital & ((cases != CAPITALS) | (words.cases[first] == CAPITALS)))
     as_written = found.matches.name_lengths[found.owners[own]] == end - first
     winners = np.zeros(len(fits), bool)
+    # A user's "Turkey" or "Falcon" must leave the bird alone.
+    has_lower_sense = found.any(lexicon.cases[found.senses] == LOWER)[found.owners[own]]
+    everyday |= (cases != LOWER) & has_lower_sense & (end - first == 1)
     winners[own] = (~everyday | as_named) & (as_written | fits[own])
     fits[own] = False
     allowed: Array = np.where(found.any(winners)[found.owners], winners, fits)
@@ -203,5 +210,6 @@ def _stands_alone(found: Candidates, words: Words, capitals: Capitals, ontology:
     nationality = ~common & ~named & (realms == PERSON) & ~found.plural[rows] & (words.kinds[end - 1] & ROLE == 0)
     adjective = np.zeros(len(matches), bool)
     adjective[owners[nationality & modifies]] = True
+    adjective[owners[named & (ontology.lexicon.anchors[found.senses[rows]] >= WELL_KNOWN / 2)]] = False
     allowed &= ~adjective[found.owners]
     return allowed

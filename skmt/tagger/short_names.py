@@ -11,6 +11,7 @@ from skmt.tagger.candidates import Candidates
 from skmt.tagger.capitals import Capitals
 from skmt.tagger.readings import WELL_KNOWN
 from skmt.tagger.segments import counts_between, groups_of, shifted
+from skmt.tagger.sentences import NOTHING, PARAGRAPH
 from skmt.tagger.spelling import APART, CAPITALISED, CAPITALS, COMPANY, FUNCTION, LOWER, ROLE, TITLE, WORD
 from skmt.tagger.usage import GROUP, PERSON, PLACE, realms_of
 from skmt.tagger.words import Words
@@ -131,19 +132,16 @@ def _of_definitions(found: Candidates, starting: Array, words: Words, ontology: 
     """Rows for acronyms that stand in brackets after what they stand for."""
     keys, numbers, matches = words.vocabulary.keys, words.numbers, found.matches
     capitals = (words.cases == CAPITALS) & ~words.headline & (words.ends - words.starts <= _LONGEST_ACRONYM)
-    rows = []
-    for token in np.flatnonzero(capitals & shifted(words.kinds & WORD == 0, 1) & shifted(words.kinds & WORD == 0, -1)):
-        if keys[numbers[token - 1]] != "(" or keys[numbers[token + 1]] not in "),;":
+    marks, rows = (words.kinds & WORD == 0) & (words.gaps != PARAGRAPH), []
+    for token in np.flatnonzero(capitals & (words.gaps == NOTHING) & shifted(marks, 1) & shifted(marks, -1)):
+        if keys[numbers[token - 1]] != "(" or keys[numbers[token + 1]] not in (")", ",", ";"):
             continue
         acronym, end = keys[numbers[token]].replace("&", ""), token - 1
         start = max(end - len(acronym) - 4, np.searchsorted(words.sentences, words.sentences[token]))
         before = [keys[number] for number in numbers[start:end].tolist()]
         full = int(np.searchsorted(matches.firsts, end)) - 1
-        if (
-            full >= 0
-            and matches.ends[full] == end
-            and _shortens(acronym, before[max(matches.firsts[full] - start, 0) :])
-        ):
+        name = numbers[matches.firsts[full] : end].tolist() if full >= 0 and matches.ends[full] == end else []
+        if name and _shortens(acronym, [keys[number] for number in name]):
             rows.append((token, full, _ACRONYM))
         elif _has_initials(acronym, before):
             # The ontology may have the acronym's meaning under a slightly different long name.

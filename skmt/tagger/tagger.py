@@ -40,7 +40,7 @@ LEAST_PROBABILITY = 0.3
 _BATCH = 200_000
 """Characters. Smaller batches spend their time calling NumPy, and larger ones fall out of the processor's cache."""
 _LEAST_SIZE = 100
-_STRANGE_WORDS = 3
+_FEW = _ABBREVIATION = 3
 _DEFAULTS = Options()
 
 
@@ -95,16 +95,16 @@ class Tagger:
     def analyse(self, texts: Sequence[Text]) -> Analysis:
         """The steps up to the choice of senses, for one batch in which all texts or none have spans."""
         words = self._read(texts)
-        languages = [detect_language(f"{text.title}\n{text.text}") for text in texts]
         contexts = contexts_of(words)
         capitals, given = capitals_of(words), texts[0].spans is not None
+        languages, english = _languages(texts, words, capitals)
         if given:
             with self._lock:
                 candidates = narrow_given(
                     given_matches(texts, words, self.ontology.lexicon), words, capitals, self.ontology
                 )
         else:
-            candidates = find_candidates(words, capitals, _english(words, capitals, languages), self.ontology)
+            candidates = find_candidates(words, capitals, english, self.ontology)
             candidates = resolve_short_names(candidates, words, capitals, self.ontology)
         learned = self.options.algorithm == "learned"
         if learned:
@@ -128,9 +128,9 @@ class Tagger:
     def _annotate(self, texts: list[Text]) -> list[Annotation]:
         found = self.analyse(texts)
         words, contexts, mentions = found.words, found.contexts, found.mentions
-        salience = Salience.of(words, contexts)
+        salience = Salience.of(words, contexts, found.languages)
         weights = weigh(salience, found.candidates, mentions, self.ontology, self.options)
-        terms = significant_terms(salience, mentions, found.languages, self.options)
+        terms = significant_terms(salience, mentions, self.options)
 
         edges = np.arange(len(texts) + 1)
         concept_edges = np.searchsorted(weights.documents, edges)
@@ -154,15 +154,21 @@ class Tagger:
         ]
 
 
-def _english(words: Words, capitals: Capitals, languages: list[str]) -> Array:
-    """Which documents get English senses. A few words or a table may, unless most of their words are strange."""
-    lower = words.cases == LOWER
-    all_words, known = (
-        np.bincount(words.documents, each, len(languages)) for each in (lower, lower & (capitals.usage.lower > 0))
+def _languages(texts: Sequence[Text], words: Words, capitals: Capitals) -> tuple[list[str], Array]:
+    """Each text's language, and whether it gets English senses.
+
+    A headline or a table has too few function words to tell by. It is English if enough of its words are English
+    ones, and may be if it has hardly any others.
+    """
+    codes = np.array(
+        [detect_language(f"{text.title}\n{text.text}" if text.title else text.text) for text in texts], "U3"
     )
-    codes = np.array(languages)
-    english: Array = (codes == ENGLISH) | ((codes == UNDETERMINED) & (2 * known + _STRANGE_WORDS >= all_words))
-    return english
+    plain = ((words.cases == LOWER) | words.headline) & (words.ends - words.starts > _ABBREVIATION)
+    known = np.bincount(words.documents, plain & (capitals.usage.lower > _FEW), len(texts))
+    strange = np.bincount(words.documents, plain & (words.cases == LOWER), len(texts))
+    strange -= np.bincount(words.documents, plain & (words.cases == LOWER) & (capitals.usage.lower > _FEW), len(texts))
+    codes[(codes == UNDETERMINED) & (known >= _FEW) & (known > strange)] = ENGLISH
+    return codes.tolist(), (codes == ENGLISH) | ((codes == UNDETERMINED) & (strange < known + _FEW))
 
 
 def _batches(sections: Iterable[Section]) -> Iterator[list[Text]]:
