@@ -4,11 +4,12 @@ import logging
 
 import msgspec
 from flask import Flask, make_response, render_template, request
-from werkzeug.exceptions import BadRequest, HTTPException, InternalServerError
+from werkzeug.exceptions import BadRequest, HTTPException, InternalServerError, ServiceUnavailable
 from werkzeug.wrappers import Response
 
 from ontology.errors import SkmtError
 from skmt.collection.collection import Collection
+from skmt.collection.projection import DamagedProjectionError, ProjectionUnavailableError
 from webui import feeds, formatting, sparql
 from webui.access.guard import Guard
 from webui.access.headers import protect
@@ -39,7 +40,10 @@ def create_app(collection: Collection, host: str = "localhost") -> Flask:
 
 def _explain(error: Exception) -> Response:
     if isinstance(error, SkmtError):
-        refusal: HTTPException = BadRequest(str(error))
+        unavailable = isinstance(error, ProjectionUnavailableError) or isinstance(
+            error.__cause__, DamagedProjectionError
+        )
+        refusal: HTTPException = ServiceUnavailable(str(error)) if unavailable else BadRequest(str(error))
     elif isinstance(error, msgspec.ValidationError):
         refusal = BadRequest(f"{error}.".replace("`$.", "`"))
     elif isinstance(error, HTTPException):

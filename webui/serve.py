@@ -9,7 +9,7 @@ import sys
 import threading
 import webbrowser
 from pathlib import Path
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlsplit
 
 import click
 
@@ -19,7 +19,7 @@ from skmt.commands.options import engine_option, pin_engine
 from skmt.settings import ServerSettings
 
 _THREADS = 8
-_UPLOAD_BYTES = 2 * 1024**3
+_UPLOAD_BYTES = 256 * 1024**2
 
 
 @click.command()
@@ -62,10 +62,10 @@ def serve(
     collection.ontology  # noqa: B018
     with background_daemon(home):
         root = settings.public_url.rstrip("/") or _own_address(listener)
-        link = f"{root}/?{urlencode({'token': app.extensions['tokens'].owner})}"
-        click.echo(f"SKMT is at {link}\nPress Ctrl-C to stop.")
+        tokens = app.extensions["tokens"]
+        click.echo(f"SKMT is at {root}/?token={quote(tokens.owner, safe='')}\nPress Ctrl-C to stop.")
         if not no_browser:
-            threading.Thread(target=_open_in_browser, args=(link,), daemon=True).start()
+            threading.Thread(target=_open_in_browser, args=(f"{root}/?token={tokens.ticket()}",), daemon=True).start()
         server.run()
 
 

@@ -118,3 +118,8 @@ def extractor_version() -> str:
 
 def installed_programs() -> str:
     return "tesseract" if shutil.which("tesseract") else ""
+
+
+def holds_records(name: str) -> bool:
+    """Whether each line of the file is a document, when the file is given directly as a source."""
+    return name.lower().removesuffix(".gz").removesuffix(".xz").endswith((".jsonl", ".ndjson"))

@@ -48,6 +48,11 @@ def test_the_link_moves_the_token_into_a_cookie(owner, token):
     assert owner.holding(None).get("/?token=wrong").status_code == 401
 
 
+def test_the_ticket_that_opens_the_browser_works_once(owner):
+    link = f"/?token={owner.application.extensions['tokens'].ticket()}"
+    assert [owner.holding(None).get(link, follow_redirects=True).status_code for _ in range(2)] == [200, 401]
+
+
 def test_the_token_is_private_and_kept_unless_the_environment_gives_one(collection, token, home, monkeypatch):
     assert stat.S_IMODE((home / "token").stat().st_mode) == 0o600
     assert client_of(collection).holding(token).get("/api/status").status_code == 200

@@ -21,7 +21,7 @@ def tags_of(client, id):
 @pytest.mark.parametrize(
     ("path", "command"),
     [
-        ("/api/search?q=train", ["search", "train"]),
+        ("/api/search?q=train&mode=&limit=", ["search", "train"]),
         ("/api/suggest?q=auto", ["suggest", "auto"]),
         ("/api/status", ["status"]),
     ],
@@ -109,6 +109,12 @@ def test_an_original_is_opened_by_its_real_name_and_only_inside_its_source(tmp_p
     assert client.get(path).status_code == 404
     (folder / name).symlink_to(write(tmp_path, {"private.txt": "Not shared."}) / "private.txt")
     assert client.get(path).status_code == 404
+
+
+def test_the_original_of_a_record_is_its_line(tmp_path, home):
+    lines = [json.dumps({"id": name, "text": f"About {name}."}) for name in ("herons", "storks")]
+    client = client_of(index(home, write(tmp_path, {"birds.jsonl": "\n".join(lines)}) / "birds.jsonl")[0])
+    assert client.get(f"/api/documents/{client.id_of('storks')}/original").text.strip() == lines[1]
 
 
 def test_a_feed_needs_only_its_own_key_which_can_be_revoked(owner):

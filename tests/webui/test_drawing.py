@@ -12,7 +12,7 @@ from webui.drawing.cloud import draw_cloud
 from webui.drawing.cluster_map import draw_map
 from webui.drawing.packing import Box, pack
 from webui.drawing.tag_graph import tag_graph
-from webui.pages.annotated import runs
+from webui.pages.annotated import reflowed, runs
 
 ROUNDING = 0.2
 UNIT = st.floats(0, 1)
@@ -39,10 +39,10 @@ def assert_tidy(boxes, frame):
 def test_a_box_gets_the_nearest_free_place_on_the_grid(wanted):
     placed = pack(wanted)
     for count, (box, got) in enumerate(zip(wanted, placed, strict=True)):
-        steps = sorted((dx * dx + dy * dy, dx, dy) for dx in range(-150, 155, 5) for dy in range(-150, 155, 5))
+        steps = sorted((dx**2 + 4 * dy**2, dx, dy) for dx in range(-200, 205, 5) for dy in range(-100, 105, 5))
         tried = ((far, Box(box.x + dx, box.y + dy, box.width, box.height)) for far, dx, dy in steps)
         nearest = next(far for far, each in tried if all(apart(each, other) for other in placed[:count]))
-        assert (got.x - box.x) ** 2 + (got.y - box.y) ** 2 == nearest
+        assert (got.x - box.x) ** 2 + 4 * (got.y - box.y) ** 2 == nearest
 
 
 @given(st.lists(st.tuples(LABELS, UNIT, UNIT, UNIT), max_size=30))
@@ -80,6 +80,17 @@ def test_the_graph_joins_tags_where_their_lineages_part():
         ("Paris", "part of", "France"),
     } < edges
     assert sorted(node.row for node in graph.nodes if node.leaf) == [0, 1, 2]
+
+
+def test_printed_lines_are_joined_but_not_headings_or_lists():
+    printed = "Trains\nThe night train leaves\nParis after dinner and\nis in Berlin by seven.\n"
+    printed += "It has these carriages\n1. a sleeper"
+    assert reflowed(printed).split("\n") == [
+        "Trains",
+        "The night train leaves Paris after dinner and is in Berlin by seven.",
+        "It has these carriages",
+        "1. a sleeper",
+    ]
 
 
 SPANS = st.lists(st.integers(0, 40), unique=True).map(lambda edges: list(pairwise(sorted(edges)))[::2])

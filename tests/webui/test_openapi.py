@@ -1,5 +1,7 @@
 """The API against its own description. No daemon runs here, so a source that is added is never scanned."""
 
+import re
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -108,3 +110,8 @@ def test_unknown_paths_and_methods_are_answered_in_json(owner):
     assert owner.get("/api/nothing").json["error"]
     response = owner.put("/api/search")
     assert response.status_code == 405 and "GET" in response.headers["Allow"] and response.json["error"]
+
+
+def test_the_manual_lists_every_operation():
+    listed = set(re.findall(r"`([A-Z]+ /api/\S+)`", (Path(__file__).parents[2] / "docs/api.md").read_text()))
+    assert listed | {"GET /api/openapi.json"} == {f"{each.method} {each.path}" for each in OPERATIONS}

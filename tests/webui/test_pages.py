@@ -23,7 +23,7 @@ def titles(page):
 
 
 @pytest.mark.parametrize(
-    "search", ["/", "/?q=train&q=is:wn:animal.n.01&pick=any", "/?q=a+train+to+a+city&mode=meaning"]
+    "search", ["/", "/?q=train&q=is:wn:animal.n.01&pick=any", "/?q=owl+hunts&q=a+train+to+a+city&mode=meaning&pick=any"]
 )
 def test_each_count_on_the_page_is_the_total_that_its_link_gives(owner, search):
     page = owner.page(search)

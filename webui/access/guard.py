@@ -46,7 +46,7 @@ class Guard:
             return None
         self._check_origin()
         if request.method == "GET" and request.blueprint == "pages" and "token" in request.args:
-            return self._sign_in(request.args["token"].strip())
+            return self._sign_in(self._tokens.redeemed(request.args["token"].strip()))
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
         by_cookie = scheme.lower() != "bearer"
         g.role = self._tokens.role(unquote(request.cookies.get(self._cookie, "")) if by_cookie else token.strip())

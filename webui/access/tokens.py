@@ -15,6 +15,16 @@ class Tokens:
     def __init__(self, home: Path) -> None:
         self._shared = home / "share-token"
         self.owner = os.environ.get("SKMT_TOKEN", "").strip() or _read(home / "token") or _renew(home / "token")
+        self._tickets: dict[str, str] = {}
+
+    def ticket(self) -> str:
+        """Stands for the owner's token once. It is for a browser's command line, which other users can read."""
+        ticket = secrets.token_urlsafe(24)
+        self._tickets[ticket] = self.owner
+        return ticket
+
+    def redeemed(self, given: str) -> str:
+        return self._tickets.pop(given, given)
 
     @property
     def reader(self) -> str | None:

@@ -1,7 +1,7 @@
 """One document: its details, its text with mentions and matches, and the documents like it."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 from flask import abort
 from msgspec import Meta
@@ -59,14 +59,15 @@ class Passage:
 
 
 def known_document(id: int) -> Document:
-    found = current_collection().catalog.documents([id])
-    if not found:
-        abort(404, f"There is no document {id}. It may have been removed; search for it again.")
-    return found[0]
+    return next(iter(current_collection().catalog.documents([id])), None) or _missing(id)
 
 
 def body_of(id: int) -> Body:
-    return current_collection().catalog.bodies([known_document(id).id])[id]
+    return current_collection().catalog.bodies([id]).get(id) or _missing(id)
+
+
+def _missing(id: int) -> NoReturn:
+    abort(404, f"There is no document {id}. It may have been removed; search for it again.")
 
 
 def visible_tags(documents: list[Document]) -> list[tuple[HitTag, ...]]:

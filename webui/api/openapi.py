@@ -11,6 +11,10 @@ from skmt import __version__
 from webui.api.operations import OPERATIONS, Operation, operation
 
 Json = dict[str, Any]
+_FAILURES = {
+    "4XX": "400: bad input. 401: no token. 403: not allowed. 404: no such thing. 413: too large.",
+    "503": "The index is being rebuilt, or its service cannot be reached.",
+}
 _REFERENCE = "#/components/schemas/{name}"
 
 
@@ -81,15 +85,13 @@ def _request(served: Operation, inputs: Json) -> Json:
 
 
 def _responses(served: Operation, result: Json) -> Json:
-    refused = {
-        "description": "400: bad input. 401: no token. 403: not allowed. 404: no such thing. 413: too large.",
-        "content": _json({"$ref": _REFERENCE.format(name=Problem.__name__)}),
-    }
+    problem = _json({"$ref": _REFERENCE.format(name=Problem.__name__)})
+    failures = {status: {"description": meaning, "content": problem} for status, meaning in _FAILURES.items()}
     if served.downloads:
-        return {"200": {"description": "A file.", "content": {each: {} for each in served.downloads}}, "4XX": refused}
+        return {"200": {"description": "A file.", "content": {each: {} for each in served.downloads}}} | failures
     if result == {"type": "null"}:
-        return {"204": {"description": "Done."}, "4XX": refused}
-    return {"200": {"description": "The result.", "content": _json(result)}, "4XX": refused}
+        return {"204": {"description": "Done."}} | failures
+    return {"200": {"description": "The result.", "content": _json(result)}} | failures
 
 
 def _json(schema: Json) -> Json:

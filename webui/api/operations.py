@@ -61,10 +61,11 @@ class Operation:
             abort(400, f"The request's body must be a JSON object: {error}.")
 
     def _query_string(self) -> dict[str, object]:
+        """A parameter with nothing after its `=` counts as not given."""
         return {
             field.name: request.args.getlist(field.name) if _is_list(field.type) else request.args[field.name]
             for field in msgspec.structs.fields(self.inputs)
-            if field.name in request.args
+            if any(request.args.getlist(field.name))
         }
 
 

@@ -9,6 +9,7 @@ from flask import Response, abort, send_file
 
 from indexer.extraction.content import Raw
 from indexer.extraction.extract import member_bytes
+from indexer.extraction.formats import holds_records
 from skmt.collection.addresses import file_path, member_names, readable_name
 from skmt.commands.terminal import printable
 from webui.api.documents import known_document
@@ -25,7 +26,8 @@ def original(id: Id) -> Response:
     path, member = _inside_a_source(document.uri), member_names(document.uri)
     name = printable(readable_name(PurePosixPath(member[-1]).name if member else path.name))
     try:
-        file: BinaryIO = io.BytesIO(member_bytes(Raw(path.name, str(path)), member)) if member else path.open("rb")
+        raw = Raw(path.name, str(path), records=holds_records(path.name))
+        file: BinaryIO = io.BytesIO(member_bytes(raw, member)) if member else path.open("rb")
     except OSError as error:
         abort(404, f"The original cannot be read ({error.strerror}). Its text is still on the document's page.")
     shown = document.media_type in _SHOWN_IN_BROWSER

@@ -9,15 +9,13 @@ from skmt.search.searcher import MOST_OVERLAPPED
 from webui.api.operations import Query, operation
 from webui.context import current_collection
 
-Limit = Annotated[int, Meta(ge=0, le=1000)]
-
 
 @operation("GET /api/search")
 def search(
     q: Query = "",
     mode: Mode = "words",
     sort: Sort = "relevance",
-    limit: Limit = 10,
+    limit: Annotated[int, Meta(ge=0, le=100_000)] = 10,
     offset: Annotated[int, Meta(ge=0, le=10**9)] = 0,
     facets: bool = True,
 ) -> Results:
@@ -26,7 +24,9 @@ def search(
 
 
 @operation("GET /api/suggest")
-def suggest(q: Annotated[str, Meta(max_length=1000)] = "", limit: Limit = 10) -> list[Suggestion]:
+def suggest(
+    q: Annotated[str, Meta(max_length=1000)] = "", limit: Annotated[int, Meta(ge=0, le=1000)] = 10
+) -> list[Suggestion]:
     """The concepts whose names start with what has been typed, with their document counts."""
     return current_collection().searcher.suggest(q, limit)
 

@@ -54,10 +54,10 @@ def shortened(text: str, letters: int) -> str:
 
 @cache
 def _offsets() -> NDArray[np.float64]:
-    """Shape (places, 2), nearest first."""
+    """Shape (places, 2), nearest first. A step up or down counts double, since pages have more room across."""
     axis = np.arange(-_REACH, _REACH + 1) * float(_STEP)
     grid = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
-    return grid[np.argsort(np.hypot(*grid.T), kind="stable")]
+    return grid[np.argsort(np.hypot(grid[:, 0], 2 * grid[:, 1]), kind="stable")]
 
 
 def pack(wanted: Sequence[Box], width: float = math.inf) -> list[Box]:

@@ -1,10 +1,15 @@
 """Cuts a text into runs for the page, wherever a mention, a match or a page begins or ends."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from statistics import median
 
 from skmt.search.results import Range
+
+_OPEN_LINE = re.compile(r"^(.*[^.:!?\s] ?)\n(?=[\w(“\"])(?!\d\d?[.)] )", re.MULTILINE)
+_FULL_LINE = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +27,12 @@ class Run:
     mention: int | None
     """Its place among the mentions."""
     pieces: tuple[Piece, ...]
+
+
+def reflowed(text: str) -> str:
+    """Join the lines that a printed page broke in mid-sentence. Every character keeps its offset."""
+    full = _FULL_LINE * median([len(line) for line in text.split("\n") if line] or [0])
+    return _OPEN_LINE.sub(lambda line: f"{line[1]} " if len(line[1]) >= full else line[0], text)
 
 
 def runs(

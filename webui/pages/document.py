@@ -5,10 +5,11 @@ import re
 
 from flask import render_template, request, url_for
 
+from skmt.search.values import LANGUAGES
 from webui.api import documents
 from webui.api.concepts import senses_by_id
 from webui.context import current_collection
-from webui.pages.annotated import runs
+from webui.pages.annotated import reflowed, runs
 from webui.pages.state import SearchState
 
 _PART_CHARACTERS = 30_000
@@ -27,6 +28,7 @@ def document(id: int) -> str:
     part = min(max(request.args.get("part", first, int), 1), parts)
     start, end = _part_start(text, part), _part_start(text, part + 1)
     passage = documents.cut_passage(body, text, matches, start, end)
+    shown = reflowed(passage.text) if details.type == "pdf" else passage.text
     earlier, later = [each for each, _ in matches if each < start], [each for each, _ in matches if each >= end]
 
     def part_url(number: int) -> str:
@@ -35,9 +37,10 @@ def document(id: int) -> str:
     return render_template(
         "document.html",
         state=state,
+        language=LANGUAGES.get(details.language, details.language),
         document=details,
         passage=passage,
-        runs=runs(passage.text, start, [(m.start, m.end) for m in passage.mentions], passage.matches, passage.pages),
+        runs=runs(shown, start, [(m.start, m.end) for m in passage.mentions], passage.matches, passage.pages),
         part=part,
         parts=parts,
         part_url=part_url,

@@ -7,9 +7,9 @@ from functools import cached_property, partial, reduce
 from typing import Any, Self, get_args
 from urllib.parse import quote_plus, urlencode
 
-from flask import request
+from flask import abort, request
 
-from skmt.search.query import any_of, clause, joined, parse, refine
+from skmt.search.query import Node, any_of, clause, joined, parse, refine
 from skmt.search.results import Mode, Sort
 from skmt.search.searcher import MOST_OVERLAPPED
 from webui.context import current_collection
@@ -17,6 +17,7 @@ from webui.context import current_collection
 VIEWS = ("results", "filters", "map", "clouds")
 ANY = "any"
 _PICK = re.compile(r"any|q[0-7]|c[0-7]{1,8}")
+_LONGEST_ADDRESS = 30_000
 _PLAIN = ":,"
 
 
@@ -36,6 +37,8 @@ class SearchState:
     @classmethod
     def from_request(cls) -> Self:
         """The last `q` is the text in the box, and those before it are chips. What makes no sense is left out."""
+        if len(request.query_string) > _LONGEST_ADDRESS:
+            abort(414, "This search is too long for a page. Shorten it, or run it with `skmt search`.")
         *chips, typed = [text.strip() for text in request.args.getlist("q")] or [""]
         parts = current_collection().searcher.parts(typed) if ":" in typed else []
         # A concept's id is not for reading, so it leaves the box as a chip.
@@ -82,7 +85,8 @@ class SearchState:
 
     def rewritten(self, query: str) -> Self:
         """The state for a variant of `query` that the search offers. Chips and filters that are still in it stay."""
-        parts, kept = parse(query).parts, []
+        parts = parse(query).parts
+        kept: list[Node] = []
 
         def stays(condition: str) -> bool:
             own = parse(condition).parts

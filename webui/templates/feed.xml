@@ -11,7 +11,7 @@
   <entry>
     <id>{{ urn(hit.uri) }}</id>
     <title type="text">{{ hit.title }}</title>
-    <updated>{{ (hit.modified or 0) | timestamp }}</updated>
+    <updated>{{ hit.date ~ "T00:00:00Z" if hit.date and not hit.modified else (hit.modified or now) | timestamp }}</updated>
     <link href="{{ public_url('pages.document', id=hit.id) }}"/>
     {% if hit.author %}<author><name>{{ hit.author }}</name></author>{% endif %}
     {% for tag in hit.tags %}<category term="{{ tag.id }}" label="{{ tag.label }}"/>{% endfor %}

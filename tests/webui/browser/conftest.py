@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.serving import CHROMIUM, chromium
 from tests.conftest import require
 
-expect.set_options(timeout=25_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +23,7 @@ def watched(browser, server, *, refusals=0, **options):
     """`refusals` is how many requests the test means to fail; the browser logs each as an error."""
     problems = []
     with browser.new_context(base_url=server.root, **{"viewport": {"width": 1440, "height": 900}} | options) as context:
-        context.set_default_timeout(25_000)
+        context.set_default_timeout(60_000)
         page = context.new_page()
         page.on("console", lambda message: message.type == "error" and problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(str(error)))

@@ -81,7 +81,7 @@ def test_tags_are_added_removed_and_blocked(page):
     with updating(page):
         page.keyboard.press("Enter")
     assert texts(page, ".weighted > li > a")[0].startswith("walrus")
-    for place, choice in [(1, "Remove it from this document"), (2, "Block it everywhere")]:
+    for place, choice in [(1, "from this document"), (2, "everywhere")]:
         page.locator(".weighted summary").nth(1).click()
         click(page, f'.menu[open] button:has-text("{choice}")')
         assert before[place - 1] not in texts(page, ".weighted > li > a")
@@ -110,9 +110,16 @@ def test_a_source_is_added_scheduled_scanned_and_removed(open_page, server, tmp_
     card.locator("[name=schedule]").fill("6h")
     page.keyboard.press("Enter")
     expect(card).to_contain_text("next scan in 6 hours")
+    for patterns, failures in [("*.pdf", 0), ("", 1)]:
+        card.get_by_text("Options", exact=True).click()
+        card.locator("[name=exclude]").fill(patterns)
+        click(page, ".menu[open] button")
+        expect(page.locator("#failures")).to_have_count(failures)
+    server.wait_until_idle()
+    scans = len(server.request("GET", "/api/sources/2/history").json()["scans"])
     card.get_by_text("History").click()
     card.get_by_text("Scan now").click()
-    expect(card.locator("tbody tr").nth(1)).to_be_visible()
+    expect(card.locator("tbody tr").nth(scans)).to_be_visible()
     assert not serious_violations(page)
     card.get_by_text("Remove", exact=True).click()
     expect(card).to_have_count(0)

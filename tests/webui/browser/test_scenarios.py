@@ -130,6 +130,9 @@ def test_the_map_zooms_pans_and_downloads_and_so_do_the_results(page):
     assert zoomed[2] < whole[2]
     page.locator("#pick-q0").drag_to(page.locator("#pick-q1"))
     assert view()[0] < zoomed[0] and page.url == address
+    panned = view()
+    click(page, "#list-q0")
+    assert view() == panned
     page.get_by_label("Fit", exact=True).click()
     assert view() == whole
 

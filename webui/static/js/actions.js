@@ -21,10 +21,11 @@ export function correct(correction, done) {
   return act("POST /api/corrections", correction, { done, undo: "DELETE /api/corrections/{id}" });
 }
 
+/** A field that was empty and still is says nothing. */
 function valueOf(field) {
-  if (field.type === "checkbox") return field.checked || undefined;
+  if (field.type === "checkbox") return field.checked || field.defaultChecked ? field.checked : undefined;
   if (field.type === "file") return field.files[0];
-  if (!field.value) return undefined;
+  if (!field.value && !("lines" in field.dataset && field.defaultValue)) return undefined;
   return "lines" in field.dataset ? field.value.split("\n").map((line) => line.trim()).filter(Boolean) : field.value;
 }
 

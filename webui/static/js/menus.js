@@ -1,10 +1,21 @@
 // Closes an open menu on Escape or on a click elsewhere, and copies links.
 import { toast } from "./toasts.js";
 
-document.addEventListener("click", (event) => {
+function closeMenus(event) {
   for (const menu of document.querySelectorAll(".menu[open]")) {
-    if (!menu.contains(event.target) || event.target.closest("a")) menu.open = false;
+    const outside = !menu.contains(event.target);
+    // On a phone the menu dims the page, and a tap there must not also press what lies under it.
+    if (outside && getComputedStyle(menu.lastElementChild).position === "fixed") {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+    if (outside || event.target.closest("a")) menu.open = false;
   }
+}
+
+document.addEventListener("click", closeMenus, { capture: true });
+
+document.addEventListener("click", (event) => {
   const field = event.target.closest("[data-copy]")?.previousElementSibling;
   if (!field) return;
   field.select();

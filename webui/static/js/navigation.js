@@ -14,7 +14,7 @@ async function load(url, options) {
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 
-/** Swap an element, keeping which sections are open, what has the focus, and text typed since `typedBefore`. */
+/** Swap an element, keeping what is open, scrolled and in focus, and text typed since `typedBefore`. */
 function replace(old, fresh, typedBefore) {
   for (const details of old.querySelectorAll("details[id]")) {
     const twin = fresh.ownerDocument.getElementById(details.id);
@@ -22,7 +22,9 @@ function replace(old, fresh, typedBefore) {
   }
   const focused = old.contains(document.activeElement) ? document.activeElement : null;
   fresh.querySelector("[autofocus]")?.removeAttribute("autofocus");
+  const scrolled = [...old.querySelectorAll("textarea[id], .text[id]")].map((each) => [each.id, each.scrollTop]);
   old.replaceWith(fresh);
+  for (const [id, top] of scrolled) document.getElementById(id)?.scrollTo({ top });
   if (!focused) return;
   const twin = document.getElementById(focused.id) ?? document.querySelector("main");
   twin.focus({ preventScroll: true });

@@ -49,11 +49,24 @@ function standalone(svg, viewBox) {
   return new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" });
 }
 
+// A click redraws the page. If the drawing is the same, it stays zoomed as it was.
+let left = {};
+
 class ZoomView extends HTMLElement {
+  disconnectedCallback() {
+    const svg = this.querySelector(".drawing");
+    left = { whole: this.whole, view: svg.getAttribute("viewBox"), moved: svg.matches(".moved") };
+  }
+
   connectedCallback() {
     const svg = this.querySelector(".drawing");
     const [view, whole] = [svg.viewBox.baseVal, svg.getAttribute("viewBox")];
     const wholeWidth = view.width;
+    this.whole = whole;
+    if (left.whole === whole) {
+      svg.setAttribute("viewBox", left.view);
+      svg.classList.toggle("moved", left.moved);
+    }
 
     function zoom(wanted, about = { x: view.x + view.width / 2, y: view.y + view.height / 2 }) {
       const now = wholeWidth / view.width;
