@@ -18,7 +18,7 @@ EMPTY_NOUNS = frozenset(
     report announcement news information note mention reference description introduction conclusion summary abstract
     overview paper article section chapter page paragraph table fig appendix list content text author reader
     plan decision event work look sign
-    company firm corp inc ltd plc co llc
+    concept mechanism region resource multiple gen nil company firm corp inc ltd plc co llc
     hi hello dear thanks thank please yes no ok okay sir madam click link copyright right reply subject message
     chief executive head major general net gross current prior following former latter like well good best key""".split()
 )
@@ -30,7 +30,7 @@ MEASURES = frozenset(
     sunday january february april june july august september october november december jan feb apr aug sep sept oct
     nov dec gmt est edt utc pm
     hundred thousand million billion trillion mln bln bn percent percentage pct cent ct cts dlr dlrs stg
-    qtr qtrs mth mths shr shrs rev revs avg div qtly oper tonne ton kg km cm mm lb lbs oz mph bpd""".split()
+    wk prev qtr qtrs mthly mth mths shr shrs rev revs avg div qtly oper tonne ton kg km cm mm lb lbs oz mph bpd""".split()
 )
 """Dates, amounts and units, with the abbreviations of financial news. No term ends in one."""
 
@@ -40,7 +40,8 @@ FILLERS = frozenset(
     first second third fourth fifth former latter current present following above aforementioned respective so called
     good better best bad worse worst great greater greatest big bigger biggest larger largest smaller huge little
     higher highest lower main major important significant substantial considerable possible likely available
-    new novel proposed existing given usual typical overall total actual true full enough sure able due""".split()
+    new novel proposed existing given usual typical overall total actual true full enough sure able due
+    one two three four five six seven eight nine ten worldwide nationwide""".split()
 )
 """Adjectives of amount, order and praise. A phrase is as good without them, unless it is a name."""
 

@@ -1,5 +1,6 @@
 """How much phrases stand out in their documents: the evidence that tags and terms share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,7 +8,9 @@ import numpy as np
 
 from ontology.store.tables import Array, spans
 from ontology.text.vectors import unit_rows
+from skmt.tagger.capitals import Capitals
 from skmt.tagger.contexts import Contexts
+from skmt.tagger.foreign_words import STOP, are_foreign, foreign_words
 from skmt.tagger.segments import groups_of
 from skmt.tagger.spelling import FUNCTION, WORD
 from skmt.tagger.traits import BURSTINESS, LENGTH, RARITY
@@ -15,14 +18,24 @@ from skmt.tagger.words import BODY, Words
 
 _DIMENSIONS = 128
 """The leading half of a word vector ranks phrases as well as the whole."""
+_LONGEST_VECTOR = 16
+"""A longer one is that of an unknown word, added up from its syllables."""
+_SENTENCE, _ARTICLE = 20, 500
+"""Usual lengths in tokens."""
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Salience:
     words: Words
+    capitals: Capitals
+    languages: Sequence[str]
+    foreign: Array
+    """Shape (documents,): whether the language is known, and is not English."""
+    foreign_classes: Array
+    """Shape (tokens,), like the next three: the constants in `foreign_words`; STOP in English documents."""
     roles: Array
-    """Shape (tokens,), like the next two: the bits in `traits`."""
+    """The bits in `traits`."""
     keys: Array
     """The same for a word and its plural within a document, and different in each document."""
     rows: Array
@@ -39,9 +52,12 @@ class Salience:
     """Shape (tokens + 1,): the sum of the keys before each token."""
 
     @classmethod
-    def of(cls, words: Words, contexts: Contexts) -> Self:
+    def of(cls, words: Words, capitals: Capitals, contexts: Contexts, languages: Sequence[str]) -> Self:
         vocabulary = words.vocabulary
         hashes = vocabulary.singular_hashes.values.take(words.numbers)
+        foreign, classes = are_foreign(languages), np.full(len(hashes), STOP, np.int8)
+        if foreign.any():
+            abroad, hashes[abroad], classes[abroad] = foreign_words(words, languages)
         keys = hashes + words.documents.view(np.uint64) * _SCATTER
         content = np.flatnonzero(words.kinds & (WORD | FUNCTION) == WORD)
         examples, groups = groups_of(keys[content])
@@ -54,7 +70,21 @@ class Salience:
         sizes = np.searchsorted(words.documents, np.arange(len(openings)), "right") - openings + 1
         roles = vocabulary.roles.values.take(words.numbers)
         counts, running = np.append(1, np.bincount(groups)), np.append(np.uint64(0), np.cumsum(keys))
-        return cls(words, roles, keys, rows, counts, np.append(0, projections), openings, sizes, running)
+        return cls(
+            words,
+            capitals,
+            languages,
+            foreign,
+            classes,
+            roles,
+            keys,
+            rows,
+            counts,
+            np.append(0, projections),
+            openings,
+            sizes,
+            running,
+        )
 
     def phrase_keys(self, firsts: Array, ends: Array) -> Array:
         """The same for ranges of one document's tokens that have the same words, singular or plural, in any order."""
@@ -75,19 +105,21 @@ class Salience:
         length = np.sqrt(total(statistics[:, LENGTH] ** 2)) + 1e-6
         return {
             "closeness": total(self.projections[rows]) / length,
-            "substance": np.log1p(length),
+            "substance": np.log1p(np.sqrt(total(np.minimum(statistics[:, LENGTH], _LONGEST_VECTOR) ** 2))),
             "rarity": total(statistics[:, RARITY]) / lengths,
             "burstiness": total(statistics[:, BURSTINESS]) / lengths,
             "word frequency": total(np.log(self.counts[rows])) / lengths,
         }
 
-    def of_places(self, firsts: Array, lasts: Array) -> dict[str, Array]:
-        """What the first and the last place of each phrase say."""
+    def of_places(self, firsts: Array, lasts: Array, counts: Array) -> dict[str, Array]:
+        """What the number of a phrase's places says, and the first and the last of them."""
         documents = self.words.documents[firsts]
         openings = self.openings[documents]
         start = np.maximum(firsts - openings, 0)
         return {
-            "lateness": np.log1p(start / 20),
+            "frequency": np.log(counts),
+            "text length": np.log1p(self.sizes[documents] / _ARTICLE),
+            "lateness": np.log1p(start / _SENTENCE),
             "spread": (np.maximum(lasts - openings, 0) - start) / self.sizes[documents],
             "title": self.words.fields[firsts] != BODY,
         }

@@ -4,17 +4,24 @@ from functools import lru_cache
 
 import numpy as np
 
-from ontology.store.concept import Origin
 from ontology.store.hashing import extend, phrase_hash, word_hash
 from ontology.store.ontology import Ontology
 from ontology.store.tables import Array
 from ontology.text.tokens import name_words
+from skmt.tagger.candidates import Mentions
+from skmt.tagger.noun_phrases import headline_verbs
 from skmt.tagger.plain_words import EMPTY_NOUNS, FILLERS, MEASURES
-from skmt.tagger.segments import groups_of
+from skmt.tagger.salience import Salience
+from skmt.tagger.segments import groups_of, shifted
+from skmt.tagger.sentences import HYPHEN
+from skmt.tagger.spelling import CAPITALISED
+from skmt.tagger.traits import ADDRESS, EMPTY, FILLER, MEASURE
 
 _ATTRIBUTE, _QUANTITY, _TIME = 7, 23, 28
 _FILTERED = np.isin(np.arange(256), (_ATTRIBUTE, _QUANTITY, _TIME))
 """By WordNet's lexicographer file (Kalender 3.2.4)."""
+_SURE_OF_OTHER_WORD = 0.7
+"""A wrong sense of "suit" is a blemish, but "hankering" on a story about the yen is absurd."""
 _EMPTY_LABELS = EMPTY_NOUNS | MEASURES | FILLERS
 
 
@@ -24,12 +31,27 @@ def of_filtered_kind(concepts: Array, ontology: Ontology) -> Array:
     return filtered
 
 
+def speak_for_themselves(salience: Salience, mentions: Mentions, ontology: Ontology) -> Array:
+    """Mark the mentions that can make their concept a tag: names, compounds, and whole, telling, ordinary words."""
+    words, capitals, tokens = salience.words, salience.capitals, mentions.matches.firsts
+    plain = salience.roles & (EMPTY | MEASURE | FILLER | ADDRESS) > 0
+    plain[headline_verbs(salience)] = True
+    # A "fly-half" is no fly.
+    plain |= (words.gaps == HYPHEN) | (shifted(words.gaps, -1) == HYPHEN)
+    # The Vantage is a car and Brother makes sewing machines, but the Internet is the internet.
+    plain |= capitals.proper & (words.cases == CAPITALISED) & (capitals.usage.lower > capitals.usage.capital / 2)
+    marks: Array = ~plain[tokens] | (mentions.matches.ends - tokens > 1) | ontology.named[mentions.concepts]
+    return marks
+
+
 class _Labels:
     """What the filter needs to know of concepts' labels, read when a concept first comes close to being a tag."""
 
     def __init__(self, ontology: Ontology) -> None:
         self._ontology, self._read = ontology, np.zeros(len(ontology), bool)
         self.empty = np.zeros(len(ontology), bool)
+        self.phrases = np.zeros(len(ontology), np.int32)
+        """The label's number in the lexicon."""
         self.hashes = np.zeros((len(ontology), 2), np.uint64)
         """Of the whole label, and of the word that it is a kind of: "election" for "general election"."""
 
@@ -39,17 +61,18 @@ class _Labels:
             words = name_words(label) or [label]
             kind_of_last = label[-len(words[-1]) :].islower() and not self._ontology.named[concept]
             self.hashes[concept] = phrase_hash(words), word_hash(words[-1]) if kind_of_last else phrase_hash(words)
-            self.empty[concept] = label in _EMPTY_LABELS and self._ontology.origin[concept] != Origin.USER
+            self.empty[concept] = label in _EMPTY_LABELS
+            self.phrases[concept] = self._ontology.lexicon.phrase(label) or -1
             self._read[concept] = True
 
 
 _labels_of = lru_cache(2)(_Labels)
 
 
-def worth_showing(documents: Array, concepts: Array, phrases: Array, own: Array, ontology: Ontology) -> Array:
+def worth_showing(documents: Array, concepts: Array, phrases: Array, certainty: Array, ontology: Ontology) -> Array:
     """Of each document's concepts, best first, mark those whose label adds something to the better ones'.
 
-    `phrases` is how the text calls each concept, and `own` marks the user's, which are always worth showing.
+    `phrases` is how the text calls each concept, and `certainty` the probability of its surest mention.
     """
     labels = _labels_of(ontology)
     labels.read(concepts)
@@ -59,5 +82,6 @@ def worth_showing(documents: Array, concepts: Array, phrases: Array, own: Array,
     examples, groups = groups_of(np.column_stack([wholes, heads]).ravel())
     new_label = examples[groups[::2]] // 2 == places
     examples, groups = groups_of(documents << 32 | phrases)
-    worth: Array = (new_label & (examples[groups] == places) & ~labels.empty[concepts]) | own
+    sure = (certainty >= _SURE_OF_OTHER_WORD) | (labels.phrases[concepts] == phrases)
+    worth: Array = new_label & (examples[groups] == places) & sure & ~labels.empty[concepts]
     return worth

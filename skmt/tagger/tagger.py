@@ -50,6 +50,7 @@ class Analysis:
 
     words: Words
     languages: list[str]
+    capitals: Capitals
     contexts: Contexts
     candidates: Candidates
     scores: Scores
@@ -117,7 +118,7 @@ class Tagger:
         matches = candidates.matches[candidates.owners[best]]
         documents = words.documents[matches.firsts]
         mentions = Mentions(matches, documents, candidates.concepts[best], scores.probabilities[best])
-        return Analysis(words, languages, contexts, candidates, scores, mentions)
+        return Analysis(words, languages, capitals, contexts, candidates, scores, mentions)
 
     def _read(self, texts: Sequence[Text]) -> Words:
         with self._lock:
@@ -128,7 +129,7 @@ class Tagger:
     def _annotate(self, texts: list[Text]) -> list[Annotation]:
         found = self.analyse(texts)
         words, contexts, mentions = found.words, found.contexts, found.mentions
-        salience = Salience.of(words, contexts, found.languages)
+        salience = Salience.of(words, found.capitals, contexts, found.languages)
         weights = weigh(salience, found.candidates, mentions, self.ontology, self.options)
         terms = significant_terms(salience, mentions, self.options)
 

@@ -1,26 +1,26 @@
 """Significant terms: a document's most telling noun phrases, as written, whether or not the ontology knows them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from ontology.store.tables import Array, spans
-from ontology.text.language import ENGLISH, UNDETERMINED
 from skmt.tagger.candidates import Mentions
-from skmt.tagger.foreign_phrases import foreign_phrases, without_elision
+from skmt.tagger.foreign_phrases import foreign_phrases
+from skmt.tagger.foreign_words import without_elision
 from skmt.tagger.noun_phrases import noun_phrases
 from skmt.tagger.options import Options
 from skmt.tagger.salience import Salience
 from skmt.tagger.segments import groups_of, highest_of, places_in
 from skmt.tagger.selection import best_first, fitted_weights, frequent_enough, leading, shortlist_size
-from skmt.tagger.speech import NOUN, PROPN
-from skmt.tagger.spelling import CAPITALS, LOWER
+from skmt.tagger.spelling import CAPITALS
 from skmt.tagger.traits import EMPTY, MEASURE
 
+_REPEATED, _PASSING_NAME = 0.5, -1.0
+"""The longer a text, the more its subjects recur, and the more people it quotes or thanks just once."""
 _FOREIGN_WORD = 1.5
-"""Log odds. The model expects phrases, but other languages make compounds, and their phrases are found less often."""
+"""Other languages make compounds, and their phrases are found less often."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -34,15 +34,13 @@ class Phrases:
     features: dict[str, Array]
 
 
-def significant_terms(
-    salience: Salience, mentions: Mentions, languages: Sequence[str], options: Options
-) -> list[tuple[str, ...]]:
+def significant_terms(salience: Salience, mentions: Mentions, options: Options) -> list[tuple[str, ...]]:
     """Each document's terms, best first."""
-    foreign = np.array([language not in (ENGLISH, UNDETERMINED) for language in languages])
-    found = distinct_phrases(salience, *occurrences(salience, mentions, languages, foreign))
+    languages, foreign = salience.languages, salience.foreign
+    found = distinct_phrases(salience, *occurrences(salience, mentions))
     in_title = found.features["title"]
     features = found.features | {"title": in_title & options.privilege}
-    weights = fitted_weights("terms", features, _FOREIGN_WORD * (foreign[found.documents] & features["one word"]))
+    weights = fitted_weights("terms", features, _corrections(features, foreign[found.documents]))
     order = best_first(found.documents, weights, found.firsts)
     order = order[frequent_enough(found.documents, found.counts, in_title, options)[order]]
     rows = leading(order, found.documents, shortlist_size(options))
@@ -51,23 +49,29 @@ def significant_terms(
 
     written = salience.words.written(found.firsts[rows], found.ends[rows])
     for place in np.flatnonzero(foreign[found.documents[rows]]).tolist():
-        written[place] = without_elision(written[place])
+        written[place] = without_elision(written[place], languages[found.documents[rows[place]]])
     edges = np.searchsorted(found.documents[rows], np.arange(len(languages) + 1)).tolist()
     return [tuple(written[start:end]) for start, end in pairwise(edges)]
 
 
-def occurrences(
-    salience: Salience, mentions: Mentions, languages: Sequence[str], foreign: Array
-) -> tuple[Array, Array]:
+def _corrections(features: dict[str, Array], foreign: Array) -> Array:
+    """Log odds for what the model's examples, which are short and in English, could not teach it."""
+    long = np.minimum(features["text length"], 1)
+    bonus: Array = long * (_REPEATED * features["frequency"] + _PASSING_NAME * (features["name once"] & ~foreign))
+    bonus += _FOREIGN_WORD * (foreign & features["one word"])
+    return bonus
+
+
+def occurrences(salience: Salience, mentions: Mentions) -> tuple[Array, Array]:
     """The first token and the end of every phrase that could be a term. Each document's are in text order."""
-    words = salience.words
-    firsts, ends = noun_phrases(words, salience.roles, mentions.matches)
+    words, foreign = salience.words, salience.foreign
+    firsts, ends = noun_phrases(salience, mentions.matches)
     kept = (ends - firsts > 1) | (salience.roles[firsts] & (EMPTY | MEASURE) == 0)
     kept &= (words.ends[ends - 1] - words.starts[firsts] > 2) | (words.cases[firsts] == CAPITALS)
     kept &= ~foreign[words.documents[firsts]]
     if not foreign.any():
         return firsts[kept], ends[kept]
-    other_firsts, other_ends = foreign_phrases(salience, languages, foreign)
+    other_firsts, other_ends = foreign_phrases(salience)
     return np.append(firsts[kept], other_firsts), np.append(ends[kept], other_ends)
 
 
@@ -79,7 +83,7 @@ def distinct_phrases(salience: Salience, firsts: Array, ends: Array) -> Phrases:
     long = np.flatnonzero(ends - firsts > 2)
     parts = salience.phrase_keys(np.append(firsts[long] + 1, firsts[long]), np.append(ends[long], ends[long] - 1))
     nested = np.bincount(places_in(keys[examples], parts) + 1, minlength=size + 1)[1:]
-    features = salience.of_places(firsts[examples], highest_of(firsts, groups, size))
+    features = salience.of_places(firsts[examples], highest_of(firsts, groups, size), counts + nested)
 
     # The first place where its capitals are the phrase's own.
     merits = (2 * ~words.headline[firsts] + ~words.opening[firsts] + 1) * len(firsts) - 1 - np.arange(len(firsts))
@@ -87,14 +91,13 @@ def distinct_phrases(salience: Salience, firsts: Array, ends: Array) -> Phrases:
     firsts, ends = firsts[quoted], ends[quoted]
     lengths, lasts = ends - firsts, ends - 1
     features |= salience.of_wording(firsts, ends) | {
-        "frequency": np.log(counts + nested),
         "one word": lengths == 1,
         "long": np.maximum(lengths - 3, 0),
         "headline": words.headline[firsts] & (lengths > 1),
-        "name": (words.cases[lasts] != LOWER) & ~words.headline[lasts] & ~words.opening[lasts],
-        "modifier first": (words.speech[firsts] != NOUN) & (words.speech[firsts] != PROPN),
+        "name": salience.capitals.proper[lasts],
         "empty head": salience.roles[lasts] & EMPTY > 0,
     }
+    features["name once"] = features["name"] & (counts + nested == 1)
     return Phrases(words.documents[firsts], firsts, ends, counts, features)
 
 

@@ -12,7 +12,7 @@ from skmt.tagger.plain_words import ADDRESSES, EMPTY_NOUNS, FILLERS, MEASURES
 EMPTY, MEASURE, FILLER, ADDRESS = 1, 2, 4, 8
 UNREADABLE = 16
 """Punctuation, a number, an address or a name in a program."""
-PAST, GERUND = 32, 64
+PAST, GERUND, PLURAL = 32, 64, 128
 
 RARITY, BURSTINESS, LENGTH = range(3)
 """The columns of a word's statistics: its inverse document frequency, from 0 to 1; how much likelier than chance it
@@ -29,7 +29,7 @@ _READABLE = re.compile(r"[^\W\d_][^\d_@/:]*+(?:\d{1,4}[a-z]{0,3}\d?)?|\d[dg]")
 def roles_of(key: str, singular: str) -> int:
     if len(key) > _LONGEST_WORD or not (key.isalpha() or _READABLE.fullmatch(key)) or key.startswith("www"):
         return UNREADABLE
-    ending = GERUND if key.endswith("ing") else PAST if key.endswith("ed") else 0
+    ending = GERUND if key.endswith("ing") else PAST if key.endswith("ed") else PLURAL * (key != singular)
     return ending | _LISTED.get(key, 0) | _LISTED.get(singular, 0) & (EMPTY | MEASURE)
 
 

@@ -13,14 +13,13 @@ from skmt.tagger.options import Options
 from skmt.tagger.salience import Salience
 from skmt.tagger.segments import groups_of, highest_of, places_in, shares_of_highest
 from skmt.tagger.selection import best_first, fitted_weights, frequent_enough, leading, shortlist_size
-from skmt.tagger.tag_filter import of_filtered_kind, worth_showing
-from skmt.tagger.traits import ADDRESS, EMPTY, FILLER, MEASURE
+from skmt.tagger.tag_filter import of_filtered_kind, speak_for_themselves, worth_showing
 
 TABLE_5_5 = {"tf": 1.9, "holonym": 0.9, "igp": 1.3, "domain": 0.4, "ic": 1.2, "depth": 1.6}
 """The coefficients of formula 3.12. That of the hypernym chains is 0."""
 
-_SURE = 0.55
-"""A tag is shown without its context, so one of its mentions must be clearly likelier right than wrong."""
+_LEAST_CERTAINTY = 0.4
+"""Lower than it seems, since a word's probability is often shared by senses that a reader would not tell apart."""
 _OWN_BONUS = 2.0
 """Log odds. The user added a vocabulary in order to see its concepts."""
 _UNFIT_SHARE = 0.3
@@ -51,6 +50,8 @@ class Subjects:
     examples: Array
     """Its first mention."""
     counts: Array
+    certainty: Array
+    """The probability of its surest mention, of those that speak for themselves."""
     fit: Array
     """Whether its kind, its wording and the certainty of its sense allow it to be a tag."""
     features: dict[str, Array]
@@ -77,7 +78,7 @@ def weigh(
     fit &= frequent_enough(documents, found.counts, in_title, options)
     best = leading(order[fit[order]], documents, shortlist_size(options))
     phrases = mentions.matches.phrases[found.examples[best]]
-    best = best[worth_showing(documents[best], concepts[best], phrases, own[best], ontology)]
+    best = best[worth_showing(documents[best], concepts[best], phrases, found.certainty[best], ontology) | own[best]]
     tags = np.zeros(len(order), bool)
     tags[leading(best, documents, options.top)] = True
 
@@ -92,19 +93,11 @@ def subjects_of(salience: Salience, mentions: Mentions, certainty: Array, ontolo
     examples, rows = groups_of(mentions.documents << 32 | mentions.concepts)
     documents, concepts, counts = mentions.documents[examples], mentions.concepts[examples], np.bincount(rows)
     size, named = len(examples), ontology.named[concepts]
-    plain = (ends - firsts == 1) & (salience.roles[firsts] & (EMPTY | MEASURE | FILLER | ADDRESS) > 0)
-    telling = highest_of(np.where(plain & ~named[rows], 0, certainty), rows, size) >= _SURE
-    features = salience.of_places(firsts[examples], highest_of(firsts, rows, size))
-    features |= salience.of_wording(firsts[examples], ends[examples]) | {
-        "frequency": np.log(counts),
-        "certainty": np.bincount(rows, certainty) / counts,
-        "named": named,
-        "compound": (ends - firsts)[examples] > 1,
-        "specificity": ontology.information_content[concepts],
-    }
-    return Subjects(
-        documents, concepts, examples, counts, telling & ~of_filtered_kind(concepts, ontology), features, rows
-    )
+    surest = highest_of(certainty * speak_for_themselves(salience, mentions, ontology), rows, size)
+    features = salience.of_places(firsts[examples], highest_of(firsts, rows, size), counts)
+    features |= salience.of_wording(firsts[examples], ends[examples]) | {"named": named}
+    fit = (surest >= _LEAST_CERTAINTY) & ~of_filtered_kind(concepts, ontology)
+    return Subjects(documents, concepts, examples, counts, surest, fit, features, rows)
 
 
 def _own(found: Subjects, mentions: Mentions, ontology: Ontology) -> Array:
