@@ -99,6 +99,11 @@ class Ontology:
             spellings.setdefault(name.casefold(), name)
         return list(spellings.values())
 
+    def slurs(self) -> frozenset[str]:
+        """The names of WordNet's offensive senses, in lower case. Many have harmless senses too."""
+        _, names = self._names.gather(np.flatnonzero(self.offensive[: self.wordnet_size]))
+        return frozenset(self._name_texts[name].lower() for name in names)
+
     def links(self, concept: SupportsIndex) -> list[str]:
         """The concept's public IRIs."""
         keys = [self.id(concept), *self.aliases(concept)]

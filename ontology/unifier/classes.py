@@ -74,6 +74,7 @@ class Classes:
         self.may_be_given = lru_cache(_CACHED_WORDS)(self._may_be_given)
         self._spellings = lru_cache(_CACHED_WORDS)(self._find_spellings)
         self._individuals, self._bare = self.numbers(_INDIVIDUALS), self.numbers(_BARE)
+        self._offensive_words = ontology.slurs()
         self._countries = self.numbers("country.2 continent.1")
         self.person, self._number = self.number("person.1"), self.number("integer.1")
         self._personal, self._callings = self.numbers(_PERSONAL), self.numbers(_CALLINGS)
@@ -98,6 +99,10 @@ class Classes:
         """Whether WordNet has the phrase, in any letter case or part of speech, or its singular."""
         lower = phrase.lower()
         return any(map(self._spellings, [lower, *self.singulars(lower)])) or self.is_other_than_noun(lower)
+
+    def is_slur(self, name: str) -> bool:
+        """Whether WordNet has the word in offensive senses only."""
+        return name.lower() in self._offensive_words and not self.concepts(name)
 
     def is_proper(self, word: str) -> bool:
         """Whether WordNet has the noun, and only with a capital."""

@@ -83,7 +83,8 @@ def find_definition(name: str, lead: str) -> Definition:
         if copula and (_is_about(subject, stems) or (" of " not in name and _NAME_AND_BIRTH.match(paragraph))):
             for following in paragraphs[place + 1 : place + 3]:
                 others += _sentences(_BRACKETS.sub("", following))
-            later = _later(first[copula.end() :], others[:8], words)
+            # After "Mexicans are", an "It is" is about something else.
+            later = () if copula[0] in ("are ", "were ") else _later(first[copula.end() :], others[:8], words)
             head = paragraph[: max(paragraph.find(first[copula.start() : copula.end() + 4]), 0)][:400]
             opening = "\n".join([paragraph, *paragraphs[place + 1 :]])
             return Definition(opening, head, subject, first[copula.end() :], later)

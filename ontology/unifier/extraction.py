@@ -52,7 +52,10 @@ def extract(article: Article, definition: Definition) -> list[Clue]:
     for predicate in definition.later:
         clues += _clues(predicate, LATER)
     if " " in name and not qualifier:
-        clues += (clue for clue in _clues(name.partition(",")[0], TITLE) if clue.is_last)
+        # The text has to use the word too: Donkey Kong Country is no country.
+        text = definition.opening.replace(name, "").lower()
+        heads = (clue for clue in _clues(name.partition(",")[0], TITLE) if clue.is_last)
+        clues += (clue for clue in heads if not text or name[1:].islower() or clue.phrase.words[-1].lower() in text)
     for category in article.categories:
         # A category with a singular head is a topic, such as "Motorsport in Italy", and not a class.
         plural = (clue for clue in _clues(category, CATEGORY) if clue.phrase.words[-1].endswith(_PLURAL))

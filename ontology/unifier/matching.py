@@ -19,10 +19,27 @@ _PLAIN_WORD, _QUALIFIED_WORD, _ENTITY, _OTHER_NAME = 0.1, 0.5, 0.35, 0.2
 class Matcher:
     def __init__(self, classes: Classes) -> None:
         self._classes, self._ontology = classes, classes.ontology
+        self._country, self._businesses = classes.number("country.2"), classes.numbers("company.1 team.1")
 
-    def by_id(self, article: Article) -> int | None:
-        found = (self._ontology.find(id) for id in (article.id, *article.same_as))
-        return next((concept for concept in found if concept is not None), None)
+    def by_id(self, article: Article, parents: Sequence[int]) -> int | None:
+        """The concept with one of the article's ids, unless its class shows that the link leads to a namesake."""
+        classes, ontology = self._classes, self._ontology
+        found = (ontology.find(id) for id in (article.id, *article.same_as))
+        concept = next((each for each in found if each is not None), None)
+        if (
+            concept is None
+            or concept >= ontology.wordnet_size
+            or not parents
+            or self._country in classes.above(concept)
+        ):
+            return concept
+        if classes.realm(concept) is not Realm.PLACE or not ontology.named[concept]:
+            return concept
+        # Cuba is the country rather than the island, and Toyota the company rather than the town.
+        if any(self._country in classes.above(parent) for parent in parents):
+            countries = (each for each in classes.concepts(article.title) if self._country in classes.above(each))
+            return next(countries, concept)
+        return None if classes.is_under(parents[0], self._businesses) else concept
 
     def by_name(self, article: Article, names: Sequence[str], parents: Sequence[int], subject: Subject) -> int | None:
         """The closest concept with one of the names, if it is close enough."""
@@ -53,6 +70,8 @@ class Matcher:
             return False
         if not subject.named:
             return not ontology.named[concept] or name[0].isupper()
+        if parents and self._classes.is_under(parents[0], self._businesses) and realm(concept) is Realm.PLACE:
+            return False
         is_title = name == article.title
         if parents and realm(parents[0]) is not realm(concept):
             # WordNet has some countries as groups, some works as things, and much else as ideas.

@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 
 from ontology.readers.article import Article
-from ontology.text.tokens import fold, name_words
+from ontology.text.tokens import ABBREVIATIONS, fold, name_words
 from ontology.unifier.classes import Classes, Realm
 from ontology.unifier.definition import Definition, is_function_word
 from ontology.unifier.extraction import split_title
 
 _LONGEST_NAME = 80
-_LEGAL_FORM = re.compile(
+_COMPANY_WORD = re.compile(
     r",? (?:& Co\.?|and Company|& Company|Inc\.?|Incorporated|Corp\.?|Corporation|Company|Co\.|Ltd\.?|Limited|LLC"
     r"|L\.P\.|plc|PLC|AG|GmbH|SE|S\.?A\.?|S\.p\.A\.|N\.?V\.?|AB|ASA|Oyj?|Group|Holdings?"
+    r"|Cars|Motors?|Systems|Electronics|Technologies|Industries|Pharmaceuticals|Communications|Entertainment"
     r"|A?\.?F\.?C\.?|C\.?F\.?|S\.?C\.?)$|^(?:A?\.?F\.?C\.?|The) "
 )
 _ALSO_CALLED = re.compile(
@@ -96,6 +97,8 @@ class Namer:
         if not fold(name).isascii() and fold(label).isascii():
             return False
         classes, words = self._classes, name.split()
+        if classes.is_slur(name) or name.lower() in ABBREVIATIONS:
+            return False
         if name.isupper() and len(words) == 1:
             letters = name.replace(".", "")
             return len(letters) > 2 and (not classes.is_known(name) or abbreviates(letters, label))
@@ -146,7 +149,7 @@ def _shortened(name: str, realm: Realm | None) -> Iterator[str]:
     if realm is Realm.PERSON:
         yield re.sub(r" [A-Z]\.(?= \w\w)|,? [JS]r\.$", "", name) if name[1:2] != "." else name
     if realm is Realm.GROUP:
-        while (short := _LEGAL_FORM.sub("", name, count=1)) != name and not short.endswith((" of", " and", " &")):
+        while (short := _COMPANY_WORD.sub("", name, count=1)) != name and not short.endswith((" of", " and", " &")):
             name = short
             yield name
 

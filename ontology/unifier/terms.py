@@ -50,7 +50,9 @@ class Terms:
         table = self._named if named else self._general
         for text in self._endings(words):
             before = words[: -len(text.split())]
-            for key in self._keys(text, complement):
+            # "An American professional football player" plays American football.
+            modified = [key for word in before if " " in text and (key := f"{word.lower()} {text}") in table]
+            for key in modified + self._keys(text, complement):
                 listed = table.get(key)
                 senses = self._classes.senses(key) if listed is None else listed
                 if listed is None and not senses:

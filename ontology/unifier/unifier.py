@@ -94,6 +94,8 @@ class Unifier:
         )
         realm = next(map(classes.realm, sources), None)
         label = self.namer.label(article, definition, subject.named, realm)
+        if classes.is_slur(label):
+            return None
         names = self.namer.names(article, definition, label, subject.named, realm)
         entry = Entry(
             id=article.id,
@@ -106,7 +108,7 @@ class Unifier:
             aliases=tuple(id for id in dict.fromkeys(article.same_as) if id != article.id and id[:3] != "wn:"),
             vector=subject.vector[:STORED_DIMENSIONS] if article.language == "en" else None,
         )
-        known = self._matcher.by_id(article)
+        known = self._matcher.by_id(article, list(sources))
         if known is None:
             known = self._matcher.by_name(article, names, list(sources), subject)
         if known is not None:

@@ -127,6 +127,16 @@ def test_lists_dates_and_function_words_are_left_out(entry, title):
     assert entry(title, f"{title} is a subject.") is None
 
 
+def test_a_link_to_a_namesake_gives_way_to_the_class(entry):
+    assert entry("Cuba", "Cuba is a country in the Caribbean.", same_as=("wn:cuba.n.02",)).id == "wn:cuba.n.01"
+    assert entry("Toyota", "Toyota is a company of Japan.", same_as=("wn:toyota.n.01",)).id == "wiki:Toyota"
+
+
+def test_a_slur_becomes_no_name(entry):
+    assert entry("Honky", "Honky is an album.") is None
+    assert [name.text for name in entry("Zorvik", "Zorvik is an island.", names=("Honky",)).names] == ["Zorvik"]
+
+
 def test_another_language_is_not_read_as_english(entry):
     found = entry("Gift", "Gift is a film.", language="de", categories=("Films",))
     assert (found.id, found.parents) == ("wiki:Gift", ())
