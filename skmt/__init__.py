@@ -11,13 +11,15 @@ from ontology.errors import SkmtError
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from ontology.social.relatedness import Method
     from ontology.store.ontology import Ontology
+    from skmt.analyses.report import Report
     from skmt.collection.collection import Collection
     from skmt.tagger.options import Options
     from skmt.tagger.records import Tagged
     from skmt.tagger.tagger import Tagger
 
-__all__ = ["SkmtError", "__version__", "open", "tag"]
+__all__ = ["SkmtError", "__version__", "analyze", "open", "related", "tag"]
 __version__ = "0.1.0"
 
 
@@ -45,6 +47,33 @@ def tag(
     ontology = open_ontology(_folder(home))
     [annotation] = _tagger(ontology, options or Options()).annotate([Text(text, title, tuple(keywords))])
     return present(annotation, text, ontology)
+
+
+def analyze(text: str, *, title: str = "", home: str | PathLike[str] | None = None) -> "Report":
+    """The language, topics, sentiment and concept cloud of a text."""
+    from ontology.store.loading import open_ontology
+    from skmt.analyses.evidence import Evidence
+    from skmt.analyses.report import Reporter
+    from skmt.tagger.annotation import Text
+    from skmt.tagger.options import Options
+
+    ontology, given = open_ontology(_folder(home)), Text(text, title)
+    [annotation] = _tagger(ontology, Options()).annotate([given])
+    return Reporter(_folder(home), ontology).reports([Evidence(given, annotation)])[0]
+
+
+def related(
+    first: str,
+    second: str,
+    *,
+    method: "Method" = "combined",
+    language: str | None = None,
+    home: str | PathLike[str] | None = None,
+) -> float:
+    """How related two words or texts are, from 0 to 1."""
+    from ontology.social.relatedness import open_relatedness
+
+    return open_relatedness(_folder(home)).score(first, second, method, language)
 
 
 @lru_cache(maxsize=4)

@@ -1,6 +1,7 @@
 """Adding Wikipedia and other knowledge bases to the ontology, and showing how one article gets its class."""
 
 import os
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ def add_knowledge_base(home: Path, kind: str, location: str, name: str | None = 
     from ontology.layers.manifest import layers_folder
     from ontology.layers.stack import add_layer
     from ontology.readers.download import fetched, file_name
+    from ontology.social.collecting import Collector
     from ontology.unifier.dump_entries import dump_entries
 
     if kind == "wikipedia" and location in NAMED_DUMPS:
@@ -29,7 +31,11 @@ def add_knowledge_base(home: Path, kind: str, location: str, name: str | None = 
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with fetched(location, layers_folder(home) / "downloads") as path:
-        return add_layer(home, name or file_name(location) or kind, kind, dump_entries(kind, path, cores))
+        name = name or file_name(location) or kind
+        if kind != "wikipedia":
+            return add_layer(home, name, kind, dump_entries(kind, path, cores))
+        with closing(Collector()) as collector:
+            return add_layer(home, name, kind, dump_entries(kind, path, cores, collector), collector.write)
 
 
 @click.command("map")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ontology.store.loading import open_ontology
 from ontology.store.ontology import Ontology
+from skmt.analyses.evidence import Evidence
 from skmt.analyses.labelling import Labeller, labelling_version
 from skmt.collection.packing import Hints, PackedAnalysis
 from skmt.search.terms import encode_words
@@ -29,14 +30,17 @@ class Analyser:
         self._tagger = Tagger(ontology)
         self._labeller = Labeller(home, ontology)
 
-    def analyse(self, subjects: Sequence[Subject], stamp: str) -> list[PackedAnalysis]:
+    def evidence(self, subjects: Sequence[Subject]) -> list[Evidence]:
         texts = [Text(each.text[: each.hints.main_length], each.hints.title, each.hints.keywords) for each in subjects]
         annotations = list(map(_with_language, self._tagger.annotate(texts), subjects))
+        return list(map(Evidence, texts, annotations, (each.hints.outline for each in subjects)))
+
+    def analyse(self, subjects: Sequence[Subject], stamp: str) -> list[PackedAnalysis]:
+        documents = self.evidence(subjects)
+        annotations = [document.annotation for document in documents]
         return [
             PackedAnalysis.of(stamp, annotation, labels, encode_words(subject.title, subject.text, annotation.language))
-            for subject, annotation, labels in zip(
-                subjects, annotations, self._labeller.labels(texts, annotations), strict=True
-            )
+            for subject, annotation, labels in zip(subjects, annotations, self._labeller.labels(documents), strict=True)
         ]
 
 

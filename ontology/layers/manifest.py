@@ -33,6 +33,10 @@ class Layer:
     def path(self, home: Path) -> Path:
         return layers_folder(home) / f"{self.digest}.layer"
 
+    def vectors_folder(self, home: Path) -> Path:
+        """Where a Wikipedia dump keeps its Social Semantic Vectors."""
+        return layers_folder(home) / f"{self.digest}.vectors"
+
 
 def layers_folder(home: Path) -> Path:
     return home / "ontology"

@@ -1,7 +1,8 @@
 """Adds and removes a collection's layers. The list changes last, so any error leaves the old ontology in use."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -21,11 +22,18 @@ def list_layers(home: Path) -> list[Layer]:
     return [layer for layer in read_manifest(home) if layer.kind != RETIRED]
 
 
-def add_layer(home: Path, name: str, kind: str, entries: Iterable[Entry]) -> Layer:
-    """Add a layer, or replace the one of that name. Kinds skos, owl and csv are the user's own vocabulary."""
+def add_layer(
+    home: Path, name: str, kind: str, entries: Iterable[Entry], write_vectors: Callable[[Path], None] | None = None
+) -> Layer:
+    """Add a layer, or replace the one of that name. Kinds skos, owl and csv are the user's own vocabulary.
+
+    `write_vectors` is called once the entries have been read, and may make the folder that it is given.
+    """
     with _changing(home) as layers:
         added = _store(home, name, kind, entries)
-        if not added.concepts:
+        if write_vectors:
+            _store_vectors(added.vectors_folder(home), write_vectors)
+        if not added.concepts and not added.vectors_folder(home).exists():
             raise SkmtError(f"No concepts were found in {name}. Check that it is a {kind} file.")
         old = next((layer for layer in list_layers(home) if layer.name == name), None)
         if old is None:
@@ -58,6 +66,8 @@ def _changing(home: Path) -> Iterator[Sequence[Layer]]:
             folder = layers_folder(home)
             for path in {*folder.glob("*.layer"), *folder.glob(".draft-*")} - {layer.path(home) for layer in layers}:
                 path.unlink()
+            for path in {*folder.glob("*.vectors")} - {layer.vectors_folder(home) for layer in layers}:
+                shutil.rmtree(path, ignore_errors=True)
             sweep_collection(home)
 
 
@@ -77,6 +87,18 @@ def _store(home: Path, name: str, kind: str, entries: Iterable[Entry]) -> Layer:
     layer = Layer(name, kind, concepts, file_digest(incoming))
     incoming.replace(layer.path(home))
     return layer
+
+
+def _store_vectors(target: Path, write: Callable[[Path], None]) -> None:
+    incoming, outgoing = target.with_name(".incoming.vectors"), target.with_name(".outgoing.vectors")
+    for leftover in incoming, outgoing:
+        shutil.rmtree(leftover, ignore_errors=True)
+    write(incoming)
+    if incoming.exists():
+        # Two dumps can have the same entries and yet differ in their texts or categories.
+        if target.exists():
+            target.rename(outgoing)
+        incoming.rename(target)
 
 
 def _commit(home: Path, layers: Sequence[Layer]) -> None:

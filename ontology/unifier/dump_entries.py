@@ -21,6 +21,7 @@ from ontology.layers.entry import Entry, Name
 from ontology.readers.article import Article, Batch, Kind
 from ontology.readers.dumps import read_batches
 from ontology.readers.streams import naming
+from ontology.social.collecting import Collector, Harvest, harvest
 from ontology.store.loading import open_ontology
 from ontology.text.tokens import fold
 from ontology.unifier.extraction import split_title
@@ -33,12 +34,15 @@ _LEAST_LINKS_OF_THE_BEST_KNOWN, _ENTRIES_PER_SUCH_LINK = 3000, 50
 _LEAST_ANCHOR_COUNT, _LEAST_ANCHOR_SHARE = 2, 0.02
 
 
-def dump_entries(kind: str, path: Path, workers: int) -> Iterator[Entry]:
-    """The entries of a layer on WordNet and the starter pack. None is given unless the whole file could be read."""
+def dump_entries(kind: str, path: Path, workers: int, collector: Collector | None = None) -> Iterator[Entry]:
+    """The entries of a layer on WordNet and the starter pack. None is given unless the whole file could be read.
+
+    A collector gets the articles' terms and categories from the same reading.
+    """
     namer = _unifier().namer
     try:
         with closing(Workspace()) as workspace:
-            _read(kind, path, workers, workspace)
+            _read(kind, path, workers, workspace, collector)
             most_links = max(_LEAST_LINKS_OF_THE_BEST_KNOWN, workspace.size / _ENTRIES_PER_SUCH_LINK)
             for entry, anchors in tqdm(
                 workspace.entries(), "Counting links", workspace.size, leave=False, disable=None
@@ -50,21 +54,24 @@ def dump_entries(kind: str, path: Path, workers: int) -> Iterator[Entry]:
         raise SkmtError("A worker was killed, perhaps for want of memory. Try again with fewer cores.") from error
 
 
-def _read(kind: str, path: Path, workers: int, workspace: Workspace) -> None:
+def _read(kind: str, path: Path, workers: int, workspace: Workspace, collector: Collector | None) -> None:
     pages = 0
     with naming(path), tqdm(desc="Reading", total=path.stat().st_size, unit="B", unit_scale=True, disable=None) as bar:
-        for rows in _in_parallel(read_batches(kind, path, lambda done: bar.update(done - bar.n)), workers):
+        batches = read_batches(kind, path, lambda done: bar.update(done - bar.n))
+        for rows, found in _in_parallel(batches, workers, harvesting=bool(collector)):
             workspace.add(rows)
+            if collector:
+                collector.add(found)
             pages += rows.pages
             bar.set_postfix_str(f"{pages:,} pages", refresh=False)
 
 
-def _in_parallel(batches: Iterable[Batch], workers: int) -> Iterator[Rows]:
+def _in_parallel(batches: Iterable[Batch], workers: int, *, harvesting: bool) -> Iterator[tuple[Rows, Harvest]]:
     """In order, with only a few batches read ahead."""
     with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
-        pending: deque[Future[Rows]] = deque()
+        pending: deque[Future[tuple[Rows, Harvest]]] = deque()
         for batch in batches:
-            pending.append(pool.submit(_rows, batch))
+            pending.append(pool.submit(_work, batch, harvesting))
             if len(pending) > 2 * workers:
                 yield pending.popleft().result()
         for future in pending:
@@ -89,8 +96,12 @@ def _unifier() -> Unifier:
     return Unifier(open_ontology())
 
 
-def _rows(batch: Batch) -> Rows:
+def _work(batch: Batch, harvesting: bool) -> tuple[Rows, Harvest]:
     pages = batch()
+    return _rows(pages), harvest(pages if harvesting else ())
+
+
+def _rows(pages: Sequence[Article]) -> Rows:
     rows = Rows(len(pages))
     articles = [page for page in pages if page.kind is Kind.ARTICLE]
     for article, mapping in zip(articles, _unifier().map(articles), strict=True):

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
+from ontology.social.loading import own_spaces
 from ontology.store.ontology import Ontology
+from skmt.analyses.evidence import Evidence
 from skmt.collection.records import Labels
-from skmt.tagger.annotation import Annotation, Text
 
 _VERSION = "1"
 """Raise it with any change of code or shipped model that alters a label."""
@@ -16,13 +17,13 @@ class Analysis(Protocol):
     field: str
     """One of `skmt.search.query.LABEL_FIELDS`."""
 
-    def values(self, texts: Sequence[Text], annotations: Sequence[Annotation]) -> list[tuple[str, ...]]:
-        """For each text, its values, if any. They do not depend on the texts that come with it."""
+    def values(self, documents: Sequence[Evidence]) -> list[tuple[str, ...]]:
+        """For each document, its values, if any. They do not depend on the documents that come with it."""
 
 
 def labelling_version(home: Path) -> str:
     """Changes whenever the labels would, other than through the ontology. It is asked for often, so loads no model."""
-    return _VERSION
+    return " ".join([_VERSION, *(space.version for space in own_spaces(home))])
 
 
 class Labeller:
@@ -30,12 +31,14 @@ class Labeller:
 
     def __init__(self, home: Path, ontology: Ontology) -> None:
         # The analyses are imported here, because the writer needs only the version.
-        self._analyses: list[Analysis] = []
+        from skmt.analyses.topics import TopicAnalysis
 
-    def labels(self, texts: Sequence[Text], annotations: Sequence[Annotation]) -> list[Labels]:
-        labels: list[dict[str, tuple[str, ...]]] = [{} for _ in texts]
+        self._analyses: list[Analysis] = [TopicAnalysis(home)]
+
+    def labels(self, documents: Sequence[Evidence]) -> list[Labels]:
+        labels: list[dict[str, tuple[str, ...]]] = [{} for _ in documents]
         for analysis in self._analyses:
-            for found, values in zip(labels, analysis.values(texts, annotations), strict=True):
+            for found, values in zip(labels, analysis.values(documents), strict=True):
                 if values:
                     found[analysis.field] = found.get(analysis.field, ()) + values
         return list(labels)

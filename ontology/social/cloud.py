@@ -1,0 +1,82 @@
+"""A text's concept cloud (Waltinger 3.3): the articles that it is most like, and their categories."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontology.social.loading import fitting_space
+from ontology.social.space import Space, Vector
+from ontology.store.ontology import Ontology
+from ontology.store.tables import Array
+from ontology.text.language import ENGLISH
+
+_CANDIDATES, _VOTERS = 200, 30
+_STEPS = 3
+_LEAST_SHARE = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class CloudArticle:
+    label: str
+    score: float
+    """From 0 to 1, relative to the first of its list."""
+    concept: str | None
+    """The id of its concept, if the ontology has one."""
+
+
+@dataclass(frozen=True, slots=True)
+class CloudCategory:
+    label: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class ConceptCloud:
+    articles: tuple[CloudArticle, ...] = ()
+    categories: tuple[CloudCategory, ...] = ()
+    broader: tuple[CloudCategory, ...] = ()
+    """What a walk up the hierarchy from the categories meets."""
+
+
+def concept_cloud(
+    text: str, language: str, vector: Array, ontology: Ontology, spaces: Sequence[Space], limit: int
+) -> ConceptCloud:
+    """`vector` is the text's direction among the word vectors. A text that fits no wiki has an empty cloud."""
+    space = fitting_space(spaces, text, language)
+    if space is None or not (articles := space.articles(text).best(_CANDIDATES)):
+        return ConceptCloud()
+    concepts = ontology.find_all([space.article_ids[article] for article in articles.numbers])
+    weights = articles.weights
+    if space.language == ENGLISH:
+        # One rare word is enough to bring up an article. The vectors tell whether its whole subject fits.
+        likeness = np.maximum(ontology.vectors(np.maximum(concepts, 0)) @ vector.astype(np.float32), 0.05)
+        usual = np.median(likeness[concepts >= 0]) if (concepts >= 0).any() else 1
+        weights = weights * np.where(concepts >= 0, likeness, usual)
+    weights = weights * ((concepts < 0) | ~ontology.offensive[concepts])
+    voters = Vector(articles.numbers, weights).best(_VOTERS)
+    categories = space.categories(Vector(voters.numbers, voters.weights**2))
+
+    shown: dict[str, CloudArticle] = {}
+    for place, score in _shares(Vector(np.arange(len(weights)), weights), 2 * limit):
+        title = space.article_ids[articles.numbers[place]].partition(":")[2].replace("_", " ")
+        concept = ontology.id(concepts[place]) if concepts[place] >= 0 else None
+        # The samples come from several years, in which some articles were renamed.
+        if concept is None or all(concept != each.concept for each in shown.values()):
+            shown.setdefault(title.casefold(), CloudArticle(title, score, concept))
+
+    def listed(found: Vector) -> tuple[CloudCategory, ...]:
+        return tuple(CloudCategory(space.category_titles[number], score) for number, score in _shares(found, limit))
+
+    return ConceptCloud(
+        tuple(shown.values())[:limit],
+        listed(categories),
+        listed(space.generalised(categories, _STEPS)),
+    )
+
+
+def _shares(vector: Vector, limit: int) -> list[tuple[int, float]]:
+    best = vector.best(limit)
+    shares = best.weights / best.weights.max(initial=1e-30)
+    pairs = zip(best.numbers.tolist(), shares.tolist(), strict=True)
+    return [(number, round(share, 3)) for number, share in pairs if share >= _LEAST_SHARE]

@@ -1,0 +1,124 @@
+"""How related two words or texts are, from 0 to 1: by the thesis's WSR, or by a blend of all that is known of them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal, get_args
+
+import numpy as np
+
+from ontology.errors import SkmtError
+from ontology.social.loading import open_spaces
+from ontology.social.senses import Senses, meanings_of
+from ontology.social.space import Space, Vector
+from ontology.social.wsr import wiki_relatedness
+from ontology.store.loading import open_ontology
+from ontology.store.ontology import Ontology
+from ontology.store.tables import Array
+from ontology.text.language import ENGLISH
+from ontology.text.tokens import fold
+from ontology.text.vectors import unit_rows, word_vectors
+
+Method = Literal["combined", "wsr"]
+
+WEIGHTS = {"words": 0.25, "articles": 0.23, "senses": 0.21, "definitions": 0.25, "hierarchy": 0.05}
+"""As `python -m training.relatedness` fits them."""
+_OTHER_LANGUAGE = {"words": 0.4, "articles": 0.6}
+_FLOOR, _STRETCH = 0.04, 2.0
+"""The blend of unrelated words, and the power that spreads the rest as people's ratings are spread."""
+_LONGEST_TEXT = 100_000
+_REMEMBERED = 2000
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Profile:
+    """What one word, text or concept is compared by."""
+
+    length: int
+    """Its content words."""
+    words: Array
+    articles: Vector
+    senses: Senses
+    meaning: Array
+    """The direction of its senses and their neighbours, with that of its words."""
+    definitions: Vector
+    """The articles of its words and of its senses' definitions."""
+
+
+class Relatedness:
+    def __init__(self, ontology: Ontology, spaces: Sequence[Space]) -> None:
+        self.ontology, self.spaces = ontology, spaces
+        self._profile = lru_cache(_REMEMBERED)(self._of_text)
+        self.of_concept = lru_cache(_REMEMBERED)(self._of_concept)
+
+    def score(self, first: str, second: str, method: Method = "combined", language: str | None = None) -> float:
+        """Without a language, the vectors that know most of the words are used."""
+        if method not in get_args(Method):
+            raise SkmtError(f"There is no relatedness method {method}. Choose {' or '.join(get_args(Method))}.")
+        first, second = (" ".join(text[:_LONGEST_TEXT].split()) for text in (first, second))
+        space = self._space(first, second, language)
+        if fold(first) == fold(second):
+            return float(bool(first))
+        if method == "wsr":
+            return wiki_relatedness(space, first, second)
+        weights = WEIGHTS if space.language == ENGLISH else _OTHER_LANGUAGE
+        return blended(self.likenesses(self._profile(first, space), self._profile(second, space)), weights)
+
+    def likenesses(self, first: Profile, second: Profile) -> dict[str, float]:
+        """Each from 0 to 1. Those that cannot be had for this pair are left out."""
+        # Two words share few articles however related they are, and two long texts share some however unrelated.
+        power = 0.25 + 0.25 * min(1, math.log(max(1, first.length * second.length), 400))
+        found = {"words": first.words @ second.words, "senses": first.meaning @ second.meaning}
+        if first.articles and second.articles:
+            found["articles"] = first.articles.cosine(second.articles) ** power
+        if first.definitions and second.definitions:
+            found["definitions"] = first.definitions.cosine(second.definitions) ** power
+        if first.senses and second.senses:
+            found["hierarchy"] = first.senses.similarity(second.senses, self.ontology) ** 2
+        return {name: float(value) for name, value in found.items()}
+
+    def _space(self, first: str, second: str, language: str | None) -> Space:
+        spaces = [space for space in self.spaces if language in (None, space.language)]
+        if not spaces:
+            raise SkmtError(f"There are no vectors for the language {language}. Add its Wikipedia to the ontology.")
+        if len(spaces) == 1:
+            return spaces[0]
+        return max(spaces, key=lambda space: (space.coverage(first) + space.coverage(second), space.article_count))
+
+    def of_text(self, text: str) -> Profile:
+        return self._profile(text, self.spaces[0])
+
+    def _of_text(self, text: str, space: Space) -> Profile:
+        return self._described(text, meanings_of(text if space.language == ENGLISH else "", self.ontology), space)
+
+    def _of_concept(self, concept: int) -> Profile:
+        return self._described(self.ontology.label(concept), Senses.only(concept), self.spaces[0])
+
+    def _described(self, text: str, senses: Senses, space: Space) -> Profile:
+        [words] = word_vectors().texts([text])
+        articles = space.articles(text)
+        defined = [space.articles(self._definition(concept)) for concept in senses.concepts]
+        definitions = Vector.mixed([articles, Vector.mixed(defined, senses.weights)], [1, 1])
+        meaning = unit_rows(senses.direction(self.ontology) + words / 2)
+        return Profile(len(space.keys(text)), words, articles, senses, meaning, definitions)
+
+    def _definition(self, concept: int) -> str:
+        return " ".join([*self.ontology.synonyms(concept)[:5], self.ontology.gloss(concept)])
+
+
+def blended(likenesses: dict[str, float], weights: dict[str, float] = WEIGHTS) -> float:
+    used = [name for name in weights if name in likenesses]
+    blend = np.average([likenesses[name] for name in used], weights=[weights[name] for name in used])
+    # The scale stays strictly rising below the floor, so that weak pairs keep their order.
+    excess = np.logaddexp(0, (blend - _FLOOR) / _FLOOR) * _FLOOR / (1 - _FLOOR)
+    return float(1 - (1 - min(excess, 1)) ** _STRETCH)
+
+
+_relatedness = lru_cache(maxsize=2)(Relatedness)
+
+
+def open_relatedness(home: Path | None = None) -> Relatedness:
+    """Cheap to call again, until the collection's layers change."""
+    return _relatedness(open_ontology(home), open_spaces(home))

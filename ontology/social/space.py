@@ -1,0 +1,126 @@
+"""One wiki's Social Semantic Vectors: from a text to articles, from articles to categories, and up from those."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ontology.social.terms import term_keys
+from ontology.store.container import Compiled
+from ontology.store.tables import Array, Ragged, Strings, Tables
+
+FORMAT = 1
+LEAST_COVERAGE = 0.3
+"""A wiki that knows a smaller share of a text's words has nothing to say of it."""
+
+_CHARACTERS, _PARTS = 6000, 5
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Vector:
+    """A sparse vector."""
+
+    numbers: Array
+    weights: Array
+
+    @classmethod
+    def summed(cls, numbers: Array, weights: Array) -> Self:
+        distinct, places = np.unique(numbers, return_inverse=True)
+        return cls(distinct, np.bincount(places, weights, len(distinct)))
+
+    @classmethod
+    def mixed(cls, vectors: Sequence["Vector"], shares: Iterable[float]) -> Self:
+        """The weighted sum of the vectors, each scaled to the length 1."""
+        weights = [each.weights * share / each.length() for each, share in zip(vectors, shares, strict=True)]
+        numbers = [each.numbers for each in vectors]
+        return cls.summed(np.concatenate([np.zeros(0, int), *numbers]), np.concatenate([[], *weights]))
+
+    def length(self) -> float:
+        return float(np.linalg.norm(self.weights))
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def best(self, count: int) -> "Vector":
+        """The strongest entries, the strongest first."""
+        order = np.argsort(-self.weights, kind="stable")[:count]
+        return Vector(self.numbers[order], self.weights[order])
+
+    def cosine(self, other: "Vector") -> float:
+        _, ours, theirs = np.intersect1d(self.numbers, other.numbers, assume_unique=True, return_indices=True)
+        return float(self.weights[ours] @ other.weights[theirs] / self.length() / other.length()) if len(ours) else 0.0
+
+
+class Matrix:
+    """Sparse rows. A weight is stored as one byte: its share of the row's highest."""
+
+    def __init__(self, tables: Tables, name: str) -> None:
+        self.rows = Ragged.stored(tables, name)
+        self._shares, self._peaks = tables[f"{name}.shares"], tables[f"{name}.peaks"]
+
+    def entries(self, rows: Array) -> tuple[Array, Array, Array]:
+        """For all the entries of these rows: which of `rows` each belongs to, its column, and its weight."""
+        owners, places = self.rows.locate(rows)
+        steps = self._peaks[rows].astype(np.float32) / 255
+        return owners, self.rows.values[places], self._shares[places] * steps[owners]
+
+    def times(self, vector: Vector) -> Vector:
+        owners, columns, weights = self.entries(vector.numbers)
+        return Vector.summed(columns, weights * vector.weights[owners])
+
+
+class Space:
+    def __init__(self, stored: Compiled) -> None:
+        self.tables, self.facts, self.version = stored.tables, stored.facts, stored.digest
+        self.language: str = self.facts["language"]
+        self.term_articles = Matrix(self.tables, "term.articles")
+        self.article_categories = Matrix(self.tables, "article.categories")
+        self.article_count = len(self.article_categories.rows)
+        self.article_ids = Strings(self.tables, "article.id")
+        self.category_titles = Strings(self.tables, "category.title")
+        self.category_parents = self.tables["category.parent"]
+        """The hierarchy forced into a tree; -1 at the top."""
+        self.rarity = self.tables["term.rarity"]
+
+    def keys(self, text: str) -> Array:
+        """Of a long text, those of a few evenly spaced parts, which tell its subject as well as the whole does."""
+        if len(text) > _CHARACTERS:
+            starts = (len(text) * part // _PARTS for part in range(_PARTS))
+            text = " ".join(text[start : start + _CHARACTERS // _PARTS] for start in starts)
+        return term_keys(text, self.language)
+
+    def term_numbers(self, keys: Array) -> Array:
+        """The number of each term, or -1."""
+        return places_of(self.tables["term.keys"], keys)
+
+    def coverage(self, text: str) -> float:
+        """The share of the text's content words that the wiki knows."""
+        known = self.term_numbers(self.keys(text)) >= 0
+        return float(known.mean()) if len(known) else 0.0
+
+    def terms(self, text: str) -> Vector:
+        numbers = self.term_numbers(self.keys(text))
+        terms, counts = np.unique(numbers[numbers >= 0], return_counts=True)
+        return Vector(terms, (1 + np.log(counts)) * self.rarity[terms])
+
+    def articles(self, text: str) -> Vector:
+        return self.term_articles.times(self.terms(text))
+
+    def categories(self, articles: Vector) -> Vector:
+        return self.article_categories.times(articles)
+
+    def generalised(self, categories: Vector, steps: int) -> Vector:
+        """What lies up to `steps` above the categories, each with the weight of those below it (Waltinger 4.2.2)."""
+        numbers, weights = [categories.numbers], [categories.weights]
+        for _ in range(steps):
+            parents = self.category_parents[numbers[-1]]
+            numbers.append(parents[parents >= 0])
+            weights.append(weights[-1][parents >= 0])
+        return Vector.summed(np.concatenate(numbers[1:]), np.concatenate(weights[1:]))
+
+
+def places_of(ordered: Array, wanted: Array) -> Array:
+    """Where each wanted value stands among sorted ones, or -1."""
+    places = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
+    return np.where(ordered[places] == wanted, places, -1)

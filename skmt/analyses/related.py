@@ -1,0 +1,111 @@
+"""The concepts of a collection that are related to what a query asks for."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ontology.social.relatedness import Profile, Relatedness, blended, open_relatedness
+from ontology.store.tables import Array
+from ontology.text.tokens import fold
+from ontology.text.vectors import unit_rows
+from skmt.search import conditions as c
+from skmt.search.concepts import concept_condition, resolve
+from skmt.search.query import CONCEPT_FIELDS, clause, parse, wanted_clauses
+from skmt.search.view import Published, View
+
+if TYPE_CHECKING:
+    from skmt.collection.collection import Collection
+
+_MOST_SUBJECTS = 4
+_COMMONEST = 20_000
+"""Only so many of the collection's concepts are searched by their vectors."""
+_CANDIDATES = 20
+_LEAST_SCORE = 0.45
+
+
+@dataclass(frozen=True, slots=True)
+class RelatedConcept:
+    id: str
+    label: str
+    parent: str | None
+    score: float
+    """The relatedness, from 0 to 1."""
+    documents: int
+    """How many mention it or anything below it."""
+    query: str
+    """What finds them."""
+
+
+def related_concepts(collection: "Collection", query: str, limit: int = 10) -> list[RelatedConcept]:
+    """The closest first. What lies above or below a concept of the query is left out, since its page shows that."""
+    view, relatedness = collection.searcher.view(), open_relatedness(collection.home)
+    ontology = view.ontology
+    clauses = list(dict.fromkeys(wanted_clauses(parse(query))))
+    senses = (resolve(view, each.value) for each in clauses if each.field in CONCEPT_FIELDS)
+    concepts = [found[0] for found in senses if found][:_MOST_SUBJECTS]
+    words = " ".join(each.value.rstrip("*") for each in clauses if each.field in ("", "term", "title"))
+    subjects = [*map(relatedness.of_concept, concepts), *([relatedness.of_text(words)] if words.strip() else [])]
+    if not subjects:
+        return []
+
+    named = {fold(name) for name in (words, *words.split(), *map(ontology.label, concepts))}
+    own = {int(sense) for subject in subjects for sense in subject.senses.concepts}
+    scores: dict[int, float] = {}
+    for number in _candidates(view, relatedness, subjects, concepts):
+        if len(scores) == _CANDIDATES + limit:
+            break
+        in_line = any(ontology.is_a(number, concept) or ontology.is_a(concept, number) for concept in concepts)
+        if not (in_line or number in own) and view.reader.frequency(c.MENTIONED, ontology.id(number)):
+            scores[number] = _score(relatedness, tuple(subjects), number)
+
+    found: list[RelatedConcept] = []
+    for number in sorted(scores, key=lambda number: -scores[number]):
+        concept = ontology.concept(number)
+        if len(found) == limit or scores[number] < _LEAST_SCORE:
+            break
+        if fold(concept.label) not in named and (documents := view.reader.count(concept_condition(view, "is", number))):
+            named.add(fold(concept.label))
+            shown = concept.id, concept.label, concept.parent
+            found.append(RelatedConcept(*shown, round(scores[number], 3), documents, clause("is", concept.id)))
+    return found
+
+
+@lru_cache(maxsize=2000)
+def _score(relatedness: Relatedness, subjects: tuple[Profile, ...], concept: int) -> float:
+    other = relatedness.of_concept(concept)
+    return float(np.mean([blended(relatedness.likenesses(subject, other)) for subject in subjects]))
+
+
+def _candidates(view: View, relatedness: Relatedness, subjects: list[Profile], concepts: list[int]) -> list[int]:
+    """Those that the subjects' articles link to or are like, and those with the nearest vectors; the nearest first."""
+    ontology, space = view.ontology, relatedness.spaces[0]
+    direction = unit_rows(np.sum([subject.meaning for subject in subjects], axis=0, dtype=np.float32))
+    common, vectors = _commonest(view)
+    nearest = common[np.argsort(-(vectors @ direction))[: 10 * _CANDIDATES]]
+    articles = [subject.definitions.best(_CANDIDATES).numbers for subject in subjects]
+    alike = ontology.find_all([space.article_ids[article] for numbers in articles for article in numbers])
+    linked = np.concatenate([alike[alike >= 0], ontology.related.gather(concepts)[1]])
+    numbers = np.union1d(nearest, linked)
+    presence = view.index.presence(ontology)
+    numbers = numbers[(presence[numbers] > 0) & ~view.blocked.hidden[numbers] & ~ontology.offensive[numbers]]
+    # A concept that several documents mention is more use to a searcher, and less often a mistake of the tagger.
+    promise = ontology.vectors(numbers) @ direction + 0.15 * np.isin(numbers, linked)
+    promise += 0.04 * np.log(np.minimum(presence[numbers], 30))
+    return list(map(int, numbers[np.argsort(-promise, kind="stable")]))
+
+
+_vectors: WeakKeyDictionary[Published, tuple[str, Array, Array]] = WeakKeyDictionary()
+
+
+def _commonest(view: View) -> tuple[Array, Array]:
+    """The collection's commonest concepts and their vectors, kept for as long as its index stays the same."""
+    known = _vectors.get(view.index)
+    if known is None or known[0] != view.ontology.version:
+        presence = view.index.presence(view.ontology)
+        present = np.flatnonzero(presence)
+        common = present[np.argsort(-presence[present], kind="stable")[:_COMMONEST]]
+        known = _vectors[view.index] = view.ontology.version, common, view.ontology.vectors(common)
+    return known[1:]
