@@ -11,6 +11,7 @@ from typing import NamedTuple
 from urllib.parse import quote_from_bytes
 
 from indexer.extraction.content import Raw
+from indexer.extraction.formats import holds_records
 from indexer.sources.exclusions import PLACEHOLDER, Exclusions, is_placeholder
 from indexer.sources.listing import Event, Found, Skipped, SourceOfflineError, Unchanged, Unreachable, Waiting
 from skmt.collection.addresses import readable_name
@@ -130,7 +131,7 @@ def _file(place: _Place, status: os.stat_result, known: Mapping[str, str], *, re
         yield Unreachable(place.uri, "cannot be read: Permission denied")
     else:
         name = readable_name(os.path.basename(place.path))
-        records = records and name.lower().removesuffix(".gz").removesuffix(".xz").endswith((".jsonl", ".ndjson"))
+        records = records and holds_records(name)
         yield Found(place.uri, fingerprint, Raw(name, place.path, records=records), status.st_mtime, status.st_size)
 
 

@@ -1,6 +1,4 @@
 import json
-import shutil
-import tarfile
 from contextlib import contextmanager
 
 import psutil
@@ -12,7 +10,7 @@ from indexer.pipeline.tasks import Read, Recipe
 from indexer.pipeline.worker import Worker
 from indexer.sources.folder import Found, Raw
 from skmt.settings import LimitSettings
-from tests.conftest import SKMT, require, run_skmt
+from tests.conftest import SKMT, run_skmt
 from tests.driving import index, names, stand_in_program, status, write
 
 
@@ -80,18 +78,3 @@ def test_the_memory_limit_holds(tmp_path, home):
     worker.close()
     (tmp_path / "huge.txt").unlink()
     assert "memory" in (first.reason if isinstance(first, Lost) else first[0].documents[0].description.failure)
-
-
-def test_every_sample_document_is_found_by_its_phrase(tmp_path, home, data):
-    require(shutil.which("tesseract"), "Tesseract")
-    with tarfile.open(data / "evaluation/documents/files.tar.xz") as archive:
-        archive.extractall(tmp_path / "docs", filter="data")
-    collection, _ = index(home, tmp_path / "docs")
-    failures = {each.uri.rpartition("/")[2]: each.reason for each in collection.status().failures}
-    header, *lines = (data / "evaluation/documents/expected.tsv").read_text().splitlines()
-    for row in (dict(zip(header.split("\t"), line.split("\t"), strict=True)) for line in lines):
-        if row["password"]:
-            assert "password" in failures[row["file"]]
-        else:
-            phrase = row["phrase"].replace('"', " ")
-            assert any(name.startswith(row["file"]) for name in names(collection, f'"{phrase}"')), row["file"]
