@@ -8,6 +8,7 @@ from itertools import chain, count, pairwise
 import numpy as np
 
 from ontology.store.tables import Array, Ragged
+from skmt.search.conditions import LEVELS
 
 
 def numbered(lists: Iterable[Iterable[str]]) -> tuple[list[str], Array]:
@@ -29,6 +30,10 @@ def renumbered(numbers: Array) -> tuple[Array, Array]:
 
 def offsets_from(lengths: Iterable[int]) -> Array:
     return np.cumsum([0, *lengths], dtype=np.int64)
+
+
+def graded(concept: str, level: int) -> str:
+    return f"{concept}|{level}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +67,15 @@ class Column:
         slots = np.repeat(kept, lengths)
         codes = Ragged(np.append(0, lengths[kept].cumsum()), self.codes.values[slots])
         return Column(self.terms, codes, None if self.levels is None else self.levels[slots])
+
+    def with_levels(self) -> "Column":
+        """For engines that keep no weight with a posting: a concept has a term for each level."""
+        if self.levels is None:
+            return self
+        pairs, codes = renumbered(self.codes.values * np.int64(LEVELS + 1) + self.levels)
+        places, levels = np.divmod(pairs, LEVELS + 1)
+        terms = list(map(graded, map(self.terms.__getitem__, places.tolist()), levels.tolist()))
+        return Column(terms, Ragged(self.codes.offsets, codes))
 
     def rows(self) -> Iterator[list[str]]:
         """Each document's terms."""

@@ -60,4 +60,5 @@ def _positions(has: Array) -> Array:
         pulls = care * wanted / np.linalg.norm(points[:, None] - points, axis=2).clip(1e-6)
         points = solver @ (pulls.sum(1)[:, None] * points - pulls @ points)
     points -= (points.min(0) + points.max(0)) / 2
-    return 0.5 + points / np.ptp(points, axis=0).max()
+    scaled: Array = 0.5 + points / np.ptp(points, axis=0).max()
+    return scaled

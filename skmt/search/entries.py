@@ -89,25 +89,39 @@ def _labels(document: Document, place: _Place, day: str) -> list[str]:
 
 
 def _word_columns(documents: list[Document], bodies: list[Body], places: list[_Place]) -> dict[str, Column]:
-    titles, authors, forms, vocabularies, sequences = [], [], [], [], []
-    start = 0
+    """The forms of the whole batch are numbered in one pass, and only the distinct ones are stemmed."""
+    titles, authors, forms, heads, texts = [], [], [], [], []
     for document, body, place in zip(documents, bodies, places, strict=True):
         words = words_of(document, body)
         title, author, name = forms_of(document.title), forms_of(document.author), forms_of(place.name)
-        titles.append(stems_of(title, document.language))
-        authors.append(stems_of(author, document.language))
-        head = [*stems_of(name, document.language), GAP] + [*titles[-1], GAP] * _TITLE_REPEATS
-        vocabularies += [head, words.stems]
-        sequences.append(np.arange(start, start + len(head)))
-        start += len(head)
-        sequences.append(np.add(words.sequence[words.title_length :], start, dtype=np.int64))
-        start += len(words.stems)
+        titles.append(title)
+        authors.append(author)
+        heads.append([*name, GAP] + [*title, GAP] * _TITLE_REPEATS)
+        texts.append(words.sequence[words.title_length :])
         further = {*name, *title}.difference(words.forms)
         further.update(map(c.FORM_MARKS[c.TITLE].__add__, title), map(c.FORM_MARKS[c.AUTHOR].__add__, author))
         forms.append([*words.forms, *further])
-    stems, codes = numbered(vocabularies)
-    text = Column(stems, Ragged(offsets_from(map(len, sequences))[::2], codes.take(np.concatenate(sequences))))
-    return {c.TEXT: text, c.TITLE: Column.of(titles), c.AUTHOR: Column.of(authors), c.FORMS: Column.of(forms)}
+    terms, codes = numbered([*forms, *heads])
+    starts = offsets_from(map(len, [*forms, *heads]))
+    own, head = Ragged(starts[: len(forms) + 1], codes[: starts[len(forms)]]), Ragged(starts[len(forms) :], codes)
+    running = [part for row, text in enumerate(texts) for part in (head[row], own[row].take(text))]
+    text = Column(terms, Ragged(offsets_from(map(len, running))[::2], np.concatenate(running)))
+    languages = numbered([[document.language for document in documents]])
+    unstemmed = {c.TEXT: text, c.TITLE: Column.of(titles), c.AUTHOR: Column.of(authors)}
+    return {field: _stemmed(column, *languages) for field, column in unstemmed.items()} | {c.FORMS: Column(terms, own)}
+
+
+def _stemmed(column: Column, languages: list[str], language_of_document: Array) -> Column:
+    forms = column.terms
+    keys, codes = renumbered(
+        language_of_document.take(column.codes.owners()) * np.int64(len(forms)) + column.codes.values
+    )
+    language_of_key, places = np.divmod(keys, max(len(forms), 1))
+    stems, stem_of_key = numbered(
+        stems_of(list(map(forms.__getitem__, places[language_of_key == number].tolist())), language)
+        for number, language in enumerate(languages)
+    )
+    return Column(stems, Ragged(column.codes.offsets, stem_of_key.take(codes)))
 
 
 def _concept_columns(bodies: list[Body], ontology: Ontology) -> dict[str, Column]:

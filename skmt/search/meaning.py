@@ -29,12 +29,12 @@ from skmt.search.view import View
 class Weights(NamedTuple):
     """`python -m training.meaning_weights` fits these."""
 
-    words: float = 4.0
-    vector: float = 6.1
-    passage: float = 5.8
-    title: float = 1.6
-    text: float = 2.7
-    feedback: float = 2.0
+    words: float = 4.2
+    vector: float = 6.5
+    passage: float = 5.7
+    title: float = 1.5
+    text: float = 2.2
+    feedback: float = 3.0
 
 
 WEIGHTS = Weights()
@@ -68,11 +68,13 @@ def by_meaning(view: View, plan: Plan, limit: int) -> Ranking:
     documents = _stored_words(view, best)
     ranking.evidence[: len(best), 2:5] = echoes(forms, rarities, documents)
     ranking = ranking.ordered()
-    leaders = [documents[best.index(id)][0] for id in ranking.ids[:_FEEDBACK_DOCUMENTS].tolist()]
-    if telling := _telling_terms(view, leaders):
-        alike = view.reader.search(c.Preferring(c.Among(tuple(best)), telling), len(best), "relevance")
+    leaders = [documents[best.index(id)] for id in ranking.ids[:_FEEDBACK_DOCUMENTS].tolist()]
+    others = ranking.ids[_FEEDBACK_DOCUMENTS : len(best)].tolist()
+    if others and (telling := _telling_terms(view, leaders)):
+        alike = view.reader.search(c.Preferring(c.Among(tuple(others)), telling), len(others), "relevance")
         scores = dict(zip(alike.ids, _relative(alike.scores), strict=True))
-        ranking.evidence[: len(best), 5] = [scores.get(id, 0) for id in ranking.ids[: len(best)].tolist()]
+        # The leaders would be compared with themselves, so they keep their order.
+        ranking.evidence[: len(best), 5] = [1] * len(leaders) + [scores.get(id, 0) for id in others]
     return ranking.ordered()
 
 
@@ -80,7 +82,7 @@ def like(view: View, id: int) -> tuple[Plan, Callable[[int], Found]]:
     """The search for documents like this one, and its ranking."""
     if not (documents := view.catalog.documents([id])):
         raise SkmtError(f"There is no document {id}. It may have been removed; search for it again.")
-    [(words, _)] = _stored_words(view, [id])
+    [words] = _stored_words(view, [id])
     tags = view.ontology.find_all([tag.id for tag in documents[0].tags]).tolist()
     concepts = [concept_condition(view, "tag", tag, CONCEPT_BOOST) for tag in tags if tag >= 0]
     query = "SELECT id FROM documents WHERE content_hash = ? AND content_hash != ''"
@@ -99,7 +101,7 @@ def _by_vector(view: View, condition: c.Condition, vector: Array, limit: int) ->
 
 
 def _relative(scores: list[float]) -> Array:
-    return np.array(scores) / (max(scores, default=0) or 1)
+    return np.true_divide(scores, max(scores, default=0) or 1)
 
 
 def _rarity(view: View, form: str) -> float:
@@ -107,14 +109,12 @@ def _rarity(view: View, form: str) -> float:
     return view.index.rarity(max(view.reader.frequency(c.TEXT, stem) for stem in stems))
 
 
-def _stored_words(view: View, ids: list[int]) -> list[tuple[Words, str]]:
-    """With the language of each document. One that is gone, or waits to be analysed again, has no words."""
-    rows = view.catalog.database.run(
-        f"SELECT document, words, language FROM analyses WHERE document {AMONG}", as_json(ids)
+def _stored_words(view: View, ids: list[int]) -> list[Words]:
+    """A document that is gone, or waits to be analysed again, has none."""
+    stored = dict(
+        view.catalog.database.run(f"SELECT document, words FROM analyses WHERE document {AMONG}", as_json(ids))
     )
-    nothing = Words.of("", "", "und")
-    stored = {id: (decode_words(words) or nothing, language) for id, words, language in rows}
-    return [stored.get(id, (nothing, "und")) for id in ids]
+    return [decode_words(stored.get(id, b"")) or Words.of("", "", "und") for id in ids]
 
 
 def _telling_terms(view: View, documents: Sequence[Words]) -> tuple[c.Term, ...]:

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from skmt.collection.projection import DamagedProjectionError
+from ontology.errors import SkmtError
+from skmt.collection.projection import DamagedProjectionError, ProjectionUnavailableError
 from skmt.search.checking import differences
 from skmt.search.engines.engine import ENGINES, engine_named
+from skmt.search.engines.opensearch_names import CLAIM
 from skmt.search.entries import batches
 from skmt.search.state import CURRENT, FOLDER, FORMAT, NEXT, State, read_state, write_state
 
@@ -100,10 +102,11 @@ class IndexProjection:
             self._build(self._wanted_engine())
 
     def _advance(self) -> _Index:
-        index = self._open()
-        pinned = self._catalog.get("pinned_engine")
-        if pinned not in ("", index.state.engine) or (self._folder / NEXT).exists():
+        pinned, current = self._catalog.get("pinned_engine"), self._state(CURRENT)
+        # Before the index is opened, so that a collection can leave a cluster that is down.
+        if (current and pinned not in ("", current.engine)) or (self._folder / NEXT).exists():
             return self._build(self._wanted_engine())
+        index = self._open()
         index.advance(until=lambda: not pinned and index.writer.is_outgrown())
         if not pinned and index.writer.is_outgrown():
             _log.info("The collection has outgrown Whoosh, so its index is moving to Tantivy. Search keeps working.")
@@ -120,8 +123,10 @@ class IndexProjection:
             if state and state.applied > self._catalog.last_change():
                 raise DamagedProjectionError("The search index is ahead of the catalog.")
             state = state or self._create(CURRENT, self._wanted_engine())
-            self._index = _Index(self._collection, self._folder / CURRENT, state)
+            index = _Index(self._collection, self._folder / CURRENT, state)
             self._remove_others()
+            self._remove_others_from_cluster()
+            self._index = index
         return self._index
 
     def _state(self, name: str) -> State | None:
@@ -137,7 +142,11 @@ class IndexProjection:
         engine = engine_named(engine_name)
         state = State(FORMAT, self._catalog.identity, engine_name, uuid.uuid4().hex, self._catalog.last_change(), 0)
         (self._folder / state.name).mkdir(parents=True)
-        engine.create(self._folder / state.name, self._collection.settings)
+        try:
+            engine.create(self._folder / state.name, self._collection.settings)
+        except ProjectionUnavailableError:
+            (self._folder / state.name).rmdir()
+            raise
         write_state(self._folder / file, state)
         return state
 
@@ -174,3 +183,18 @@ class IndexProjection:
                 shutil.rmtree(path, ignore_errors=True)
             else:
                 path.unlink()
+
+    def _remove_others_from_cluster(self) -> None:
+        home = self._collection.home
+        if not (home / CLAIM).exists():
+            return
+        states = map(self._state, (CURRENT, NEXT))
+        in_use, unfinished = (self._folder / s.name if s and s.engine == "opensearch" else None for s in states)
+        try:
+            from skmt.search.engines.opensearch import keep_only
+
+            keep_only(home, self._collection.settings, in_use, unfinished)
+        except SkmtError as error:
+            if in_use:
+                raise
+            _log.warning("The former index is not deleted yet. %s To give it up, remove %s.", error, home / CLAIM)

@@ -16,21 +16,20 @@ _MOST_REMEMBERED = 30_000
 _directions: dict[str, Array] = {}
 
 
-def echoes(forms: list[str], weights: Array, documents: Sequence[tuple[Words, str]]) -> Array:
+def echoes(forms: list[str], weights: Array, documents: Sequence[Words]) -> Array:
     """Shape (documents, 3), from 0 to 1: for the best passage, the title and the text, the weighted mean over the
-    query's words of the cosine with the closest word there. Each document comes with its language."""
-    excerpts = [_excerpt(words, stems_of(forms, language), weights) for words, language in documents]
+    query's words of the cosine with the closest word there."""
+    excerpts = [_excerpt(words, stems_of(forms, words.language), weights) for words in documents]
     used = [renumbered(excerpt) for excerpt in excerpts]
     vocabulary, places = numbered(
-        map(words.forms.__getitem__, distinct.tolist())
-        for (words, _), (distinct, _) in zip(documents, used, strict=True)
+        map(words.forms.__getitem__, distinct.tolist()) for words, (distinct, _) in zip(documents, used, strict=True)
     )
     found = np.zeros((len(documents), 3))
     if not vocabulary:
         return found
     cosines = (_directions_of(vocabulary) @ _directions_of(forms).T).clip(0)  # (vocabulary, query's words)
     start = 0
-    for row, ((words, _), (distinct, running)) in enumerate(zip(documents, used, strict=True)):
+    for row, (words, (distinct, running)) in enumerate(zip(documents, used, strict=True)):
         close = cosines[places[start:].take(running)]  # (words of the excerpt, query's words)
         start += len(distinct)
         if len(close):
@@ -38,7 +37,7 @@ def echoes(forms: list[str], weights: Array, documents: Sequence[tuple[Words, st
             passages = np.maximum(strides[:-1], strides[1:]) if len(strides) > 1 else strides
             title = close[: words.title_length].max(0, initial=0)
             found[row] = (passages @ weights).max(), title @ weights, strides.max(0) @ weights
-    return found / weights.sum()
+    return found / float(weights.sum())
 
 
 def _excerpt(words: Words, stems: list[str], weights: Array) -> Array:

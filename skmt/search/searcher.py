@@ -1,23 +1,22 @@
 """Searching a collection: the one door for the commands, the Python API and the web application."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
-from typing import TYPE_CHECKING, get_args
+from functools import partial, wraps
+from typing import TYPE_CHECKING, ParamSpec, TypeVar, get_args
 
 from ontology.errors import SkmtError
-from skmt.collection.projection import DamagedProjectionError
+from skmt.collection.projection import DamagedProjectionError, ProjectionUnavailableError
 from skmt.search import conditions as c
 from skmt.search.blocking import blocked
 from skmt.search.clouds import clouds_of
 from skmt.search.concepts import resolve
 from skmt.search.engines.empty import EmptyReader
-from skmt.search.engines.engine import ENGINES, Found, engine_named
+from skmt.search.engines.engine import ENGINES, Found, ReplacedIndexError, engine_named
 from skmt.search.facets import facets_of
 from skmt.search.hits import collapsed, hits_of
 from skmt.search.marking import Marked
-from skmt.search.meaning import by_meaning, like
 from skmt.search.planning import Plan, plan
 from skmt.search.query import CONCEPT_FIELDS, LONGEST_QUERY, Clause, Negation, Node, parse, refine, written
 from skmt.search.results import Clouds, Cluster, Clusters, Hit, Mode, Part, Range, Results, Sort, Suggestion
@@ -31,6 +30,18 @@ if TYPE_CHECKING:
 
 MOST_OVERLAPPED = 8
 LARGEST_CLOUD = 200
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+
+def _again_if_replaced(method: Callable[_P, _T]) -> Callable[_P, _T]:
+    @wraps(method)
+    def call(*arguments: _P.args, **options: _P.kwargs) -> _T:
+        with suppress(ReplacedIndexError):
+            return method(*arguments, **options)
+        return method(*arguments, **options)
+
+    return call
 
 
 class Searcher:
@@ -49,6 +60,7 @@ class Searcher:
                 return state.engine
         return self._catalog.get("pinned_engine") or ENGINES[0]
 
+    @_again_if_replaced
     def search(
         self,
         query: str,
@@ -66,6 +78,7 @@ class Searcher:
         planned = plan(view, parsed, mode)
         page = collapsed(view, partial(_ranking, view, planned, sort), offset, limit)
         cut = [f"Only the first {LONGEST_QUERY:,} characters of the query were read."] * (len(query) > LONGEST_QUERY)
+        behind = ["Recent changes are not in the search index yet."] * self._is_held_up()
         return Results(
             total=page.total,
             hits=tuple(hits_of(view, planned, page.scores)),
@@ -74,22 +87,26 @@ class Searcher:
             offset=offset,
             senses=sense_choices(view, parsed, mode) if facets else (),
             correction=None if page.total else correction(view, parsed, mode),
-            notes=(*planned.notes, *cut),
+            notes=(*planned.notes, *cut, *behind),
         )
 
+    @_again_if_replaced
     def count(self, query: str, *, mode: Mode = "words") -> int:
         view = self.view()
         return view.reader.count(plan(view, parse(query), mode).condition)
 
+    @_again_if_replaced
     def matching_ids(self, query: str, *, mode: Mode = "words", sort: Sort = "relevance") -> list[int]:
         """Every matching document, duplicates included."""
         view = self.view()
         planned = plan(view, parse(query), mode)
         return _ranking(view, planned, sort, view.reader.count(planned.condition) + 1).ids
 
+    @_again_if_replaced
     def suggest(self, prefix: str, limit: int = 10) -> list[Suggestion]:
         return completions(self.view(), prefix, limit) if limit > 0 else []
 
+    @_again_if_replaced
     def clusters(self, queries: Sequence[str], *, within: str = "", mode: Mode = "words") -> Clusters:
         """The overlaps of up to eight queries, among the documents that match `within`."""
         if len(queries) > MOST_OVERLAPPED:
@@ -106,18 +123,23 @@ class Searcher:
             clusters.append(Cluster(inside, count, listing))
         return Clusters(tuple(sorted(clusters, key=lambda each: (len(each.queries), each.queries))), totals)
 
+    @_again_if_replaced
     def clouds(self, query: str, *, mode: Mode = "words", size: int = 40) -> Clouds:
         if not 1 <= size <= LARGEST_CLOUD:
             raise SkmtError(f"A cloud has from 1 to {LARGEST_CLOUD} tags.")
         view = self.view()
         return clouds_of(view, plan(view, parse(query), mode).condition, size)
 
+    @_again_if_replaced
     def similar(self, document: int, limit: int = 10) -> list[Hit]:
         """The documents closest in meaning to this one, without its exact duplicates."""
+        from skmt.search.meaning import like
+
         view = self.view()
         planned, ranking = like(view, document)
         return hits_of(view, planned, collapsed(view, ranking, 0, limit).scores)
 
+    @_again_if_replaced
     def matches(self, document: int, query: str, *, mode: Mode = "words") -> list[Range]:
         """Where the query matches in a document's text, in order and without overlap."""
         view = self.view()
@@ -126,6 +148,7 @@ class Searcher:
         wanted = plan(view, parse(query), mode).wanted
         return Marked(view, documents[0], bodies[document], wanted).ranges() if documents else []
 
+    @_again_if_replaced
     def parts(self, query: str) -> list[Part]:
         """The conditions that the query joins by AND. Their `query` fields, joined by spaces, mean the same."""
         view = self.view()
@@ -143,12 +166,18 @@ class Searcher:
             raise DamagedProjectionError("The search index is missing.")
         return state
 
+    def _is_held_up(self) -> bool:
+        catalog = self._catalog
+        return bool(catalog.get("warning")) and int(catalog.get("searchable", "0")) < catalog.last_change()
+
     def _index(self) -> Published:
         if self._state() != self._published.state:
             with self._opening:
                 state = self._state()
                 if state != self._published.state:
                     self._published = self._opened(state)
+        if self._published.state is None and self._is_held_up():
+            raise ProjectionUnavailableError(f"There is no search index yet. {self._catalog.get('warning')}")
         return self._published
 
     def _opened(self, state: State | None, attempts: int = 4) -> Published:
@@ -168,6 +197,9 @@ def _ranking(view: View, planned: Plan, sort: Sort, limit: int) -> Found:
     if sort not in get_args(Sort):
         raise SkmtError(f"Results cannot be sorted by {sort}. Choose one of {', '.join(get_args(Sort))}.")
     if sort == "relevance" and planned.sentence:
+        # Searching by words starts faster without the word vectors.
+        from skmt.search.meaning import by_meaning
+
         return by_meaning(view, planned, limit).found()
     unranked = sort == "relevance" and not c.is_ranked(planned.condition)
     return view.reader.search(planned.condition, limit, "newest" if unranked else sort)

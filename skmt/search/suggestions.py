@@ -26,7 +26,9 @@ def completions(view: View, prefix: str, limit: int) -> list[Suggestion]:
         numbers += [number for number in others if not presence[number] and not view.blocked.hidden[number]]
     suggestions = []
     for number in numbers[:limit]:
-        documents = view.reader.count(concept_condition(view, "is", number)) if presence[number] else 0
+        documents = int(presence[number])
+        if documents and (view.blocked.affected[number] or not view.index.has_exact_frequencies):
+            documents = view.reader.count(concept_condition(view, "is", number))
         suggestions.append(_suggestion(view, number, documents, prefix, clause("is", ontology.id(number))))
     return sorted(suggestions, key=lambda suggestion: not suggestion.documents)
 

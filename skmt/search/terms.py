@@ -11,18 +11,19 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import Stemmer
+import Stemmer  # type: ignore[import-not-found]
 from numpy.typing import NDArray
 
 from ontology.text.tokens import fold
 from skmt.collection.packing import codecs
 
-WORDS_VERSION = 1
+WORDS_VERSION = 2
 GAP = "_"
 """Stands between a title, a file name and a text, so that no phrase runs from one into the next."""
 
@@ -110,35 +111,39 @@ def is_unspaced(form: str) -> bool:
     return bool(_UNSPACED.match(unicodedata.normalize("NFC", form)))
 
 
-@cache
-def _stems(language: str) -> _Memo:
+class _Stemmers(threading.local):
+    """A stemmer is not to be shared between threads."""
+
+    def __init__(self) -> None:
+        self.of = cache(_stemmer)
+
+
+def _stemmer(language: str) -> Any:
     try:
-        stemmer, lock = Stemmer.Stemmer(language, 0), threading.Lock()
-    except KeyError:
-        return _stems("en")
+        return Stemmer.Stemmer(language, maxCacheSize=0)
+    except (KeyError, UnicodeError):
+        return _stemmer("en")
 
-    def stem(form: str) -> str:
-        with lock:
-            return str(stemmer.stemWord(form)) or form
 
-    return _Memo(stem)
+_stemmers = _Stemmers()
 
 
 def stems_of(forms: list[str], language: str) -> list[str]:
     """A language that has no stemmer, or is not known, is stemmed as English."""
-    return list(map(_stems(language).__getitem__, forms))
+    stems: list[str] = _stemmers.of(language).stemWords(forms)
+    return [stem or form for stem, form in zip(stems, forms, strict=True)] if "" in stems else stems
 
 
-class Words(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Words:
     """The words of a document's title, and then of its text."""
 
     forms: list[str]
     """Each distinct word once."""
-    stems: list[str]
-    """Parallel to `forms`."""
     sequence: NDArray[Any]
     """For each word in turn, its place in `forms`."""
     title_length: int
+    language: str
 
     @staticmethod
     def of(title: str, text: str, language: str) -> "Words":
@@ -146,8 +151,12 @@ class Words(NamedTuple):
         running = title_forms + forms_of(text)
         places: dict[str, int] = defaultdict(count().__next__)
         sequence = np.fromiter(map(places.__getitem__, running), np.uint32, len(running))
-        forms = list(places)
-        return Words(forms, stems_of(forms, language), sequence, len(title_forms))
+        return Words(list(places), sequence, len(title_forms), language)
+
+    @cached_property
+    def stems(self) -> list[str]:
+        """Parallel to `forms`."""
+        return stems_of(self.forms, self.language)
 
     def where(self, term: str, *, stemmed: bool) -> NDArray[np.bool_]:
         """A mask of the distinct words that have this stem, or this form."""
@@ -159,9 +168,12 @@ class Words(NamedTuple):
 
 
 def encode_words(title: str, text: str, language: str) -> bytes:
-    forms, stems, sequence, title_length = Words.of(title, text, language)
-    content = sequence.astype(_place_type(len(forms))).tobytes() + " ".join(forms + stems).encode()
-    return _HEADER.pack(WORDS_VERSION, len(forms), len(sequence), title_length) + codecs.compressor.compress(content)
+    words = Words.of(title, text, language)
+    header = _HEADER.pack(WORDS_VERSION, len(words.forms), len(words.sequence), words.title_length)
+    vocabulary = f"{' '.join(words.forms)}\n{language}".encode()
+    return header + codecs.compressor.compress(
+        words.sequence.astype(_place_type(len(words.forms))).tobytes() + vocabulary
+    )
 
 
 def decode_words(encoded: bytes) -> Words | None:
@@ -171,8 +183,8 @@ def decode_words(encoded: bytes) -> Words | None:
     _, distinct, length, title_length = _HEADER.unpack_from(encoded)
     content = codecs.decompressor.decompress(encoded[_HEADER.size :])
     sequence = np.frombuffer(content, _place_type(distinct), length)
-    vocabulary = content[sequence.nbytes :].decode().split()
-    return Words(vocabulary[:distinct], vocabulary[distinct:], sequence, title_length)
+    forms, _, language = content[sequence.nbytes :].decode().partition("\n")
+    return Words(forms.split(), sequence, title_length, language)
 
 
 def _place_type(distinct: int) -> str:

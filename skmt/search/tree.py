@@ -27,6 +27,8 @@ _OPAQUE = frozenset(
     vascular_plant.n.01 spermatophyte.n.01 chordate.n.01 vertebrate.n.01 placental.n.01 conveyance.n.03
     written_communication.n.01 auditory_communication.n.01 system_of_measurement.n.01 standard.n.01 process.n.06
     basic_cognitive_process.n.01 higher_cognitive_process.n.01 natural_object.n.01 gathering.n.01 body.n.02
+    possession.n.02 carnivore.n.01 ungulate.n.01 domestic_animal.n.01 communicator.n.01 creator.n.02 capitalist.n.02
+    skilled_worker.n.01 adult.n.01 person_of_color.n.01 container.n.01 creation.n.02 natural_elevation.n.01
     """.split()
 )
 """WordNet's upper levels, which mean nothing to people. What is below them takes their place."""

@@ -27,6 +27,11 @@ class Published:
     def size(self) -> int:
         return self.reader.count(c.EVERYTHING)
 
+    @cached_property
+    def has_exact_frequencies(self) -> bool:
+        """Whether the engine counts no deleted documents. Each document has one size label."""
+        return sum(frequency for _, frequency in self.reader.vocabulary(c.LABEL, "size:")) == self.size
+
     def labels(self, field: str) -> list[str]:
         """The values that a field such as `type` has in the collection, the most frequent first."""
         if field not in self._labels:

@@ -31,15 +31,11 @@ class FacetField(Dictionary):
 
     def counts(self, chosen: Array) -> Array:
         """For each term, how many of the documents in a mask have it."""
-        number = np.count_nonzero(chosen)
-        if 2 * number > len(chosen):
+        if 2 * np.count_nonzero(chosen) > len(chosen):
             return self.frequencies - self.counts(~chosen)
-        if 8 * number < len(chosen):
-            rows = np.flatnonzero(chosen)
-            starts = self.starts[rows].astype(np.int64)
-            codes = self._codes.take(spans(starts, self.starts[rows + 1] - starts))
-        else:
-            codes = self._codes[chosen.repeat(np.diff(self.starts))]
+        rows = np.flatnonzero(chosen)
+        starts = self.starts[rows].astype(np.int64)
+        codes = self._codes.take(spans(starts, self.starts[rows + 1] - starts))
         return np.bincount(codes, minlength=len(self.frequencies))
 
     def places_of(self, hashes: Array) -> tuple[Array, Array]:
@@ -56,7 +52,7 @@ def count_facet(segments: Sequence[FacetField], masks: Sequence[Array], limit: i
     if not counted:
         return []
     # The best terms of one segment set a bar. A term that reaches it in all has its share of that in some segment.
-    bar = max(_bar(counts[counts > 0], limit) for _, counts in counted)
+    bar = max(_bar(counts, limit) for _, counts in counted)
     hashes = np.sort(np.concatenate([each.hashes[counts >= -(-bar // len(counted))] for each, counts in counted]))
     hashes = hashes[run_starts(hashes)]
     totals, located = np.zeros(len(hashes), np.int64), [each.places_of(hashes) for each, _ in counted]
@@ -78,7 +74,8 @@ def count_facet(segments: Sequence[FacetField], masks: Sequence[Array], limit: i
 
 def _bar(counts: Array, limit: int) -> int:
     """The count that the last of the best `limit` has."""
-    return int(np.sort(counts)[-limit]) if len(counts) >= limit else 1
+    repeated = counts[np.flatnonzero(counts > 1)]
+    return int(np.sort(repeated.astype(np.int32))[-limit]) if len(repeated) >= limit else 1
 
 
 def count_overlaps(masks: Iterable[Array], within: Array) -> dict[int, int]:

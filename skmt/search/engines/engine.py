@@ -6,15 +6,20 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from ontology.errors import SkmtError
+from skmt.collection.projection import ProjectionUnavailableError
 from skmt.search.batch import Batch
 from skmt.search.conditions import Condition
 from skmt.search.results import Sort
 from skmt.settings import Settings
 
-ENGINES = ("whoosh", "tantivy")
+ENGINES = ("whoosh", "tantivy", "opensearch")
 """Each is a module of this package. A collection starts on the first, and moves to the second when it is large."""
 
 Counts = list[tuple[str, int]]
+
+
+class ReplacedIndexError(ProjectionUnavailableError):
+    """A rebuild has deleted the index that was being read. Only a cluster's can vanish under an open reader."""
 
 
 class Found(NamedTuple):

@@ -77,7 +77,7 @@ class Field(Dictionary):
         starts = rarest[rarest >= shift] - shift
         for shift, slots in others:
             starts = starts[slots.take(slots.searchsorted(starts + shift), mode="clip") == starts + shift]
-        return starts[self._rows(starts) == self._rows(starts + (len(terms) - 1))]
+        return np.extract(self._rows(starts) == self._rows(starts + (len(terms) - 1)), starts)
 
     def near(self, first: str, second: str, between: int) -> Array:
         """Slots of one term that have the other close by."""
@@ -85,7 +85,7 @@ class Field(Dictionary):
         rows, positions = self._rows(few), few.astype(np.int64)
         low = np.maximum(positions - between - 1, self.starts[rows])
         high = np.minimum(positions + between + 2, self.starts[rows + 1])
-        return few[many.searchsorted(low) < many.searchsorted(high)]
+        return few.compress(many.searchsorted(low) < many.searchsorted(high))
 
     def column(self) -> Column:
         """What was inverted, for merging."""

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import orjson
 import tantivy
 
-from ontology.store.tables import Ragged
 from skmt.search import conditions as c
-from skmt.search.batch import Batch, Column, renumbered
+from skmt.search.batch import Batch
 from skmt.search.engines.tantivy_files import open_index
-from skmt.search.engines.tantivy_reader import TantivyReader, graded
+from skmt.search.engines.tantivy_reader import TantivyReader
 from skmt.search.engines.tantivy_table import BIT, SERIAL, TableWriter, create_table
 from skmt.settings import Settings
 
@@ -56,7 +54,7 @@ class TantivyWriter:
     def add(self, batch: Batch) -> None:
         self._highest = max(self._highest, int(batch.numbers[c.ID].max()))
         fields = {
-            field: column.rows() if field in _WITH_SPACES else map(" ".join, _with_levels(column).rows())
+            field: column.rows() if field in _WITH_SPACES else map(" ".join, column.with_levels().rows())
             for field, column in batch.columns.items()
         } | {field: values.tolist() for field, values in (self._table.add(batch) | dict(batch.numbers)).items()}
         writer = self._open()
@@ -85,13 +83,3 @@ class TantivyWriter:
             # One thread keeps up with the Python code that feeds it, and makes fewer segments.
             self._writer = self._index.writer(_HEAP_BYTES, 1)
         return self._writer
-
-
-def _with_levels(column: Column) -> Column:
-    """Tantivy keeps no weight with a posting, so a concept has a term for each level."""
-    if column.levels is None:
-        return column
-    pairs, codes = renumbered(column.codes.values * np.int64(c.LEVELS + 1) + column.levels)
-    places, levels = np.divmod(pairs, c.LEVELS + 1)
-    terms = list(map(graded, map(column.terms.__getitem__, places.tolist()), levels.tolist()))
-    return Column(terms, Ragged(column.codes.offsets, codes))

@@ -13,18 +13,15 @@ from tantivy import Occur, Query
 from ontology.store.tables import Array
 from skmt.collection.projection import DamagedProjectionError
 from skmt.search import conditions as c
+from skmt.search.batch import graded
 from skmt.search.engines.arrays import verify_segment
 from skmt.search.engines.counting import count_facet, count_overlaps
 from skmt.search.engines.engine import Counts, Found
 from skmt.search.engines.tantivy_files import check_files, open_index, reporting_damage
-from skmt.search.engines.tantivy_table import TableSegment, count_of, listed_segments, serial_end, serial_mask
+from skmt.search.engines.tantivy_table import TableSegment, listed_segments, serial_end, serial_mask
 from skmt.search.results import Sort
 
 _LEVELS = range(1, c.LEVELS + 1)
-
-
-def graded(concept: str, level: int) -> str:
-    return f"{concept}|{level}"
 
 
 class TantivyReader:
@@ -37,6 +34,7 @@ class TantivyReader:
             raise DamagedProjectionError("The search index changed while it was being opened.")
         # One page asks about the same documents several times.
         self._masks = lru_cache(4)(self._find_masks)
+        self._last_total: tuple[c.Condition, int] = c.EVERYTHING, self._searcher.num_docs
 
     def search(self, condition: c.Condition, limit: int, sort: Sort) -> Found:
         query, by_date = self._query(condition), sort != "relevance"
@@ -46,10 +44,17 @@ class TantivyReader:
             result: Any = self._searcher.search(query, limit, True, c.DATE if by_date else None, order=order)
             hits = result.hits
             ids: Any = self._searcher.fast_field_values(c.ID, [address for _, address in hits])
+        self._last_total = condition, result.count
         return Found(result.count, ids, [0.0 if by_date else score for score, _ in hits])
 
     def count(self, condition: c.Condition) -> int:
-        return count_of(self._searcher, self._query(condition))
+        last, total = self._last_total
+        if condition == last:
+            return total
+        with reporting_damage():
+            # Ordering by a field spares Tantivy the scoring.
+            result: Any = self._searcher.search(self._query(condition), 1, True, c.ID)
+        return int(result.count)
 
     def facets(self, condition: c.Condition, limits: Mapping[str, int]) -> dict[str, Counts]:
         masks = self._masks(condition)
@@ -84,7 +89,8 @@ class TantivyReader:
             verify_segment(segment.compiled)
 
     def _find_masks(self, condition: c.Condition) -> list[Array]:
-        matching = serial_mask(self._searcher, self._schema, self._query(condition), serial_end(self._table))
+        query, count = self._query(condition), self.count(condition)
+        matching = serial_mask(self._searcher, self._schema, query, count, serial_end(self._table))
         return [matching.take(segment.serials) for segment in self._table]
 
     def _query(self, condition: c.Condition) -> Query:

@@ -8,7 +8,6 @@ import shutil
 import uuid
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -56,22 +55,15 @@ def serial_end(segments: Sequence[TableSegment]) -> int:
     return max((segment.end for segment in segments), default=0)
 
 
-def count_of(searcher: tantivy.Searcher, query: Query) -> int:
-    with reporting_damage():
-        # Ordering by a field spares Tantivy the scoring.
-        result: Any = searcher.search(query, 1, True, SERIAL)
-    return int(result.count)
-
-
-def serial_mask(searcher: tantivy.Searcher, schema: tantivy.Schema, query: Query, end: int) -> Array:
-    """Which serial numbers below `end` match.
+def serial_mask(searcher: tantivy.Searcher, schema: tantivy.Schema, query: Query, count: int, end: int) -> Array:
+    """Which serial numbers below `end` match, given how many do.
 
     A hit costs two Python objects, so many hits come as a bitmap instead: each document holds a power of two, and
     Tantivy sums those for each block of serial numbers.
     """
-    count, blocks = count_of(searcher, query), end // _BLOCK + 1
+    blocks = end // _BLOCK + 1
     with reporting_damage():
-        if count < 5 * blocks:
+        if count < 3 * blocks:
             mask = np.zeros(end, bool)
             mask[[serial for serial, _ in searcher.search(query, count + 1, False, SERIAL).hits]] = True
             return mask
@@ -103,7 +95,8 @@ class TableWriter:
     def commit(self, index: tantivy.Index) -> None:
         """Call this just before the index's commit."""
         index.reload()
-        live = serial_mask(index.searcher(), index.schema, Query.all_query(), self._next)
+        searcher = index.searcher()
+        live = serial_mask(searcher, index.schema, Query.all_query(), searcher.num_docs, self._next)
         live[self._committed :] = True
         sizes = {}
         for segment in self._segments:

@@ -67,8 +67,12 @@ class Paper:
 
 class Library:
     SOURCES = ("/papers", "https://example.org/news")
+    settings = ""
+    """The `node` fixture puts its address here."""
 
     def __init__(self, home, engine=""):
+        home.mkdir(parents=True, exist_ok=True)
+        (home / "skmt.toml").write_text(self.settings)
         self.collection = Collection(home)
         self.catalog, self.searcher = self.collection.catalog, self.collection.searcher
         self.catalog.set("pinned_engine", engine)

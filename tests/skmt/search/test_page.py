@@ -110,7 +110,7 @@ def test_the_tree_starts_with_what_people_understand(automatic):
     automatic.add({f"{number}": Paper(f"x {number}", {"x": tag}) for number, tag in enumerate(tags)})
     tree = automatic.searcher.search("").facets["tree"]
     assert (tree[0].value, tree[0].count) == (ANIMAL, 4)
-    assert {child.label: child.count for child in tree[0].children} == {"dog": 2, "cat": 2}
+    assert {value.label: value.count for value in flattened(tree)}.items() >= {"dog": 2, "cat": 2, "car": 1}.items()
     assert not {"entity", "object", "organism", "carnivore"} & {value.label for value in flattened(tree)}
 
 

@@ -17,6 +17,8 @@ from skmt.search.engines.whoosh_codec import Storage
 from skmt.search.searcher import Searcher
 from tests.skmt.search.library import CAR, PARIS, Paper
 
+on_files = pytest.mark.parametrize("engine", ENGINES[:2], indirect=True)
+
 
 def numbered(count, word="oil"):
     return {f"{number}": Paper(f"{word} well {number}", {"well": PARIS}) for number in range(count)}
@@ -80,6 +82,7 @@ DAMAGES = {
 }
 
 
+@on_files
 @pytest.mark.parametrize("damage", DAMAGES)
 def test_damage_is_reported_by_readers_and_cured_by_the_writer(library, damage):
     library.add(numbered(50))
@@ -94,6 +97,7 @@ def test_damage_is_reported_by_readers_and_cured_by_the_writer(library, damage):
     assert library.index.differences() == []
 
 
+@on_files
 def test_a_check_finds_damage_that_left_the_file_s_time_alone(library):
     library.add(numbered(50))
     library.index.close()
@@ -136,6 +140,7 @@ def test_an_interrupted_rebuild_resumes(library, monkeypatch, resume):
     assert len(list((library.collection.home / "index").iterdir())) == 2
 
 
+@on_files
 def test_disk_use_stays_bounded_under_small_updates(library):
     library.add(numbered(100))
     fresh = sum(path.stat().st_size for path in library.files())
