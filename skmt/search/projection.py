@@ -17,6 +17,7 @@ from skmt.search.engines.engine import ENGINES, engine_named
 from skmt.search.engines.opensearch_names import CLAIM
 from skmt.search.entries import batches
 from skmt.search.state import CURRENT, FOLDER, FORMAT, NEXT, State, read_state, write_state
+from skmt.settings import read_settings
 
 if TYPE_CHECKING:
     from skmt.collection.collection import Collection
@@ -73,6 +74,8 @@ class IndexProjection:
         self._repairing(lambda: self._advance().commit())
 
     def rebuild(self) -> None:
+        # A restore, or a user who wants more shards, has changed them since the collection was opened.
+        self._collection.settings = read_settings(self._collection.home)
         unfinished = self._state(NEXT)
         if unfinished and unfinished.begun != self._catalog.last_change():
             # It may hold the words of documents that have been removed since.

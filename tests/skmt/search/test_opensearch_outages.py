@@ -51,6 +51,7 @@ def test_the_commands_say_what_is_wrong_and_the_index_catches_up(node, home, tmp
 
         before = node.ask("GET", f"/{alias_of(home)}-*/_alias")
         run_skmt("backup", tmp_path / "saved.zip")
+        point_at(tmp_path / "restored", "the backup's settings replace these")
         run_skmt("--home", tmp_path / "restored", "restore", tmp_path / "saved.zip")
         assert names(skmt.open(tmp_path / "restored"), "oil") == ["b.txt"]
         assert node.ask("GET", f"/{alias_of(home)}-*/_alias") == before
@@ -80,9 +81,11 @@ def test_killing_one_of_two_nodes_during_indexing_loses_nothing(node, home, tmp_
     folder = write(tmp_path / "docs", stories(10))
     with running_node(joining=node) as doomed:
         point_at(home, doomed.address, node.address, more="shards = 2\nreplicas = 1")
-        run_skmt("index", folder, "--engine", "opensearch")
+        assert run_skmt("index", folder, "--engine", "opensearch").stderr == ""
         alias, collection = alias_of(home), skmt.open(home)
         assert node.ask("GET", f"/_cluster/health/{alias}?wait_for_status=green&timeout=100s")["active_shards"] == 4
+
+        assert collection.search("report").total == 10
 
         def written():
             return node.ask("GET", f"/{alias}/_stats/indexing")["_all"]["primaries"]["indexing"]["index_total"]
