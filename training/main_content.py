@@ -121,7 +121,7 @@ def _cross_validated(examples: list[_Example]) -> float:
     for fold in range(_FOLDS):
         model = _fit([example for number, example in enumerate(examples) if number % _FOLDS != fold])
         for example in examples[fold::_FOLDS]:
-            chosen = compress(example.layout.texts, main_blocks(example.layout, model))
+            chosen = compress(example.layout.texts, main_blocks(Page(example.layout), model))
             scores.append(word_f1(" ".join(chosen), example.gold))
     return float(np.mean(scores))
 

@@ -79,6 +79,7 @@ def _lines(file: str, report: Report) -> list[str]:
     rows = {
         "Language": report.language,
         "Topics": "; ".join(topics) or "none",
+        "Sentiment": report.sentiment and f"{report.sentiment.label} {report.sentiment.score:+.2f}",
         "Genre": report.genre,
         "Articles": "; ".join(each.label for each in report.cloud.articles),
         "Categories": "; ".join(each.label for each in report.cloud.categories),

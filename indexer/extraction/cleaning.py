@@ -97,6 +97,7 @@ def to_content(findings: Findings, format: Format, member: tuple[str, ...], size
         language=findings.language and _language_code(findings.language),
         keywords=_keywords(findings.keywords) if findings.keywords else (),
         pages=offsets,
+        outline=findings.outline,
         member=member,
         size=size,
         failure=findings.failure,

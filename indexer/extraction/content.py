@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from ontology.errors import SkmtError
 
+RECORD_GENERATOR = "SKMT"
+"""Named as their generator by the pages made here from feed entries and library records, which have no genre."""
+
 
 class UnreadableError(SkmtError):
     """A file's text cannot be had. The message is the reason shown in the list of failures."""
@@ -55,6 +58,8 @@ class Content:
     keywords: tuple[str, ...] = ()
     pages: tuple[int, ...] = ()
     """The offset in `text` at which each page starts."""
+    outline: str = ""
+    """For a web page, what `html.outline` says of its structure."""
     member: tuple[str, ...] = ()
     """The names that lead from the file to this member, unique in the file; empty for the file itself."""
     size: int = 0

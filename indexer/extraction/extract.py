@@ -1,9 +1,11 @@
 """The documents in a file: itself, then whatever it contains."""
 
 import io
+import lzma
 import os
+import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -55,6 +57,18 @@ def member_bytes(raw: Raw, member: tuple[str, ...], limits: Limits = _DEFAULT_LI
                 file, promised = _open_member(found, file.job, stack), _member_promise(found)
             return file.stream.read()
         except Exception as error:
+            raise UnreadableError(_reason(error)) from error
+
+
+@contextmanager
+def unpacked(raw: Raw) -> Iterator[tuple[File, Format]]:
+    """The file, or the one that it holds in compressed form, for a caller that reads it in a way of its own."""
+    with ExitStack() as stack:
+        try:
+            stream, size = _open(raw, stack)
+            file = File(raw.name, stream, size, None, Job(_DEFAULT_LIMITS, size, False, lambda: None))
+            yield _recognise(file, _promise(raw), stack)
+        except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
             raise UnreadableError(_reason(error)) from error
 
 

@@ -76,6 +76,7 @@ class Findings:
     date: str = ""
     language: str = ""
     keywords: Sequence[str] = ()
+    outline: str = ""
     needs_ocr: bool = False
     failure: str = ""
     """Why a part of the text is missing."""

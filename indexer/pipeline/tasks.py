@@ -121,7 +121,9 @@ class Read:
 
     def _describe(self, place: int, content: Content) -> tuple[Description, Hints]:
         found, member = self.inputs[place], content.member
-        hints = Hints(content.title, content.keywords, content.language, content.main_length, content.pages)
+        hints = Hints(
+            content.title, content.keywords, content.language, content.main_length, content.pages, content.outline
+        )
         title = content.title or (member[-1].rpartition("/")[2] if member else found.raw.name) or found.uri
         content_hash = blake2b(content.text.encode(), digest_size=16).hexdigest() if content.text.strip() else ""
         facts = (content.type, content.media_type, content.size, content_hash, content.failure)

@@ -12,6 +12,7 @@ from html import escape, unescape
 
 from lxml import etree
 
+from indexer.extraction.content import RECORD_GENERATOR
 from indexer.web.client import check_size
 from indexer.web.errors import FetchError
 from skmt.settings import WebSettings
@@ -94,6 +95,7 @@ def paragraphs(texts: Iterable[str]) -> str:
 
 def record_page(title: str, meta: Mapping[str, str], content: str, footer: str = "") -> bytes:
     """`content` and `footer` are HTML. The footer is searchable, but gives no tags."""
+    meta = {**meta, "generator": RECORD_GENERATOR}
     tags = "".join(f'<meta name="{name}" content="{escape(value)}">\n' for name, value in meta.items() if value)
     language = f' lang="{escape(meta["language"])}"' if meta.get("language") else ""
     return (

@@ -99,10 +99,14 @@ class Harvest:
         for element in record.iterfind("{*}metadata/*/*"):
             if text := " ".join("".join(map(str, element.itertext())).split()):
                 fields[re.split("[}:]", str(element.tag))[-1]].append(text)
+        # German repositories give the Dewey class as a set.
+        sets = ((each.text or "").strip() for each in record.iterfind("{*}header/{*}setSpec"))
+        classes = [name for name in sets if name.startswith("ddc:") and name not in fields["subject"]]
         url = self._address(identifier, fields["identifier"])
         if not (identifier and any(fields.values())):
             yield from self._ledger.skip(url, "the record has no identifier or no metadata")
             return
+        fields["subject"] += classes
         if stored and stored != url:
             yield from self._ledger.skip(stored, f"moved to {url}")
         yield from self._ledger.generated(

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from ontology.social.loading import own_spaces
 from ontology.store.ontology import Ontology
+from skmt.analyses.classification.shelf import read_shelf
 from skmt.analyses.evidence import Evidence
 from skmt.collection.records import Labels
 
@@ -23,7 +24,7 @@ class Analysis(Protocol):
 
 def labelling_version(home: Path) -> str:
     """Changes whenever the labels would, other than through the ontology. It is asked for often, so loads no model."""
-    return " ".join([_VERSION, *(space.version for space in own_spaces(home))])
+    return " ".join([_VERSION, read_shelf(home).version(), *(space.version for space in own_spaces(home))])
 
 
 class Labeller:
@@ -31,9 +32,10 @@ class Labeller:
 
     def __init__(self, home: Path, ontology: Ontology) -> None:
         # The analyses are imported here, because the writer needs only the version.
+        from skmt.analyses.judging import Judge
         from skmt.analyses.topics import TopicAnalysis
 
-        self._analyses: list[Analysis] = [TopicAnalysis(home)]
+        self._analyses: list[Analysis] = [TopicAnalysis(home), *Judge(home, ontology).analyses()]
 
     def labels(self, documents: Sequence[Evidence]) -> list[Labels]:
         labels: list[dict[str, tuple[str, ...]]] = [{} for _ in documents]

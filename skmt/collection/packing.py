@@ -41,14 +41,15 @@ class Hints(NamedTuple):
     language: str = ""
     main_length: int | None = None
     pages: tuple[int, ...] = ()
+    outline: str = ""
 
     def pack(self) -> str:
         return orjson.dumps(tuple(self)).decode()
 
     @staticmethod
     def unpack(packed: str) -> "Hints":
-        title, keywords, language, main_length, pages = orjson.loads(packed)
-        return Hints(title, tuple(keywords), language, main_length, tuple(pages))
+        title, keywords, language, main_length, pages, *outline = orjson.loads(packed)
+        return Hints(title, tuple(keywords), language, main_length, tuple(pages), *outline)
 
 
 class PackedAnalysis(NamedTuple):

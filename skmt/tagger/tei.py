@@ -8,12 +8,14 @@ from xml.sax.saxutils import escape, quoteattr
 
 from ontology.store.ontology import Ontology
 from ontology.text.language import ENGLISH, UNDETERMINED
+from ontology.text.lemmas import lemma_of
 from ontology.wordnet.nltk_reader import nltk_wordnet
 from skmt import __version__
 from skmt.rdf.concepts import concept_iri
 from skmt.rdf.turtle import valid_iri, xml_safe
 from skmt.tagger.annotation import Annotation, Text
 from skmt.tagger.explanation import Word
+from skmt.tagger.foreign_words import GERMAN
 from skmt.tagger.tagger import Tagger
 
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|[\f\u2029]")
@@ -45,18 +47,17 @@ def tei(tagger: Tagger, text: Text, name: str = "") -> Iterator[bytes]:
     ).encode()
     references = [_reference(ontology, id) for id in annotation.concepts]
     mentions = deque((start, end, references[place]) for start, end, place, _ in annotation.mentions.tolist())
-    english = annotation.language in (ENGLISH, UNDETERMINED)
     position = 0
     for words in tagger.words(text):
         gap = text.text[position : words[0].start]
         new_paragraph = position and _PARAGRAPH_BREAK.search(gap)
         between = _content(gap.strip()) + "</p>\n<p>" if new_paragraph else _content(gap if position else gap.lstrip())
-        yield f"{between}<s>{''.join(_sentence(text.text, words, mentions, english))}</s>".encode()
+        yield f"{between}<s>{''.join(_sentence(text.text, words, mentions, annotation.language))}</s>".encode()
         position = words[-1].end
     yield f"{_content(text.text[position:].rstrip())}</p>\n</body></text>\n</TEI>\n".encode()
 
 
-def _sentence(text: str, words: list[Word], mentions: deque[tuple[int, int, str]], english: bool) -> Iterator[str]:
+def _sentence(text: str, words: list[Word], mentions: deque[tuple[int, int, str]], language: str) -> Iterator[str]:
     """Takes its mentions off the queue. All that stands between two words is kept, so the text reads as it did."""
     position, reference_end = words[0].start, 0
     for word in words:
@@ -66,17 +67,19 @@ def _sentence(text: str, words: list[Word], mentions: deque[tuple[int, int, str]
         if not reference_end and mentions and mentions[0][0] < word.end:
             _, reference_end, start_tag = mentions.popleft()
             yield start_tag
-        yield _word(word, english)
+        yield _word(word, language)
         position = word.end
         if reference_end and (position >= reference_end or word is words[-1]):
             yield "</rs>"
             reference_end = 0
 
 
-def _word(word: Word, english: bool) -> str:
+def _word(word: Word, language: str) -> str:
     if not any(map(str.isalnum, word.text)):
         return f"<pc>{_content(word.text)}</pc>"
-    if not english:  # The models know English only, and a wrong lemma is worse than none.
+    if language == GERMAN:
+        return f"<w lemma={quoteattr(xml_safe(lemma_of(word.text, GERMAN)))}>{_content(word.text)}</w>"
+    if language not in (ENGLISH, UNDETERMINED):  # A wrong lemma is worse than none.
         return f"<w>{_content(word.text)}</w>"
     lemma = _infinitive(word.lemma) if word.part_of_speech in ("VERB", "AUX") else word.lemma
     return f'<w lemma={quoteattr(xml_safe(lemma))} pos="{word.part_of_speech}">{_content(word.text)}</w>'

@@ -85,7 +85,7 @@ class Page:
     """A layout as arrays. An element's blocks are a range, so a sum over any element is one subtraction."""
 
     def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+        self.layout = layout
         self._parents, self._holders = np.array(layout.parents), np.array(layout.holders)
         self._starts, self._ends = np.array(layout.starts), np.array(layout.ends)
         self.lengths = np.array([len(text) for text in layout.texts], float)  # (blocks,)
@@ -96,9 +96,9 @@ class Page:
 
     def features(self) -> Floats:
         """(blocks, features), none negative."""
-        texts, lengths = self._layout.texts, self.lengths
-        linked = np.array(self._layout.linked) / lengths
-        kinds = np.array([_KIND.get(tag, len(_KINDS)) for tag in self._layout.tags])[self._holders]
+        texts, lengths = self.layout.texts, self.lengths
+        linked = np.array(self.layout.linked) / lengths
+        kinds = np.array([_KIND.get(tag, len(_KINDS)) for tag in self.layout.tags])[self._holders]
         starts = [text[:300] for text in texts]
         sentence = np.array([text[-1] in '.!?。”"' for text in texts], float)
         prose = (1 - linked) * np.minimum(lengths / 150, 1) * (self._roles[:, _FRAME_TAGS].min(axis=1) > _WRAPPER)
@@ -122,11 +122,15 @@ class Page:
         outside = (self._roles[:, _CONTENT_TAGS] > 1) & (self._roles[:, _CONTENT_TAGS].min(axis=0) <= 1)
         return np.column_stack([*own, *context, outside, self._roles])
 
+    def role_share(self, name: str) -> Floats:
+        """For each block, the share of the page's text in the innermost element with that word's role; else 2."""
+        return self._roles[:, _ROLE[name]]
+
     def is_frame(self) -> NDArray[np.bool_]:
         """Whether the markup itself says that a block is only the page's frame: a menu, a footer, a bare link."""
         by_tag = self._roles[:, _FRAME_TAGS].min(axis=1) < 1
         by_name = self._roles[:, _FRAME_NAMES].min(axis=1) < _WRAPPER
-        is_link = (np.array(self._layout.linked) > 0.9 * self.lengths) & (self._roles[:, _CONTENT_TAGS] > 1).all(axis=1)
+        is_link = (np.array(self.layout.linked) > 0.9 * self.lengths) & (self._roles[:, _CONTENT_TAGS] > 1).all(axis=1)
         frame: NDArray[np.bool_] = by_tag | by_name | is_link
         return frame
 
@@ -148,7 +152,7 @@ class Page:
 
         The share tells a sidebar from a wrapper of the whole page that is named "with-sidebar".
         """
-        bits = np.array(list(map(_roles, self._layout.tags, self._layout.attributes)))
+        bits = np.array(list(map(_roles, self.layout.tags, self.layout.attributes)))
         has_role = bits[:, None] >> np.arange(len(_ROLES)) & 1  # (elements, roles)
         shares = np.where(has_role, self._sizes[:, None] / self._sizes[0], 2.0)
         above = self._parents

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.extraction.html.blocks import Layout
 from indexer.extraction.html.features import Floats, Page
 
 MODEL_FILE = Path(__file__).parent / "data" / "main-content-1.npz"
@@ -32,10 +31,8 @@ class Model:
         return chances
 
 
-def main_blocks(layout: Layout, model: Model | None = None) -> list[bool]:
-    if not layout.texts:
-        return []
-    page = Page(layout)
+def main_blocks(page: Page, model: Model | None = None) -> list[bool]:
+    layout = page.layout
     # The model knows the pages of public sites. A note, a record or a whole exported book is none of those,
     # and all of it is content unless its markup says otherwise.
     if not _FEW_BLOCKS < len(layout.texts) < _TOO_MANY_BLOCKS or not any(layout.linked):

@@ -25,9 +25,8 @@ _SUMMARY = ("description", "dc.description", "og:description")
 _SEPARATOR = re.compile(r" [-|–—·»:]+ ")
 
 
-def page_metadata(page: LexborHTMLParser) -> Findings:
+def page_metadata(page: LexborHTMLParser, fields: dict[str, list[Any]]) -> Findings:
     """The metadata alone, with the page's description as its `rest`."""
-    fields = _fields(page)
     authors = (first_field(fields, [name]) for name in _AUTHOR)
     names = ([name for name in each if not name.startswith(("http:", "https:"))] for each in authors)
     dates = (iso_date(date) for name in _DATE for date in first_field(fields, [name]))
@@ -41,7 +40,8 @@ def page_metadata(page: LexborHTMLParser) -> Findings:
     )
 
 
-def _fields(page: LexborHTMLParser) -> dict[str, list[Any]]:
+def page_fields(page: LexborHTMLParser) -> dict[str, list[Any]]:
+    """The values of the meta tags by name, and some of those in JSON-LD under `ld.`."""
     fields: dict[str, list[Any]] = defaultdict(list)
     for meta in page.tags("meta"):
         given = meta.attributes
@@ -52,6 +52,7 @@ def _fields(page: LexborHTMLParser) -> dict[str, list[Any]]:
     if time := page.css_first("article time[datetime]"):
         fields["time"] = [time.attributes["datetime"]]
     for thing in _linked_data(page):
+        fields["ld.type"] += first_field(thing, ["@type"])
         for name in ("author", "datePublished", "dateCreated"):
             if (value := thing.get(name)) and not fields[f"ld.{name}"]:
                 fields[f"ld.{name}"] = value if isinstance(value, list) else [value]

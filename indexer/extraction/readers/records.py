@@ -3,7 +3,7 @@
 import hashlib
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import partial
 from typing import Any
 
@@ -15,17 +15,17 @@ from indexer.extraction.fields import by_plain_name, findings_from_fields, first
 from indexer.extraction.reading import File, Findings, Member, Reading
 from ontology.text.decoding import decode, encoding_of
 
-_ID = ("id", "docid", "documentid", "uuid", "guid", "doi", "url", "uri")
-_TEXT = ("text", "fulltext", "body", "content", "contents", "article", "message")
+ID_FIELDS = ("id", "docid", "documentid", "uuid", "guid", "doi", "url", "uri")
+TEXT_FIELDS = ("text", "fulltext", "body", "content", "contents", "article", "message")
 
 
 def read_records(file: File) -> Reading:
     yield Findings()
-    for number, line in enumerate(_lines(file), 1):
+    for number, line in enumerate(lines_of(file), 1):
         if line in (b"", b"[", b"]"):
             continue
         try:
-            ids = first_field(_fields(line), _ID)
+            ids = first_field(fields_of(line), ID_FIELDS)
         except UnreadableError:
             ids = [f"line {number}"]
         key = ids[0] if ids else hashlib.sha256(line).hexdigest()[:16]
@@ -33,15 +33,19 @@ def read_records(file: File) -> Reading:
 
 
 def read_record(file: File) -> Reading:
-    fields = _fields(file.stream.read())
-    paragraphs = first_field(fields, _TEXT)
-    if fields.keys().isdisjoint(_TEXT):
-        others = (name for name in fields if name not in _ID and not is_metadata(name))
-        paragraphs = [value for name in others for value in first_field(fields, [name])]
-    yield findings_from_fields(fields, text="\n\n".join(paragraphs))
+    yield record_findings(fields_of(file.stream.read()))
 
 
-def _lines(file: File) -> Iterator[bytes]:
+def record_findings(fields: dict[str, Any], besides: Container[str] = ()) -> Findings:
+    """Without a field named as text is, all are text but for ids, metadata and those `besides`."""
+    paragraphs = first_field(fields, TEXT_FIELDS)
+    if fields.keys().isdisjoint(TEXT_FIELDS):
+        others = (name for name in fields if name not in ID_FIELDS and not is_metadata(name))
+        paragraphs = [value for name in others if name not in besides for value in first_field(fields, [name])]
+    return findings_from_fields(fields, text="\n\n".join(paragraphs))
+
+
+def lines_of(file: File) -> Iterator[bytes]:
     head = file.stream.read(1024)
     file.stream.seek(0)
     # Latin-1 hands narrow encodings through byte for byte, so each line is decoded on its own evidence.
@@ -52,7 +56,7 @@ def _lines(file: File) -> Iterator[bytes]:
         yield line.encode(target).removeprefix(b"\xef\xbb\xbf").strip().removesuffix(b",")
 
 
-def _fields(line: bytes) -> dict[str, Any]:
+def fields_of(line: bytes) -> dict[str, Any]:
     try:
         record = orjson.loads(line)
     except orjson.JSONDecodeError:

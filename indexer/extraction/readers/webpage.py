@@ -5,8 +5,10 @@ from dataclasses import replace
 from bs4.dammit import EncodingDetector
 
 from indexer.extraction.html.blocks import join_blocks, lay_out, parse
+from indexer.extraction.html.features import Page
 from indexer.extraction.html.main_content import main_blocks
-from indexer.extraction.html.metadata import page_metadata
+from indexer.extraction.html.metadata import page_fields, page_metadata
+from indexer.extraction.html.outline import outline_of
 from indexer.extraction.readers.plain import text_of
 from indexer.extraction.reading import File, Reading
 
@@ -16,9 +18,10 @@ _HEAD = 16384
 def read_html(file: File) -> Reading:
     declared = EncodingDetector.find_declared_encoding(file.stream.read(_HEAD), True, search_entire_document=True)
     file.stream.seek(0)
-    page = parse(text_of(file, declared))
-    metadata, layout = page_metadata(page), lay_out(page)
-    is_main = main_blocks(layout)
+    tree = parse(text_of(file, declared))
+    fields, layout = page_fields(tree), lay_out(tree)
+    metadata, page = page_metadata(tree, fields), Page(layout) if layout.texts else None
+    is_main = main_blocks(page) if page else []
     main = join_blocks(layout, [block for block, chosen in enumerate(is_main) if chosen])
     rest = join_blocks(layout, [block for block, chosen in enumerate(is_main) if not chosen])
     if not main:
@@ -26,4 +29,4 @@ def read_html(file: File) -> Reading:
         main = metadata.rest
     elif metadata.rest not in main:
         rest += "\n\n" + metadata.rest
-    yield replace(metadata, text=main, rest=rest)
+    yield replace(metadata, text=main, rest=rest, outline=outline_of(tree, fields, page, is_main))

@@ -1,0 +1,82 @@
+"""A trained classifier: a machine for each view, whose scores add up. It is stored as plain arrays."""
+
+import zipfile
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import numpy as np
+import orjson
+
+from ontology.errors import SkmtError
+from ontology.files import replacing
+from ontology.store.tables import Array
+from skmt.analyses.classification.machines import Linear, Radial
+from skmt.analyses.classification.records import Label
+from skmt.analyses.classification.views import DENSE, Bags, Knowledge, bags_of
+from skmt.analyses.evidence import Evidence
+
+FORMAT = 1
+"""Raise it when the arrays change, or what a view's features mean."""
+_AT_ONCE = 200
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Model:
+    labels: tuple[Label, ...]
+    machines: Mapping[str, Linear | Radial]
+    votes: Mapping[str, float]
+    """What each view's scores are multiplied by."""
+    bias: Array
+
+    def scores(self, bags: Bags) -> Array:
+        """Shape (documents, labels)."""
+        voiced = (self.votes[view] * machine.scores(bags[view]) for view, machine in self.machines.items())
+        scores: Array = sum(voiced, self.bias)
+        return scores
+
+    def probabilities(self, documents: Sequence[Evidence], knowledge: Knowledge) -> Array:
+        chances = np.empty((len(documents), len(self.labels)))
+        for part in (slice(start, start + _AT_ONCE) for start in range(0, len(documents), _AT_ONCE)):
+            chances[part] = softmax(self.scores(bags_of(documents[part], self.machines, knowledge)))
+        return chances
+
+    def best(self, documents: Sequence[Evidence], knowledge: Knowledge) -> list[tuple[Label | None, float]]:
+        """Each document's likeliest label and its probability. One that shows nothing has no label."""
+        return [
+            (self.labels[row.argmax()], round(float(row.max()), 3)) if each.has_text or each.outline else (None, 0.0)
+            for each, row in zip(documents, self.probabilities(documents, knowledge), strict=True)
+        ]
+
+
+def softmax(scores: Array) -> Array:
+    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
+    shares: Array = powers / powers.sum(axis=1, keepdims=True)
+    return shares
+
+
+def write_model(path: Path, model: Model) -> None:
+    facts = orjson.dumps({"format": FORMAT, "labels": model.labels, "votes": model.votes})
+    arrays = {"facts": np.frombuffer(facts, np.uint8), "bias": model.bias}
+    for view, machine in model.machines.items():
+        arrays |= {f"{view}.{field.name}": getattr(machine, field.name) for field in fields(machine)}
+    with replacing(path) as draft, draft.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, **arrays)
+
+
+def read_model(path: Path, name: str) -> Model:
+    try:
+        with np.load(path) as arrays:
+            facts = orjson.loads(arrays["facts"].tobytes())
+            if facts["format"] != FORMAT:
+                raise SkmtError(f"The classifier {name} is from another version of SKMT. Train it again, or remove it.")
+            machines: dict[str, Linear | Radial] = {}
+            for view in facts["votes"]:
+                kind = Radial if view in DENSE else Linear
+                machines[view] = kind(*(arrays[f"{view}.{field.name}"] for field in fields(kind)))
+            return Model(tuple(facts["labels"]), machines, facts["votes"], arrays["bias"])
+    except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error) as error:
+        raise SkmtError(
+            f"The file of the classifier {name} is missing or damaged. Train it again, or remove it."
+        ) from error

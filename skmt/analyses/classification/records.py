@@ -1,0 +1,69 @@
+"""What goes into a classifier and what comes out."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Label = str | int
+Field = Literal["class", "sentiment", "genre"]
+"""The query fields that a classifier can fill."""
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    text: str
+    label: Label = ""
+    """Ignored when predicting."""
+    title: str = ""
+    id: str | int | float | None = None
+    outline: str = ""
+    """For a web page, what extraction says of its structure."""
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    id: str | int | float | None
+    label: Label | None
+    """None if the document has no text."""
+    score: float
+    """The label's probability."""
+
+
+@dataclass(frozen=True, slots=True)
+class LabelScore:
+    label: Label
+    examples: int
+    precision: float
+    recall: float
+    f1: float
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    """Cross-validated: each example was judged by a model that had not seen it."""
+
+    examples: int
+    folds: int
+    accuracy: float
+    macro_f1: float
+    words_macro_f1: float
+    """By words alone, without enrichment."""
+    labels: tuple[LabelScore, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Classifier:
+    name: str
+    scores: Scores
+    languages: tuple[str, ...]
+    """Those of its examples."""
+    file: str
+    field: Field | None = None
+    """Set if it is applied to the collection."""
+    min_score: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Trained:
+    classifier: Classifier
+    notes: tuple[str, ...]
+    """On the examples that were left out."""

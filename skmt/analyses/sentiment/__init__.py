@@ -1,0 +1,1 @@
+"""Whether a text praises or blames: by a polarity lexicon with negation (Waltinger 5.2)."""
