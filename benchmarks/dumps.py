@@ -1,4 +1,4 @@
-"""How fast a Wikipedia dump becomes a layer, and in how much memory: `python -m benchmarks.dumps`.
+"""The speed and memory of `skmt ontology add wikipedia`: `python -m benchmarks.dumps`.
 
 The dumps are the real English samples, repeated under new titles and packed with bzip2 like Wikimedia's. The samples'
 articles are among Wikipedia's longest, so the estimate for the whole of it goes by bytes as well as by pages.
@@ -7,23 +7,16 @@ articles are among Wikipedia's longest, so the estimate for the whole of it goes
 import bz2
 import lzma
 import re
-import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.harness import measure, print_table
+from benchmarks.harness import SKMT, measure, print_table
 from training.datasets import KNOWLEDGE
 
 _SAMPLES = ("enwiki-2016-head.xml.bz2", "enwiki-minidump.xml.bz2", "enwiki-2017-export-with-categories.xml.xz")
-_COPIES = (1, 6, 24)
+_COPIES = (1, 4, 16)
 # The English pages-articles dump of 2025, in round figures.
 _ENGLISH_BYTES, _ENGLISH_ARTICLES = 105e9, 7e6
-_UNIFY = """
-import sys, pathlib, os
-from ontology.layers.file import write_layer
-from ontology.unifier.dump_entries import dump_entries
-write_layer(pathlib.Path(sys.argv[2]), dump_entries("wikipedia", pathlib.Path(sys.argv[1]), os.cpu_count()))
-"""
 
 
 def _sample() -> tuple[bytes, bytes]:
@@ -50,7 +43,7 @@ def main() -> None:
         dump = Path(scratch, "dump.xml.bz2")
         for copies in _COPIES:
             _write_dump(dump, header, pages, copies)
-            costs.append(measure(sys.executable, "-c", _UNIFY, dump, Path(scratch, "layer")))
+            costs.append(measure(SKMT, "--home", Path(scratch, f"home{copies}"), "ontology", "add", "wikipedia", dump))
     print_table(
         ["Pages", "XML, MB", "Seconds", "CPU seconds", "Peak memory, MB"],
         (
