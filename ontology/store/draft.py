@@ -156,9 +156,9 @@ class Draft:
                 self.merges.extend((min(concept, other), max(concept, other)) for other in known if other != concept)
         elif entry.label:
             words = name_words(entry.label)
-            # A label gets more benefit of the doubt than other names: Kike is also a footballer.
+            # The label of an entity with a class gets the benefit of the doubt: Kike is also a footballer.
             is_slur = not self._slurs.anywhere.isdisjoint(words) or (
-                not entry.named and " ".join(words) in self._slurs.alone
+                not (entry.named and entry.parents) and " ".join(words) in self._slurs.alone
             )
             concept = self.add_concept(entry.id, None if is_slur else entry.label, entry.gloss, named=entry.named)
         else:

@@ -30,7 +30,7 @@ def test_only_articles_about_one_thing_become_entries(entries):
 
 def test_names_come_from_redirects_acronym_pages_and_repeated_anchors(entries):
     names = {name.text: name.count for name in entries["simplewiki:Zorvik_Motors"].names}
-    assert names == {"Zorvik Motors": 1, "Team Zorvik": 2, "Zorvik Cars": 0, "ZMO": 0}
+    assert names == {"Zorvik Motors": 1, "Zorvik": 0, "Team Zorvik": 2, "Zorvik Cars": 0, "ZMO": 0}
 
 
 def test_links_follow_redirects_and_give_popularity(entries):

@@ -52,6 +52,10 @@ def test_a_short_name_leads_to_its_best_known_bearer(ontology, name, id):
     assert ontology.id(max(named, key=ontology.popularity.__getitem__)) == id
 
 
+def test_an_article_about_a_slur_is_never_a_tag(ontology):
+    assert ontology.find("simplewiki:Negro") not in ontology.lexicon.senses_of("Negro").tolist()
+
+
 def test_it_has_no_sentence_no_list_and_no_harmful_class():
     wordnet = open_ontology(starter_pack=False)
     parents, ids = set(), []
