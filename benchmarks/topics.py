@@ -94,7 +94,8 @@ def _reached(categories: Iterable[str], above: dict[str, tuple[str, ...]]) -> se
 
 def dewey_wiki(split: str) -> list[Article]:
     """No German dump of any size is at hand, so records stand for articles and Dewey's numbers for categories."""
-    articles, above = [], {}
+    articles = []
+    above: dict[str, str] = {}
     for record in json_lines(EVALUATION / f"topics-ddc/{split}.jsonl.xz"):
         numbers = tuple(f"D{number[:3]}" for number in record["ddc"])
         articles.append(

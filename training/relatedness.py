@@ -39,9 +39,7 @@ def main() -> None:
         found = [relatedness.likenesses(relatedness.of_text(a), relatedness.of_text(b)) for a, b, _ in pairs]
         ratings = np.array([rating for _, _, rating in pairs])
         scores = np.array([blended(each) for each in found])
-        print(
-            f"{name}: Spearman {spearmanr(scores, ratings)[0]:.3f}, quartiles {np.percentile(scores, [5, 25, 50, 75, 95]).round(2)}"
-        )
+        print(f"{name}: Spearman {spearmanr(scores, ratings)[0]:.3f}")
         whole = [len(each) == len(WEIGHTS) for each in found]
         rows = np.array([[each.get(part, 0) for part in WEIGHTS] for each in found])[whole]
         ranks = rankdata(ratings)[whole] / len(ratings)

@@ -7,6 +7,7 @@ from itertools import chain
 
 import numpy as np
 
+from ontology.files import replacing
 from ontology.social.building import write_space
 from ontology.social.hierarchy import category_tree
 from ontology.social.loading import SHIPPED
@@ -32,7 +33,7 @@ def write_vectors(subjects: list[Subject], taxonomy: Taxonomy, ontology: Ontolog
     pages = [Page.of(subject.id, subject.keys, _MOST_LINKS**subject.fame - 1) for subject in chosen]
     sizes = Counter(category for subject in chosen for category in subject.categories)
     memberships = [[name for name in subject.categories if sizes[name] >= _LEAST_MEMBERS] for subject in chosen]
-    above = {topic.name: [topic.general] for topic in taxonomy.topics} | {
+    above: dict[str, list[str]] = {topic.name: [topic.general] for topic in taxonomy.topics} | {
         topic.general: [] for topic in taxonomy.topics
     }
 
@@ -43,15 +44,18 @@ def write_vectors(subjects: list[Subject], taxonomy: Taxonomy, ontology: Ontolog
         return [] if topic is None else [taxonomy.topics[topic].name]
 
     tree = category_tree(telling_categories(memberships), parents_of)
-    shutil.rmtree(SHIPPED, ignore_errors=True)
-    write_space(SHIPPED, "en", lambda: pages, tree, _PRUNING, topics=False)
+    with replacing(SHIPPED) as draft:
+        write_space(draft, "en", lambda: pages, tree, _PRUNING, topics=False)
+        shutil.rmtree(SHIPPED, ignore_errors=True)
 
 
 def main() -> None:
     ontology = open_ontology()
     taxonomy = Taxonomy(ontology)
     subjects = subjects_of(chain(english_articles(), simple_articles()))
-    np.savez_compressed(NETWORK, **train_topics(examples_of(subjects, taxonomy, ontology), taxonomy))
+    np.savez_compressed(
+        NETWORK, allow_pickle=False, **train_topics(examples_of(subjects, taxonomy, ontology), taxonomy)
+    )
     write_vectors(subjects, taxonomy, ontology)
     print(f"{sum(path.stat().st_size for path in [NETWORK, *SHIPPED.iterdir()]) / 1e6:.2f} MB")
 

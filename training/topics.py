@@ -143,7 +143,7 @@ def train_topics(examples: Examples, taxonomy: Taxonomy) -> dict[str, Array]:
     random = np.random.default_rng(0)
     size = len(taxonomy.topics)
     members = [np.flatnonzero(examples.targets[:, topic] > 0.4) for topic in range(size)]
-    weights = {
+    weights: dict[str, Array] = {
         "hidden": random.standard_normal((DIMENSIONS, _HIDDEN), np.float32) / 2,
         "hidden_bias": np.zeros(_HIDDEN, np.float32),
         "output": random.standard_normal((_HIDDEN, size + 1), np.float32) / 20,

@@ -55,7 +55,7 @@ def _article_topics(tree: Tree, article_categories: Matrix) -> tuple[list[str], 
     def name(category: int) -> str:
         return tree.titles[category].replace(SEPARATOR, "∕")
 
-    paths = [SEPARATOR.join(map(name, dict.fromkeys([general[topic], topic]))) for topic in distinct]
+    paths = [SEPARATOR.join(map(name, dict.fromkeys([int(general[topic]), topic]))) for topic in distinct.tolist()]
     entries = np.tile(weights, 2)[inside], (np.tile(articles, 2)[inside], columns)
     return paths, csr_array(entries, (size, len(paths)))
 

@@ -14,6 +14,7 @@ from ontology.text.language import ENGLISH
 _CANDIDATES, _VOTERS = 200, 30
 _STEPS = 3
 _LEAST_SHARE = 0.25
+_DISCOUNT = 0.9
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,7 @@ def concept_cloud(
         weights = weights * np.where(concepts >= 0, likeness, usual)
     weights = weights * ((concepts < 0) | ~ontology.offensive[concepts])
     voters = Vector(articles.numbers, weights).best(_VOTERS)
-    categories = space.categories(Vector(voters.numbers, voters.weights**2))
+    categories = _shared_categories(space, voters)
 
     shown: dict[str, CloudArticle] = {}
     for place, score in _shares(Vector(np.arange(len(weights)), weights), 2 * limit):
@@ -73,6 +74,16 @@ def concept_cloud(
         listed(categories),
         listed(space.generalised(categories, _STEPS)),
     )
+
+
+def _shared_categories(space: Space, articles: Vector) -> Vector:
+    """A category of just one article, such as "Italian inventions" for Bank, seldom fits the text."""
+    owners, numbers, weights = space.article_categories.entries(articles.numbers)
+    votes = weights * articles.weights[owners] ** 2
+    total = Vector.summed(numbers, votes)
+    strongest = np.zeros(len(total))
+    np.maximum.at(strongest, np.searchsorted(total.numbers, numbers), votes)
+    return Vector(total.numbers, total.weights - _DISCOUNT * strongest)
 
 
 def _shares(vector: Vector, limit: int) -> list[tuple[int, float]]:

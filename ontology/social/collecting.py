@@ -40,7 +40,8 @@ class Harvest:
 
 
 def harvest(articles: Sequence[Article]) -> Harvest:
-    pages, categories, redirects, links = [], [], [], []
+    pages, categories, redirects = [], [], []
+    links: list[str] = []
     for article in articles:
         if article.kind is Kind.CATEGORY:
             categories.append((article.title, orjson.dumps(article.categories)))

@@ -99,10 +99,8 @@ def topic_levels(tree: Tree) -> tuple[Array, Array]:
     for level in reversed(levels):
         np.add.at(masses, tree.parents[level], masses[level])
 
-    has_children = np.isin(np.arange(len(masses)), tree.parents)
-    containers = np.append(has_children & (masses > _CONTAINER_SHARE * total), True)  # The last stands above the tops.
-    candidates = np.flatnonzero(containers[tree.parents] & ~containers[:-1])
     least = max(total / _MOST_SPECIFIC, min(_LEAST_ARTICLES, total / _MOST_SPECIFIC * _MOST_GENERAL))
+    candidates = _top_categories(tree, masses, total)
     candidates = candidates[masses[candidates] >= least]
     general, specific = np.full(len(masses), -1), np.full(len(masses), -1)
     chosen = candidates[np.argsort(-masses[candidates], kind="stable")[:_MOST_GENERAL]]
@@ -112,3 +110,13 @@ def topic_levels(tree: Tree) -> tuple[Array, Array]:
         general[level] = general[tree.parents[level]]
         specific[level] = np.where(masses[level] >= least, level, specific[tree.parents[level]])
     return general, specific
+
+
+def _top_categories(tree: Tree, masses: Array, total: float) -> Array:
+    """Those right below the containers or, in a wiki that has none, those with nothing above them."""
+    has_children = np.isin(np.arange(len(masses)), tree.parents)
+    is_subject_root = np.array([title in _SUBJECT_ROOTS for title in tree.titles], bool)
+    containers = has_children & ((masses > _CONTAINER_SHARE * total) | is_subject_root)
+    if containers.any():
+        return np.flatnonzero((tree.parents >= 0) & containers[tree.parents] & ~containers)
+    return np.flatnonzero((tree.parents < 0) & (has_children | (masses >= _LEAST_ARTICLES)))

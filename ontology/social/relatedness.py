@@ -23,9 +23,10 @@ from ontology.text.vectors import unit_rows, word_vectors
 
 Method = Literal["combined", "wsr"]
 
-WEIGHTS = {"words": 0.25, "articles": 0.23, "senses": 0.21, "definitions": 0.25, "hierarchy": 0.05}
+WEIGHTS = {"words": 0.26, "articles": 0.23, "senses": 0.21, "definitions": 0.25, "hierarchy": 0.05}
 """As `python -m training.relatedness` fits them."""
-_OTHER_LANGUAGE = {"words": 0.4, "articles": 0.6}
+_OTHER_LANGUAGE = {"words": 0.2, "articles": 0.8}
+"""WordNet is English, and the word vectors know little else."""
 _FLOOR, _STRETCH = 0.04, 2.0
 """The blend of unrelated words, and the power that spreads the rest as people's ratings are spread."""
 _LONGEST_TEXT = 100_000
@@ -59,22 +60,20 @@ class Relatedness:
             raise SkmtError(f"There is no relatedness method {method}. Choose {' or '.join(get_args(Method))}.")
         first, second = (" ".join(text[:_LONGEST_TEXT].split()) for text in (first, second))
         space = self._space(first, second, language)
-        if fold(first) == fold(second):
-            return float(bool(first))
+        if not (first and second) or fold(first) == fold(second):
+            return float(bool(first and second))
         if method == "wsr":
             return wiki_relatedness(space, first, second)
         weights = WEIGHTS if space.language == ENGLISH else _OTHER_LANGUAGE
         return blended(self.likenesses(self._profile(first, space), self._profile(second, space)), weights)
 
     def likenesses(self, first: Profile, second: Profile) -> dict[str, float]:
-        """Each from 0 to 1. Those that cannot be had for this pair are left out."""
+        """Each is at most 1. The hierarchy has a say only if both have senses."""
         # Two words share few articles however related they are, and two long texts share some however unrelated.
         power = 0.25 + 0.25 * min(1, math.log(max(1, first.length * second.length), 400))
-        found = {"words": first.words @ second.words, "senses": first.meaning @ second.meaning}
-        if first.articles and second.articles:
-            found["articles"] = first.articles.cosine(second.articles) ** power
-        if first.definitions and second.definitions:
-            found["definitions"] = first.definitions.cosine(second.definitions) ** power
+        found = {"words": float(first.words @ second.words), "senses": float(first.meaning @ second.meaning)}
+        found["articles"] = first.articles.cosine(second.articles) ** power
+        found["definitions"] = first.definitions.cosine(second.definitions) ** power
         if first.senses and second.senses:
             found["hierarchy"] = first.senses.similarity(second.senses, self.ontology) ** 2
         return {name: float(value) for name, value in found.items()}

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import chain
 
 import numpy as np
-import Stemmer
+import Stemmer  # type: ignore[import-not-found]
 from numpy.typing import NDArray
 
 from ontology.store.hashing import word_hash

@@ -8,7 +8,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ontology.social.relatedness import Profile, Relatedness, blended, open_relatedness
+from ontology.social.terms import term_keys
+from ontology.store.ontology import Ontology
 from ontology.store.tables import Array
+from ontology.text.language import ENGLISH
 from ontology.text.tokens import fold
 from ontology.text.vectors import unit_rows
 from skmt.search import conditions as c
@@ -22,7 +25,7 @@ if TYPE_CHECKING:
 _MOST_SUBJECTS = 4
 _COMMONEST = 20_000
 """Only so many of the collection's concepts are searched by their vectors."""
-_CANDIDATES = 20
+_NEAREST, _ALIKE, _SPARE = 200, 20, 10
 _LEAST_SCORE = 0.45
 
 
@@ -48,29 +51,48 @@ def related_concepts(collection: "Collection", query: str, limit: int = 10) -> l
     concepts = [found[0] for found in senses if found][:_MOST_SUBJECTS]
     words = " ".join(each.value.rstrip("*") for each in clauses if each.field in ("", "term", "title"))
     subjects = [*map(relatedness.of_concept, concepts), *([relatedness.of_text(words)] if words.strip() else [])]
+    subjects = [subject for subject in subjects if subject.definitions]
     if not subjects:
         return []
 
-    named = {fold(name) for name in (words, *words.split(), *map(ontology.label, concepts))}
+    names = [words, *words.split(), *map(ontology.label, concepts)]
+    asked, presence = set(term_keys(" ".join(names), ENGLISH).tolist()), view.index.presence(ontology)
     own = {int(sense) for subject in subjects for sense in subject.senses.concepts}
-    scores: dict[int, float] = {}
+    merits: dict[int, tuple[float, float]] = {}
+    echoes = 0
     for number in _candidates(view, relatedness, subjects, concepts):
-        if len(scores) == _CANDIDATES + limit:
+        if len(merits) == _SPARE + limit:
             break
-        in_line = any(ontology.is_a(number, concept) or ontology.is_a(concept, number) for concept in concepts)
-        if not (in_line or number in own) and view.reader.frequency(c.MENTIONED, ontology.id(number)):
-            scores[number] = _score(relatedness, tuple(subjects), number)
+        # "Oil well" is close to "oil", but a searcher gains more from what is said in other words.
+        is_echo = not asked.isdisjoint(term_keys(ontology.label(number), ENGLISH).tolist())
+        if (is_echo and echoes >= limit / 3) or number in own or _is_in_line(ontology, number, concepts):
+            continue
+        if view.reader.frequency(c.MENTIONED, ontology.id(number)):
+            echoes += is_echo
+            score = _score(relatedness, tuple(subjects), number)
+            merits[number] = score + float(_familiarity(presence[number])), score
 
     found: list[RelatedConcept] = []
-    for number in sorted(scores, key=lambda number: -scores[number]):
-        concept = ontology.concept(number)
-        if len(found) == limit or scores[number] < _LEAST_SCORE:
-            break
-        if fold(concept.label) not in named and (documents := view.reader.count(concept_condition(view, "is", number))):
+    named = set(map(fold, names))
+    for number in sorted(merits, key=merits.__getitem__, reverse=True):
+        concept, score = ontology.concept(number), merits[number][1]
+        if len(found) == limit or score < _LEAST_SCORE or fold(concept.label) in named:
+            continue
+        if documents := view.reader.count(concept_condition(view, "is", number)):
             named.add(fold(concept.label))
             shown = concept.id, concept.label, concept.parent
-            found.append(RelatedConcept(*shown, round(scores[number], 3), documents, clause("is", concept.id)))
-    return found
+            found.append(RelatedConcept(*shown, round(score, 3), documents, clause("is", concept.id)))
+    return sorted(found, key=lambda each: -each.score)
+
+
+def _is_in_line(ontology: Ontology, number: int, concepts: list[int]) -> bool:
+    return any(ontology.is_a(number, concept) or ontology.is_a(concept, number) for concept in concepts)
+
+
+def _familiarity(documents: Array) -> Array:
+    """A concept that several documents mention is more use to a searcher, and less often a mistake of the tagger."""
+    bonus: Array = 0.04 * np.log(np.minimum(documents, 30))
+    return bonus
 
 
 @lru_cache(maxsize=2000)
@@ -84,16 +106,15 @@ def _candidates(view: View, relatedness: Relatedness, subjects: list[Profile], c
     ontology, space = view.ontology, relatedness.spaces[0]
     direction = unit_rows(np.sum([subject.meaning for subject in subjects], axis=0, dtype=np.float32))
     common, vectors = _commonest(view)
-    nearest = common[np.argsort(-(vectors @ direction))[: 10 * _CANDIDATES]]
-    articles = [subject.definitions.best(_CANDIDATES).numbers for subject in subjects]
+    nearest = common[np.argsort(-(vectors @ direction))[:_NEAREST]]
+    articles = [subject.definitions.best(_ALIKE).numbers for subject in subjects]
     alike = ontology.find_all([space.article_ids[article] for numbers in articles for article in numbers])
     linked = np.concatenate([alike[alike >= 0], ontology.related.gather(concepts)[1]])
     numbers = np.union1d(nearest, linked)
     presence = view.index.presence(ontology)
     numbers = numbers[(presence[numbers] > 0) & ~view.blocked.hidden[numbers] & ~ontology.offensive[numbers]]
-    # A concept that several documents mention is more use to a searcher, and less often a mistake of the tagger.
     promise = ontology.vectors(numbers) @ direction + 0.15 * np.isin(numbers, linked)
-    promise += 0.04 * np.log(np.minimum(presence[numbers], 30))
+    promise += _familiarity(presence[numbers])
     return list(map(int, numbers[np.argsort(-promise, kind="stable")]))
 
 

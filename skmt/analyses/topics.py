@@ -19,6 +19,7 @@ _LEAST_FIRST, _LEAST_SECOND = 0.35, 0.3
 """The probabilities that a document's first and further general topics need."""
 _LEAST_SPECIFIC = 0.2
 _SHORT = 60
+_GLANCE, _ENGLISH_SHARE = 300, 0.45
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +109,7 @@ class TopicAnalysis:
             return []
         vectors = np.array([document.annotation.vector for document in documents])
         languages = [document.annotation.language for document in documents]
-        vectors[[language not in (ENGLISH, UNDETERMINED) for language in languages]] = 0
+        vectors[[not self._is_english(document) for document in documents]] = 0
         lengths = np.array([len(document.text.title) + len(document.text.text) for document in documents])
         found = self._levels.topics(self._network.probabilities(vectors), lengths)
         if not self._wikis:
@@ -126,6 +127,12 @@ class TopicAnalysis:
                 for place, each in zip(places, topics, strict=True):
                     found[place] = each
         return found
+
+    def _is_english(self, document: Evidence) -> bool:
+        """Both an English table and prose in a rare language are of undetermined language. Their words tell."""
+        if document.annotation.language != UNDETERMINED:
+            return document.annotation.language == ENGLISH
+        return self._spaces[0].coverage(f"{document.text.title} {document.text.text[:_GLANCE]}") >= _ENGLISH_SHARE
 
     def values(self, documents: Sequence[Evidence]) -> list[tuple[str, ...]]:
         return [

@@ -3,7 +3,7 @@
 from flask import render_template, request
 
 from skmt.search.query import clause
-from webui.api import concepts, corrections, searching
+from webui.api import concepts, corrections, searching, social
 from webui.pages.state import SearchState
 
 _DOCUMENTS = 5
@@ -21,5 +21,6 @@ def concept() -> str:
         state=state,
         results=results,
         together=[each for each in results.facets.get("tags", ()) if each.value != details.id],
+        related=social.related_concepts(state.query),
         block=next((each for each in corrections.blocks() if each.concept == details.id), None),
     )

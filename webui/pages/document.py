@@ -6,7 +6,7 @@ import re
 from flask import render_template, request, url_for
 
 from skmt.search.values import LANGUAGES
-from webui.api import documents
+from webui.api import documents, social
 from webui.api.concepts import senses_by_id
 from webui.context import current_collection
 from webui.pages.annotated import reflowed, runs
@@ -48,6 +48,7 @@ def document(id: int) -> str:
         matches_before=len(earlier),
         earlier_url=earlier and f"{part_url(_part_at(text, earlier[-1]))}#match-{len(earlier)}",
         later_url=later and f"{part_url(_part_at(text, later[0]))}#match-{len(matches) - len(later) + 1}",
+        cloud=social.document_cloud(id),
         similar=documents.similar(id, _SIMILAR),
         corrected=senses_by_id(each.concept for each in details.corrections),
     )
