@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-import Stemmer
+import Stemmer  # type: ignore[import-not-found]
 
 from skmt.tagger.annotation import Text
 from training.datasets import EVALUATION, json_lines

@@ -2,10 +2,10 @@
 
 Both models are logistic regressions on the training parts of Inspec (abstracts, indexed by professionals) and KPCrowd
 (news, marked by a crowd), which count equally. The crowd marked five times as many phrases, so it gets a constant of
-its own. Most of those are single words, picked out of longer phrases, so only its others are examples of terms.
+its own. It marked nearly every name, and mostly word by word, so its examples of terms are the common phrases of
+several words. Each counts twice: as right if it was marked whole, and as right if all its words were.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,10 +34,16 @@ class Sample:
         return Sample({name: values[wanted] for name, values in self.features.items()}, self.right[wanted])
 
 
-def term_sample(batch: list[Example], salience: Salience, mentions: Mentions) -> Sample:
+def term_samples(batch: list[Example], salience: Salience, mentions: Mentions, *, of_crowd: bool) -> list[Sample]:
     phrases = distinct_phrases(salience, *occurrences(salience, mentions))
-    quoted = zip(phrases.documents.tolist(), salience.words.written(phrases.firsts, phrases.ends), strict=True)
-    return Sample(phrases.features, np.array([stemmed(text) in batch[at].gold for at, text in quoted]))
+    written = map(stemmed, salience.words.written(phrases.firsts, phrases.ends))
+    quoted, features = list(zip(phrases.documents.tolist(), written, strict=True)), phrases.features
+    whole = Sample(features, np.array([text in batch[at].gold for at, text in quoted]))
+    if not of_crowd:
+        return [whole]
+    marked = [set(" ".join(example.gold).split()) for example in batch]
+    by_words = Sample(features, np.array([marked[at].issuperset(text.split()) for at, text in quoted]))
+    return [sample.only(~features["one word"] & ~features["name"]) for sample in (whole, by_words)]
 
 
 def tag_sample(batch: list[Example], salience: Salience, mentions: Mentions, ontology: Ontology) -> Sample:
@@ -49,13 +55,15 @@ def tag_sample(batch: list[Example], salience: Salience, mentions: Mentions, ont
     return Sample(subjects.features, np.bincount(subjects.rows, marked) > 0).only(subjects.fit)
 
 
-def samples(tagger: Tagger, name: str) -> Iterator[tuple[Sample, Sample]]:
-    examples = keyphrase_examples(name, "train")
+def samples(tagger: Tagger, name: str) -> dict[str, list[Sample]]:
+    examples, result = keyphrase_examples(name, "train"), dict[str, list[Sample]](terms=[], tags=[])
     for start in range(0, len(examples), BATCH):
         batch = examples[start : start + BATCH]
         found = tagger.analyse([example.text for example in batch])
         salience = Salience.of(found.words, found.capitals, found.contexts, found.languages)
-        yield term_sample(batch, salience, found.mentions), tag_sample(batch, salience, found.mentions, tagger.ontology)
+        result["terms"] += term_samples(batch, salience, found.mentions, of_crowd=name == "kpcrowd")
+        result["tags"].append(tag_sample(batch, salience, found.mentions, tagger.ontology))
+    return result
 
 
 def fit(name: str, indexers: list[Sample], crowd: list[Sample]) -> None:
@@ -72,9 +80,9 @@ def fit(name: str, indexers: list[Sample], crowd: list[Sample]) -> None:
 
 def main() -> None:
     tagger = Tagger(open_ontology())
-    indexers, crowd = list(samples(tagger, "inspec")), list(samples(tagger, "kpcrowd"))
-    fit("terms", [terms for terms, _ in indexers], [terms.only(~terms.features["one word"]) for terms, _ in crowd])
-    fit("tags", [tags for _, tags in indexers], [tags for _, tags in crowd])
+    indexers, crowd = samples(tagger, "inspec"), samples(tagger, "kpcrowd")
+    for name in indexers:
+        fit(name, indexers[name], crowd[name])
 
 
 if __name__ == "__main__":

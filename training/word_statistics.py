@@ -13,6 +13,7 @@ from ontology.store.tables import Array, HashIndex
 from skmt.tagger.annotation import Text
 from skmt.tagger.models import MODELS
 from skmt.tagger.segments import groups_of
+from skmt.tagger.speech import NOUN, PROPN
 from skmt.tagger.spelling import WORD
 from skmt.tagger.words import read_words
 from training.datasets import KNOWLEDGE, json_lines
@@ -38,7 +39,7 @@ def pieces() -> Iterator[tuple[str, int]]:
 
 def main() -> None:
     vocabulary = new_vocabulary(open_ontology(starter_pack=False).lexicon)
-    rows: list[tuple[Array, Array, Array]] = []
+    rows: list[tuple[Array, Array, Array, Array]] = []
     stream, total = pieces(), 0
     while batch := list(islice(stream, 60)):
         words = read_words([Text(text) for text, _ in batch], vocabulary)
@@ -46,9 +47,11 @@ def main() -> None:
         tokens = np.flatnonzero(words.kinds & WORD)
         hashes, documents = vocabulary.singular_hashes.values[words.numbers[tokens]], words.documents[tokens]
         examples, groups = groups_of(hashes + documents.astype(np.uint64))
-        rows.append((hashes[examples], weights[documents[examples]], np.bincount(groups) > 1))
+        counts = np.bincount(groups)
+        as_noun = np.bincount(groups, np.isin(words.speech[tokens], (NOUN, PROPN))) / counts
+        rows.append((hashes[examples], weights[documents[examples]], counts > 1, as_noun))
         total += weights.sum()
-    hashes, weights, repeated = map(np.concatenate, zip(*rows, strict=True))
+    hashes, weights, repeated, as_noun = map(np.concatenate, zip(*rows, strict=True))
     examples, groups = groups_of(hashes)
     kept = np.bincount(groups) >= LEAST_DOCUMENTS
     having, repeating = np.bincount(groups, weights)[kept], np.bincount(groups, weights * repeated)[kept]
@@ -57,7 +60,8 @@ def main() -> None:
     rate = -np.log1p(-np.minimum(having / total, 0.999))
     by_chance = 1 - rate / np.expm1(rate)
     burstiness = (repeating + USUAL_REPEATS * PRIOR_DOCUMENTS) / (having + PRIOR_DOCUMENTS) - by_chance
-    statistics = np.column_stack([rarity, burstiness]).astype(np.float16)
+    noun_share = (np.bincount(groups, weights * as_noun)[kept] + 1) / (having + 1)
+    statistics = np.column_stack([rarity, burstiness, noun_share]).astype(np.float16)
     index = HashIndex.tables("words", hashes[examples][kept])
     np.savez_compressed(MODELS / "word-statistics.npz", allow_pickle=False, statistics=statistics, **index)
     print(f"{kept.sum():,} words in {total:,} weighted documents")

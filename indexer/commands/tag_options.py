@@ -27,7 +27,7 @@ def tagger_options(command: _Command) -> _Command:
     for field in reversed(fields(Options)):
         whole = msgspec.json.schema(field.type)
         schema, name = whole.get("anyOf", [whole])[0], field.name.replace("_", "-")
-        kind: click.ParamType | None = None
+        kind: click.ParamType[Any] | None = None
         if "enum" in schema:
             kind = click.Choice(schema["enum"], case_sensitive=False)
         elif schema["type"] == "integer":

@@ -4,21 +4,22 @@ import numpy as np
 
 from ontology.store.hashing import extend
 from ontology.store.tables import Array, run_starts
-from skmt.tagger.foreign_words import ADJECTIVE, CHARACTER, GERMAN, LINK
-from skmt.tagger.noun_phrases import phrases_ending_at
+from skmt.tagger.foreign_words import ADJECTIVE, CHARACTER, COMMON_CHARACTER, GERMAN, LINK
+from skmt.tagger.noun_phrases import LONGEST_PHRASE, phrases_ending_at
 from skmt.tagger.salience import Salience
-from skmt.tagger.segments import groups_of, shifted
+from skmt.tagger.segments import counts_between, groups_of, shifted
 from skmt.tagger.sentences import HYPHEN, NOTHING
 from skmt.tagger.spelling import CAPITALISED, CAPITALS
-from skmt.tagger.traits import UNREADABLE
+from skmt.tagger.traits import ASIDE, UNREADABLE
 
 
 def foreign_phrases(salience: Salience) -> tuple[Array, Array]:
     """Each phrase's first token and the one after its last."""
     words, classes = salience.words, salience.foreign_classes
     german = np.array([language == GERMAN for language in salience.languages])[words.documents]
-    content = (classes >= ADJECTIVE) & (salience.roles & UNREADABLE == 0)
-    character, adjective = classes == CHARACTER, classes == ADJECTIVE
+    content = (classes >= ADJECTIVE) & (salience.roles & (UNREADABLE | ASIDE) == 0)
+    common, adjective = classes == COMMON_CHARACTER, classes == ADJECTIVE
+    character = common | (classes == CHARACTER)
     capital = content & ((words.cases == CAPITALISED) | (words.cases == CAPITALS))
     goes_on = ~run_starts(words.sentences) & ((words.gaps != NOTHING) | character)
     name = capital & ~(words.headline & (words.cases == CAPITALS))
@@ -36,10 +37,11 @@ def foreign_phrases(salience: Salience) -> tuple[Array, Array]:
     )
     joined[bridges] = joined[bridges - 1] = True
 
-    firsts, ends = phrases_ending_at(np.where(german, capital, content) & (shifted(words.gaps, -1) != HYPHEN), joined)
+    heads = np.where(german, capital, content) & (shifted(words.gaps, -1) != HYPHEN)
+    firsts, ends = phrases_ending_at(heads, joined, np.where(character, 2 * LONGEST_PHRASE, LONGEST_PHRASE))
     # A lone character is seldom a word, and a word that has its capital only for being first need not be a noun.
     doubtful = character[firsts] | (german & words.opening)[firsts] & (salience.counts[salience.rows[firsts]] == 1)
-    kept = (ends - firsts > 1) | ~doubtful
+    kept = ((ends - firsts > 1) | ~doubtful) & (counts_between(~common, firsts, ends) > 0)
     return firsts[kept], ends[kept]
 
 

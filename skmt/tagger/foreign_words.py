@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
-import Stemmer
+import Stemmer  # type: ignore[import-not-found]
 
 from ontology.store.hashing import word_hash
 from ontology.store.tables import Array
@@ -17,15 +17,16 @@ from skmt.tagger.words import Words
 
 GERMAN = "de"
 
-STOP, LINK, ADJECTIVE, CHARACTER, CONTENT = range(5)
+STOP, LINK, ADJECTIVE, CHARACTER, COMMON_CHARACTER, CONTENT = range(6)
 """A link joins the nouns of one term, as in "taux de chômage". Only German adjectives are recognised, and only Chinese
-and Japanese have characters."""
+and Japanese have characters. A common one is a stop word alone, but may be part of any word."""
 
 _LINKS = frozenset("de du des del della di da do dos das van".split())
 _GERMAN_ADJECTIVE = re.compile(r"\w+(?:isch|lich|ig|al|ell|iv|bar|är|ös|end|ent|ant|sam|haft|los|ern|il|iert)e[mnrs]?")
 _ELISION = re.compile(r"(?:[cdjlmnst]|\w*qu|\w+ll|un)['’](?=\w)", re.IGNORECASE)
 _ELIDING = frozenset(("fr", "it", "ca"))
-_HIRAGANA = re.compile("[\u3040-\u309f]")
+_GRAMMATICAL = re.compile("[\u3040-\u309f的了是在和与與也就都而及着或把被这這那]")
+"""Hiragana, and Chinese particles."""
 _CHARACTER = re.compile("[\u30a0-\u30ff\u3400-\u9fff]")
 _SHORTEST = 4
 """A shorter word in lower case is mostly one that the list of stop words forgot."""
@@ -66,10 +67,12 @@ def _facts(written: str, language: str) -> tuple[int, int]:
 def _class_of(word: str, in_lower_case: bool, language: str) -> int:
     if word in _LINKS and language != GERMAN:
         return LINK
-    if word in _stop_words(language) or _HIRAGANA.match(word):
+    if _GRAMMATICAL.match(word):
         return STOP
     if _CHARACTER.match(word):
-        return CHARACTER
+        return COMMON_CHARACTER if word in _stop_words(language) else CHARACTER
+    if word in _stop_words(language):
+        return STOP
     if language == GERMAN and in_lower_case and _GERMAN_ADJECTIVE.fullmatch(word):
         return ADJECTIVE
     return STOP if len(word.rstrip(".")) < (_SHORTEST if in_lower_case else 2) else CONTENT

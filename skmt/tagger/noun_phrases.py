@@ -9,12 +9,14 @@ from skmt.tagger.segments import shifted
 from skmt.tagger.sentences import HYPHEN, NOTHING
 from skmt.tagger.speech import ADJ, ADP, DET, NOUN, PROPN, VERB
 from skmt.tagger.spelling import CAPITALISED, COMPANY, FUNCTION, LOWER, NUMBER, PARTICLE, POSSESSIVE, ROLE, WORD
-from skmt.tagger.traits import ADDRESS, FILLER, GERUND, MEASURE, PAST, PLURAL, UNREADABLE
+from skmt.tagger.traits import ASIDE, FILLER, GERUND, MEASURE, NOUN_SHARE, PAST, PLURAL, UNREADABLE
 from skmt.tagger.words import TITLE
 
 LONGEST_PHRASE = 6
 """In tokens. A longer run is a list, a menu or a row of a table."""
 _SOME_LENGTH = 50
+_MOSTLY = 0.6
+"""The share of its uses from which a word counts as a noun."""
 
 
 def noun_phrases(salience: Salience, known: Matches) -> tuple[Array, Array]:
@@ -22,9 +24,7 @@ def noun_phrases(salience: Salience, known: Matches) -> tuple[Array, Array]:
     words, roles = salience.words, salience.roles
     goes_on, hyphened = ~run_starts(words.sentences), words.gaps == HYPHEN
     capitalised = (words.cases == CAPITALISED) & ~words.headline & salience.capitals.proper
-    usable = (
-        (roles & (UNREADABLE | ADDRESS) == 0) & (words.kinds & FUNCTION == 0) & ((roles & FILLER == 0) | capitalised)
-    )
+    usable = (roles & (UNREADABLE | ASIDE) == 0) & (words.kinds & FUNCTION == 0) & ((roles & FILLER == 0) | capitalised)
     noun = usable & ((words.speech == NOUN) | (words.speech == PROPN))
     usable[headline_verbs(salience)] = False
     noun &= usable
@@ -36,6 +36,8 @@ def noun_phrases(salience: Salience, known: Matches) -> tuple[Array, Array]:
     )
     joined |= hyphened & shifted(member, 1)
     heads = noun & (roles & MEASURE == 0) & ~shifted(hyphened, -1)
+    compounds = np.flatnonzero(heads & shifted(noun, 1) & joined & ~hyphened)
+    heads[compounds[_likely_verbs(salience, compounds)]] = False
 
     # "Smith & Wesson" and "Jeroen van der Veer".
     particle = (words.kinds & PARTICLE > 0) & (words.cases != CAPITALISED) & goes_on
@@ -47,16 +49,16 @@ def noun_phrases(salience: Salience, known: Matches) -> tuple[Array, Array]:
     long = np.flatnonzero(known.ends - known.firsts > 1)
     inside = spans(known.firsts[long] + 1, known.ends[long] - known.firsts[long] - 1)
     joined[inside], heads[inside - 1], heads[known.ends[long] - 1] = True, False, True
-    firsts, ends = phrases_ending_at(heads, joined)
+    firsts, ends = phrases_ending_at(heads, joined, np.broadcast_to(LONGEST_PHRASE, len(heads)))
     whole = ~hyphened[firsts]
     return firsts[whole], ends[whole]
 
 
-def phrases_ending_at(heads: Array, joined: Array) -> tuple[Array, Array]:
+def phrases_ending_at(heads: Array, joined: Array, longest: Array) -> tuple[Array, Array]:
     """The runs of tokens that are joined to the one before, each cut after its last possible head."""
     places = np.flatnonzero(heads)
     firsts = np.maximum.accumulate(np.arange(len(joined)) * ~joined)[places]
-    last = np.flatnonzero((firsts != shifted(firsts, -1, -1)) & (places - firsts < LONGEST_PHRASE))
+    last = np.flatnonzero((firsts != shifted(firsts, -1, -1)) & (places - firsts < longest[places]))
     return firsts[last], places[last] + 1
 
 
@@ -88,6 +90,16 @@ def _starts_anew(salience: Salience, noun: Array, capitalised: Array) -> Array:
     after_measure = shifted((salience.roles & MEASURE > 0) & (words.gaps != HYPHEN), 1)
     marks: Array = shifted(noun, 1) & (name | after_company | adjective) | after_measure
     return marks
+
+
+def _likely_verbs(salience: Salience, tokens: Array) -> Array:
+    """Of nouns that follow a noun, those that read better as its verb: "the chimney warms", "sales fall"."""
+    words, roles = salience.words, salience.roles
+    agrees = ((roles[tokens] ^ roles[tokens - 1]) & PLURAL > 0) & (roles[tokens] & GERUND == 0)
+    agrees &= (words.cases[tokens] == LOWER) & (salience.counts[salience.rows[tokens]] == 1)
+    often_verb = words.vocabulary.statistics.values[words.numbers[tokens], NOUN_SHARE] < _MOSTLY
+    verbs: Array = salience.seldom_nouns(tokens) | agrees & often_verb
+    return verbs
 
 
 def headline_verbs(salience: Salience) -> Array:

@@ -1,14 +1,16 @@
 """The tagger's settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, ValidationError, convert
+
+from ontology.errors import SkmtError
 
 Algorithm = Literal["learned", "hypernym", "domain", "holonym", "category", "rank", "sum", "sum-plus"]
 Weighting = Literal["fitted", "paper"]
 
-MOST_TAGS = 1000
+MOST_TAGS = 100_000
 LONGEST_DISTANCE = 20
 """WordNet's hierarchy is no deeper."""
 
@@ -59,3 +61,11 @@ class Options:
             description="What the title or a keyword names weighs more, and is exempt from the minimum frequency.",
         ),
     ] = True
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            if (value := getattr(self, field.name)) != field.default:
+                try:
+                    convert(value, field.type)
+                except ValidationError as error:
+                    raise SkmtError(f"The tagger's {field.name} cannot be {value!r}. {error}.") from None

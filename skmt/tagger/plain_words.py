@@ -1,26 +1,27 @@
 """English words that say nothing about a text's subject, by the way in which they fail to. Nouns are singular."""
 
 EMPTY_NOUNS = frozenset(
-    """thing stuff something anything nothing everything someone somebody anyone anybody everyone everybody nobody none
-    one other entity object item matter part piece portion bit lot plenty couple pair dozen handful bunch rest remainder
-    half third quarter whole total amount number quantity figure sum average majority minority maximum minimum range
+    """thing stuff one other entity object item matter part piece portion bit lot plenty couple pair dozen handful
+    bunch rest remainder half third quarter whole total amount number quantity figure sum average majority minority
+    maximum minimum range multiple nil
     kind sort type form variety category class version series set group unit element component member
-    way manner means mean method approach technique process procedure step stage phase system scheme basis
-    fact case example instance point aspect feature factor detail respect regard term condition situation circumstance
-    context state status position place area side end top bottom front back middle center centre line level degree
-    extent size rate value issue question answer problem trouble reason cause purpose aim goal result effect outcome
-    consequence impact role function use usage need chance opportunity possibility option choice alternative
-    idea view opinion thought sense mind attention concern doubt hope belief expectation importance difference
+    way manner means mean method approach technique process procedure mechanism step stage phase system scheme basis
+    fact case example instance point aspect feature factor detail respect regard behalf term condition situation
+    circumstance context state status position place location area region side end top bottom front back middle center
+    centre line level degree extent size rate value
+    issue question answer problem trouble reason cause purpose aim goal result effect outcome consequence impact role
+    function use usage need chance opportunity possibility option choice alternative resource
+    idea concept view opinion thought sense mind attention concern doubt hope belief expectation importance difference
     change increase decrease rise fall drop gain decline move action activity act effort attempt try start beginning
     addition lack presence absence course order turn help support benefit advantage success ability experience
-    person people man guy folk individual world life hand name word today future past present
+    plan decision event work look sign return
+    person people man guy folk individual world life hand name word future past present
     spokesman spokeswoman spokesperson official source analyst observer expert reporter statement comment remark
     report announcement news information note mention reference description introduction conclusion summary abstract
     overview paper article section chapter page paragraph table fig appendix list content text author reader
-    plan decision event work look sign
-    concept mechanism region resource multiple gen nil company firm corp inc ltd plc co llc
-    hi hello dear thanks thank please yes no ok okay sir madam click link copyright right reply subject message
-    chief executive head major general net gross current prior following former latter like well good best key""".split()
+    company firm corp inc ltd plc co llc
+    thanks thank please yes no ok okay madam click link copyright right reply subject message recipient
+    chief executive head major general gen net gross like well key""".split()
 )
 """Fine in a longer phrase ("spare part"), but no tag or term alone."""
 
@@ -30,7 +31,8 @@ MEASURES = frozenset(
     sunday january february april june july august september october november december jan feb apr aug sep sept oct
     nov dec gmt est edt utc pm
     hundred thousand million billion trillion mln bln bn percent percentage pct cent ct cts dlr dlrs stg
-    wk prev qtr qtrs mthly mth mths shr shrs rev revs avg div qtly oper tonne ton kg km cm mm lb lbs oz mph bpd""".split()
+    wk prev qtr qtrs mthly mth mths shr shrs rev revs avg div qtly oper
+    tonne ton kg km cm mm lb lbs oz mph bpd""".split()
 )
 """Dates, amounts and units, with the abbreviations of financial news. No term ends in one."""
 
@@ -45,5 +47,8 @@ FILLERS = frozenset(
 )
 """Adjectives of amount, order and praise. A phrase is as good without them, unless it is a name."""
 
-ADDRESSES = frozenset("mr mrs ms miss dr sir prof messrs dear hi hello etc eg ie et re fw fwd cc said says".split())
-"""Forms of address and the like, which stand next to a name without being part of it."""
+ASIDES = frozenset(
+    """mr mrs ms miss dr sir prof messrs dear hi hello etc eg ie et re fw fwd cc said says cannot
+    something anything nothing everything someone somebody anyone anybody everyone everybody nobody none""".split()
+)
+"""Forms of address, pronouns and the like, which are taken for nouns but are no part of the phrase beside them."""

@@ -13,7 +13,7 @@ from skmt.tagger.contexts import Contexts
 from skmt.tagger.foreign_words import STOP, are_foreign, foreign_words
 from skmt.tagger.segments import groups_of
 from skmt.tagger.spelling import FUNCTION, WORD
-from skmt.tagger.traits import BURSTINESS, LENGTH, RARITY
+from skmt.tagger.traits import BURSTINESS, GERUND, LENGTH, NOUN_SHARE, RARITY
 from skmt.tagger.words import BODY, Words
 
 _DIMENSIONS = 128
@@ -22,6 +22,10 @@ _LONGEST_VECTOR = 16
 """A longer one is that of an unknown word, added up from its syllables."""
 _SENTENCE, _ARTICLE = 20, 500
 """Usual lengths in tokens."""
+_LONGEST_EXAMPLE = 3000
+"""In tokens. The models saw hardly any longer text, and must not extrapolate."""
+_SELDOM, _CONFIRMED = 0.25, 3
+"""The share of a word's uses that are nouns, and how often a text must have the word to outweigh that."""
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -86,6 +90,12 @@ class Salience:
             running,
         )
 
+    def seldom_nouns(self, tokens: Array) -> Array:
+        """Whether each is mostly a verb, adjective or adverb, so that its reading as a noun is likely a mistake."""
+        shares = self.words.vocabulary.statistics.values[self.words.numbers[tokens], NOUN_SHARE]
+        seldom: Array = (shares < _SELDOM) & (self.roles[tokens] & GERUND == 0) & ~self.capitals.proper[tokens]
+        return seldom & (self.counts[self.rows[tokens]] < _CONFIRMED)
+
     def phrase_keys(self, firsts: Array, ends: Array) -> Array:
         """The same for ranges of one document's tokens that have the same words, singular or plural, in any order."""
         keys: Array = self.running_keys[ends] - self.running_keys[firsts]
@@ -118,8 +128,8 @@ class Salience:
         start = np.maximum(firsts - openings, 0)
         return {
             "frequency": np.log(counts),
-            "text length": np.log1p(self.sizes[documents] / _ARTICLE),
-            "lateness": np.log1p(start / _SENTENCE),
+            "text length": np.log1p(np.minimum(self.sizes[documents], _LONGEST_EXAMPLE) / _ARTICLE),
+            "lateness": np.log1p(np.minimum(start, _LONGEST_EXAMPLE) / _SENTENCE),
             "spread": (np.maximum(lasts - openings, 0) - start) / self.sizes[documents],
             "title": self.words.fields[firsts] != BODY,
         }

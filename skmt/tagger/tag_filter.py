@@ -13,15 +13,20 @@ from skmt.tagger.noun_phrases import headline_verbs
 from skmt.tagger.plain_words import EMPTY_NOUNS, FILLERS, MEASURES
 from skmt.tagger.salience import Salience
 from skmt.tagger.segments import groups_of, shifted
-from skmt.tagger.sentences import HYPHEN
-from skmt.tagger.spelling import CAPITALISED
-from skmt.tagger.traits import ADDRESS, EMPTY, FILLER, MEASURE
+from skmt.tagger.sentences import HYPHEN, PARAGRAPH
+from skmt.tagger.speech import ADJ, NOUN, PROPN
+from skmt.tagger.spelling import CAPITALISED, CAPITALS
+from skmt.tagger.traits import ASIDE, EMPTY, FILLER, MEASURE
+from skmt.tagger.words import Words
 
-_ATTRIBUTE, _QUANTITY, _TIME = 7, 23, 28
+_ATTRIBUTE, _COMMUNICATION, _PERSON, _QUANTITY, _TIME = 7, 10, 18, 23, 28
+_OF_NATIONS = np.isin(np.arange(256), (_COMMUNICATION, _PERSON))
 _FILTERED = np.isin(np.arange(256), (_ATTRIBUTE, _QUANTITY, _TIME))
 """By WordNet's lexicographer file (Kalender 3.2.4)."""
 _SURE_OF_OTHER_WORD = 0.7
 """A wrong sense of "suit" is a blemish, but "hankering" on a story about the yen is absurd."""
+_SHORTEST = 3
+"""A shorter word is mostly an abbreviation or a variable: "id", "ge"."""
 _EMPTY_LABELS = EMPTY_NOUNS | MEASURES | FILLERS
 
 
@@ -34,13 +39,24 @@ def of_filtered_kind(concepts: Array, ontology: Ontology) -> Array:
 def speak_for_themselves(salience: Salience, mentions: Mentions, ontology: Ontology) -> Array:
     """Mark the mentions that can make their concept a tag: names, compounds, and whole, telling, ordinary words."""
     words, capitals, tokens = salience.words, salience.capitals, mentions.matches.firsts
-    plain = salience.roles & (EMPTY | MEASURE | FILLER | ADDRESS) > 0
+    plain = salience.roles & (EMPTY | MEASURE | FILLER | ASIDE) > 0
     plain[headline_verbs(salience)] = True
     # A "fly-half" is no fly.
     plain |= (words.gaps == HYPHEN) | (shifted(words.gaps, -1) == HYPHEN)
+    plain |= (words.ends - words.starts < _SHORTEST) & (words.cases != CAPITALS)
     # The Vantage is a car and Brother makes sewing machines, but the Internet is the internet.
     plain |= capitals.proper & (words.cases == CAPITALISED) & (capitals.usage.lower > capitals.usage.capital / 2)
-    marks: Array = ~plain[tokens] | (mentions.matches.ends - tokens > 1) | ontology.named[mentions.concepts]
+    # "French operators" says nothing of the language, and "an Israeli minister" nothing of Israelis.
+    adjective = (words.cases == CAPITALISED) & ((words.speech == ADJ) | shifted(_continues(words), -1))
+    national = adjective[tokens] & capitals.proper[tokens] & _OF_NATIONS[ontology.category[mentions.concepts]]
+    ordinary = ~plain[tokens] & ~national & ~salience.seldom_nouns(tokens)
+    marks: Array = ordinary | (mentions.matches.ends - tokens > 1) | ontology.named[mentions.concepts]
+    return marks
+
+
+def _continues(words: Words) -> Array:
+    """Mark the tokens that could go on with a noun phrase."""
+    marks: Array = ((words.speech == NOUN) | (words.speech == PROPN) | (words.speech == ADJ)) & (words.gaps < PARAGRAPH)
     return marks
 
 

@@ -15,9 +15,9 @@ from skmt.tagger.salience import Salience
 from skmt.tagger.segments import groups_of, highest_of, places_in
 from skmt.tagger.selection import best_first, fitted_weights, frequent_enough, leading, shortlist_size
 from skmt.tagger.spelling import CAPITALS
-from skmt.tagger.traits import EMPTY, MEASURE
+from skmt.tagger.traits import EMPTY, MEASURE, PLURAL, UNREADABLE
 
-_REPEATED, _PASSING_NAME = 0.5, -1.0
+_REPEATED, _PASSING_NAME = 0.3, -1.0
 """The longer a text, the more its subjects recur, and the more people it quotes or thanks just once."""
 _FOREIGN_WORD = 1.5
 """Other languages make compounds, and their phrases are found less often."""
@@ -56,8 +56,9 @@ def significant_terms(salience: Salience, mentions: Mentions, options: Options) 
 
 def _corrections(features: dict[str, Array], foreign: Array) -> Array:
     """Log odds for what the model's examples, which are short and in English, could not teach it."""
-    long = np.minimum(features["text length"], 1)
-    bonus: Array = long * (_REPEATED * features["frequency"] + _PASSING_NAME * (features["name once"] & ~foreign))
+    bonus: Array = features["text length"] * (
+        _REPEATED * features["frequency"] + _PASSING_NAME * (features["name once"] & ~foreign)
+    )
     bonus += _FOREIGN_WORD * (foreign & features["one word"])
     return bonus
 
@@ -68,6 +69,7 @@ def occurrences(salience: Salience, mentions: Mentions) -> tuple[Array, Array]:
     firsts, ends = noun_phrases(salience, mentions.matches)
     kept = (ends - firsts > 1) | (salience.roles[firsts] & (EMPTY | MEASURE) == 0)
     kept &= (words.ends[ends - 1] - words.starts[firsts] > 2) | (words.cases[firsts] == CAPITALS)
+    kept &= (salience.roles[firsts] & MEASURE == 0) | (salience.roles[ends - 1] & (MEASURE | UNREADABLE) == 0)
     kept &= ~foreign[words.documents[firsts]]
     if not foreign.any():
         return firsts[kept], ends[kept]
@@ -83,7 +85,8 @@ def distinct_phrases(salience: Salience, firsts: Array, ends: Array) -> Phrases:
     long = np.flatnonzero(ends - firsts > 2)
     parts = salience.phrase_keys(np.append(firsts[long] + 1, firsts[long]), np.append(ends[long], ends[long] - 1))
     nested = np.bincount(places_in(keys[examples], parts) + 1, minlength=size + 1)[1:]
-    features = salience.of_places(firsts[examples], highest_of(firsts, groups, size), counts + nested)
+    counts += nested
+    features = salience.of_places(firsts[examples], highest_of(firsts, groups, size), counts)
 
     # The first place where its capitals are the phrase's own.
     merits = (2 * ~words.headline[firsts] + ~words.opening[firsts] + 1) * len(firsts) - 1 - np.arange(len(firsts))
@@ -95,9 +98,10 @@ def distinct_phrases(salience: Salience, firsts: Array, ends: Array) -> Phrases:
         "long": np.maximum(lengths - 3, 0),
         "headline": words.headline[firsts] & (lengths > 1),
         "name": salience.capitals.proper[lasts],
+        "plural modifier": (salience.roles[lasts - 1] & PLURAL > 0) & (lengths > 1) & ~salience.capitals.proper[lasts],
         "empty head": salience.roles[lasts] & EMPTY > 0,
     }
-    features["name once"] = features["name"] & (counts + nested == 1)
+    features["name once"] = features["name"] & (counts == 1)
     return Phrases(words.documents[firsts], firsts, ends, counts, features)
 
 
@@ -113,6 +117,7 @@ def _repeats(salience: Salience, firsts: Array, ends: Array) -> Array:
     wholes, parts, same_head = np.tile(wholes, 2)[found], by_key[places[found]], found >= len(cuts)
 
     marks = np.zeros(len(keys), bool)
-    marks[parts[(wholes < parts) & (same_head | (lengths[parts] == 1))]] = True
+    in_name = salience.capitals.proper[ends[wholes] - 1] | salience.words.headline[firsts[parts]]
+    marks[parts[(wholes < parts) & (same_head | (lengths[parts] == 1) | in_name)]] = True
     marks[wholes[(parts < wholes) & (lengths[parts] > 1) & ~marks[parts]]] = True
     return marks

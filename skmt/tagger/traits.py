@@ -6,20 +6,22 @@ import numpy as np
 
 from ontology.store.tables import Array, HashIndex
 from skmt.tagger.models import load_model
-from skmt.tagger.plain_words import ADDRESSES, EMPTY_NOUNS, FILLERS, MEASURES
+from skmt.tagger.plain_words import ASIDES, EMPTY_NOUNS, FILLERS, MEASURES
 
 # A word's roles, as bits. The first four are the lists in `plain_words`.
-EMPTY, MEASURE, FILLER, ADDRESS = 1, 2, 4, 8
+EMPTY, MEASURE, FILLER, ASIDE = 1, 2, 4, 8
 UNREADABLE = 16
 """Punctuation, a number, an address or a name in a program."""
 PAST, GERUND, PLURAL = 32, 64, 128
 
-RARITY, BURSTINESS, LENGTH = range(3)
+STATISTICS = 4
+RARITY, BURSTINESS, NOUN_SHARE, LENGTH = range(STATISTICS)
 """The columns of a word's statistics: its inverse document frequency, from 0 to 1; how much likelier than chance it
-is to recur in a document, which sets "volcano" apart from "occasion"; and the length of its vector."""
+is to recur in a document, which sets "volcano" apart from "occasion"; the share of its uses that are nouns; and the
+length of its vector."""
 
-_UNSEEN = (0.95, 0.25)
-_LISTS = ((EMPTY, EMPTY_NOUNS), (MEASURE, MEASURES), (FILLER, FILLERS), (ADDRESS, ADDRESSES))
+_UNSEEN = (0.95, 0.25, 1.0)
+_LISTS = ((EMPTY, EMPTY_NOUNS), (MEASURE, MEASURES), (FILLER, FILLERS), (ASIDE, ASIDES))
 _LISTED = {word: sum(bit for bit, words in _LISTS if word in words) for _, words in _LISTS for word in words}
 _LONGEST_WORD = 45
 # Letters with their marks, and such names as "AT&T", "O'Neill", "C++", "H1N1", "MP3" and "3D".
@@ -34,7 +36,7 @@ def roles_of(key: str, singular: str) -> int:
 
 
 def statistics_of(singular_hashes: Array, vectors: Array) -> Array:
-    """Shape (words, 3), from the counts of `training.word_statistics`."""
+    """Shape (words, STATISTICS), from the counts of `training.word_statistics`."""
     tables = load_model("word-statistics")
     places = HashIndex(tables, "words").find(singular_hashes)
     known = np.where(places[:, None] < 0, _UNSEEN, tables["statistics"][places])

@@ -13,7 +13,7 @@ from ontology.text.tokens import TOKEN, token_key
 from ontology.text.vectors import DIMENSIONS, word_vectors
 from skmt.tagger.speech import SpeechModel
 from skmt.tagger.spelling import WORD, case_of, kind_of, regular_singulars
-from skmt.tagger.traits import roles_of, statistics_of
+from skmt.tagger.traits import STATISTICS, roles_of, statistics_of
 
 _MOST_WORDS = 120_000
 _MOST_TOKENS = 1_000_000
@@ -73,7 +73,7 @@ class Vocabulary:
         self.cases, self.kinds = _Column(np.int8), _Column(np.int16)
         self.vectors = _Column(np.float32, DIMENSIONS)
         self.speech_vectors = _Column(np.float32, speech.width)
-        self.roles, self.statistics = _Column(np.uint8), _Column(np.float32, 3)
+        self.roles, self.statistics = _Column(np.uint8), _Column(np.float32, STATISTICS)
         """What `traits` says of each word."""
 
     @property

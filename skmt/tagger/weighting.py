@@ -24,7 +24,7 @@ _OWN_BONUS = 2.0
 """Log odds. The user added a vocabulary in order to see its concepts."""
 _UNFIT_SHARE = 0.3
 """What is left of the weight of a concept that cannot be a tag."""
-_LEAST_WEIGHT = 0.001
+_LEAST_WEIGHT, _LEAST_TAG_WEIGHT = 0.001, 0.1
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -75,7 +75,7 @@ def weigh(
     weights = np.maximum(np.where(fit, weights, _UNFIT_SHARE * weights), _LEAST_WEIGHT)
 
     order = best_first(documents, weights, mentions.matches.firsts[found.examples])
-    fit &= frequent_enough(documents, found.counts, in_title, options)
+    fit &= frequent_enough(documents, found.counts, in_title, options) & ((weights >= _LEAST_TAG_WEIGHT) | own)
     best = leading(order[fit[order]], documents, shortlist_size(options))
     phrases = mentions.matches.phrases[found.examples[best]]
     best = best[worth_showing(documents[best], concepts[best], phrases, found.certainty[best], ontology) | own[best]]
