@@ -15,6 +15,7 @@ from skmt.search.planning import plan
 from skmt.search.query import parse
 
 _FEEDBACK_WEIGHTS = (0, 1, 2, 3, 4, 6, 8, 12, 16)
+_TOLERANCE = 0.001
 
 
 def fit(collection: Collection) -> Weights:
@@ -25,7 +26,7 @@ def fit(collection: Collection) -> Weights:
     )
     rankings = {id: by_meaning(view, plan(view, parse(texts[id]), "meaning"), READ_CLOSELY) for id in gains}
     full = [id for id, ranking in rankings.items() if len(ranking.ids) >= READ_CLOSELY]
-    evidence = np.array([rankings[id].evidence[:READ_CLOSELY, :-1] for id in full])
+    evidence = np.array([rankings[id].evidence[:, :-1] for id in full])
     relevant = np.array([np.isin(rankings[id].ids[:READ_CLOSELY], list(gains[id])) for id in full])
     shares = relevant / relevant.sum(axis=1, keepdims=True).clip(1)
 
@@ -37,10 +38,12 @@ def fit(collection: Collection) -> Weights:
         return float(np.mean([ndcg(rankings[id].ids[order].tolist(), gains[id]) for id, order in orders.items()]))
 
     fitted = Weights(*minimize(loss, np.ones(evidence.shape[2])).x.round(1).tolist())
-    # Feedback depends on the order that the other weights give, so it is chosen after them.
+    # SciFact's claims mostly have one relevant document, so feedback cannot gain there as it does where many are
+    # relevant. It gets the greatest weight that costs next to nothing.
     qualities = {weight: quality(fitted._replace(feedback=weight)) for weight in _FEEDBACK_WEIGHTS}
     print("nDCG@10 by the weight of feedback:", {weight: round(each, 4) for weight, each in qualities.items()})
-    return fitted._replace(feedback=max(qualities, key=qualities.__getitem__))
+    harmless = [weight for weight, each in qualities.items() if each > qualities[0] - _TOLERANCE]
+    return fitted._replace(feedback=max(harmless))
 
 
 if __name__ == "__main__":

@@ -1,36 +1,44 @@
 """Tag clouds: the most frequent tags and terms of a result set, placed so that those that occur together are close."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+import orjson
 
 from ontology.store.tables import Array
+from skmt.collection.database import AMONG, as_json
 from skmt.search import conditions as c
 from skmt.search.facets import tag_limit, tag_values, term_values
 from skmt.search.results import Clouds, CloudTag, FacetValue
 from skmt.search.values import term_key
 from skmt.search.view import View
 
-_SAMPLED = 500
-_DRAWN_FROM = 5000
-_LAYOUT_STEPS = 40
+_SAMPLED = 400
+_DRAWN_FROM = 2000
+_LAYOUT_STEPS = 25
 
 
 def clouds_of(view: View, condition: c.Condition, size: int) -> Clouds:
     """The counts are exact; which tags occur together is judged from a sample of the documents."""
     counts = view.reader.facets(condition, {c.TAGGED: tag_limit(view, size), c.TERM: size})
     ids = view.reader.search(condition, _DRAWN_FROM, "newest").ids
-    documents = view.catalog.documents(ids[:: len(ids) // _SAMPLED + 1])
+    # Whole documents, with corrections applied, cost several times more and would move no tag visibly.
+    rows = view.catalog.database.run(
+        f"SELECT concepts, tag_count, terms FROM analyses WHERE document {AMONG}",
+        as_json(ids[:: len(ids) // _SAMPLED + 1]),
+    ).fetchall()
     return Clouds(
-        _cloud(tag_values(view, counts[c.TAGGED])[:size], [{tag.id for tag in each.tags} for each in documents]),
-        _cloud(term_values(view, counts[c.TERM]), [set(map(term_key, each.terms)) for each in documents]),
+        _cloud(tag_values(view, counts[c.TAGGED])[:size], [orjson.loads(ids)[:count] for ids, count, _ in rows]),
+        _cloud(term_values(view, counts[c.TERM]), [map(term_key, orjson.loads(terms)) for _, _, terms in rows]),
     )
 
 
-def _cloud(values: Sequence[FacetValue], documents: Sequence[Collection[str]]) -> tuple[CloudTag, ...]:
+def _cloud(values: Sequence[FacetValue], documents: Sequence[Iterable[str]]) -> tuple[CloudTag, ...]:
     if not values:
         return ()
-    has = np.array([[value.value in document for document in documents] for value in values], float)
+    places, has = {value.value: place for place, value in enumerate(values)}, np.zeros((len(values), len(documents)))
+    pairs = [(places[each], column) for column, own in enumerate(documents) for each in own if each in places]
+    has[[row for row, _ in pairs], [column for _, column in pairs]] = 1
     counts = np.log([value.count for value in values])
     weights = (counts - counts.min()) / np.ptp(counts) if np.ptp(counts) else np.full(len(values), 0.5)
     return tuple(

@@ -8,8 +8,6 @@ from skmt.search.view import View
 
 _QUALIFIED = re.compile(r"(.*[^\s(])\s*\(([^()]+)\)")
 _PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"))
-_GREATEST_SCORE = 2.2
-"""What BM25 gives at most for a word, in units of its rarity; a concept at the top level gets the same."""
 
 
 def senses_of(view: View, name: str) -> list[int]:
@@ -58,7 +56,8 @@ def concept_condition(view: View, field: str, concept: int, boost: float = 1.0) 
     else:
         branches = [id]
     rarity = view.index.rarity(view.reader.frequency(c.MENTIONED if field in ("tag", "tagged") else c.BELOW, id))
-    boost *= _GREATEST_SCORE * rarity
+    # At the top level, a concept scores as much as an equally rare word can.
+    boost *= c.GREATEST_SCORE * rarity
     pairs = ((c.BELOW, c.ABOUT, branches), (c.MENTIONED, c.TAGGED, singles))
     mentions = c.any_of(*(c.Concepts(mentioned, tuple(ids), boost) for mentioned, _, ids in pairs if ids))
     if field in ("is", "tag"):

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ontology.store.tables import Array
+
 TEXT, TITLE, AUTHOR, FOLDER = SEQUENCE_FIELDS = ("text", "title", "author", "folder")
 """Terms in order, so that phrases can be found. The first three hold stems."""
 FORMS = "forms"
@@ -17,6 +19,8 @@ ID, DATE, MODIFIED, SIZE = NUMBER_FIELDS = ("id", "date", "modified", "size")
 TERM_FIELDS = (*SEQUENCE_FIELDS, FORMS, *CONCEPT_FIELDS, *FACET_FIELDS)
 RANKED_FIELDS = (TEXT, TITLE)
 """Terms and phrases in these score by BM25; in the others they score nothing."""
+GREATEST_SCORE = 2.2
+"""What BM25 gives at most for a term, in units of its rarity."""
 LEVELS = 10
 GREATEST = 2**62
 
@@ -115,6 +119,12 @@ def all_of(*parts: Condition) -> Condition:
 def any_of(*parts: Condition) -> Condition:
     kept = tuple(dict.fromkeys(part for part in parts if part != NOTHING))
     return kept[0] if len(kept) == 1 else AnyOf(kept)
+
+
+def saturated(counts: Array, relative_lengths: Array) -> Array:
+    """BM25's weight for a term's count in a document, from 0 to 1, with the constants that Tantivy has built in."""
+    weights: Array = counts / (counts + (GREATEST_SCORE - 1) * (0.25 + 0.75 * relative_lengths))
+    return weights
 
 
 def is_ranked(condition: Condition) -> bool:

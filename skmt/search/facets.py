@@ -35,6 +35,7 @@ def facets_of(view: View, condition: c.Condition) -> dict[str, Facet]:
         labels[field].append((value, count))
     sizes = dict(labels["size"])
     facets = {
+        "topic": (),  # Filled below. It is the broadest way into a collection, so it is listed first.
         "tree": tag_tree(view, condition, counts[c.ABOUT]),
         "tags": tag_values(view, counts[c.TAGGED])[:_LISTED],
         "terms": term_values(view, counts[c.TERM]),
@@ -85,6 +86,9 @@ def _label_values(field: str, counts: Counts) -> Facet:
                 narrower[broader].append(_value(field, value, name, count))
         broad = [(value, count) for value, count in counts if "/" not in value]
         return tuple(_value(field, value, value, count, tuple(narrower[value][:_LISTED])) for value, count in broad)
+    if field == "class":
+        parts = ((value, count, *value.partition("/")) for value, count in counts)
+        return tuple(FacetValue(value, label, n, clause(field, value), name) for value, n, name, _, label in parts)
     names = (
         {value: _source_name(value) for value, _ in counts}
         if field == "source"

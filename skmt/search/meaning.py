@@ -20,7 +20,7 @@ from skmt.search import conditions as c
 from skmt.search.concepts import concept_condition
 from skmt.search.engines.engine import Found
 from skmt.search.planning import Plan
-from skmt.search.reading import echoes
+from skmt.search.reading import echoes, word_scores
 from skmt.search.terms import Words, decode_words, stems_of
 from skmt.search.understanding import CONCEPT_BOOST, FUNCTION_WORDS, content_words
 from skmt.search.view import View
@@ -29,11 +29,13 @@ from skmt.search.view import View
 class Weights(NamedTuple):
     """`python -m training.meaning_weights` fits these."""
 
-    words: float = 4.2
-    vector: float = 6.5
-    passage: float = 5.7
-    title: float = 1.5
-    text: float = 2.2
+    words: float = 1.7
+    vector: float = 6.2
+    passage: float = 5.9
+    title: float = 1.8
+    text: float = 1.7
+    distinctive: float = 1.5
+    weighty: float = 0.9
     feedback: float = 3.0
 
 
@@ -49,33 +51,50 @@ _STEMS_CONSIDERED = 80
 class Ranking(NamedTuple):
     total: int
     ids: Array
+    rough: Array
+    """Shape (ids, 2), from 0 to 1: the engine's score and the vectors' cosine."""
     evidence: Array
-    """Shape (ids, weights), from 0 to 1; zeros for the steps that a document was not among the best for."""
-
-    def ordered(self) -> "Ranking":
-        order = np.argsort(-self.evidence @ WEIGHTS, kind="stable")
-        return Ranking(self.total, self.ids[order], self.evidence[order])
+    """Shape (those of the first ids that were read closely, weights), from 0 to 1."""
 
     def found(self) -> Found:
-        return Found(self.total, self.ids.tolist(), (self.evidence @ WEIGHTS / sum(WEIGHTS)).tolist())
+        scores, read = self.rough.mean(axis=1), len(self.evidence)
+        if read:
+            # The rest share the range below, so that scores fall as the list goes on.
+            close = self.evidence @ WEIGHTS / sum(WEIGHTS)
+            scores = np.append(close, scores[read:] * close.min() / (scores[read - 1] or 1))
+        order = np.argsort(-scores, kind="stable")
+        return Found(self.total, self.ids[order].tolist(), scores[order].tolist())
 
 
 def by_meaning(view: View, plan: Plan, limit: int) -> Ranking:
     forms = [form for word in content_words(plan.sentence) for form in word]
     rarities = np.array([_rarity(view, form) for form in forms], np.float32)
-    ranking = _by_vector(view, plan.condition, unit_rows(rarities @ word_vectors().words(forms)), limit)
-    best = ranking.ids[:READ_CLOSELY].tolist()
+    vectors = word_vectors().words(forms)
+    ranking = _by_vector(view, plan.condition, unit_rows(rarities @ vectors), limit)
+    if not (best := ranking.ids[:READ_CLOSELY].tolist()):
+        return ranking
     documents = _stored_words(view, best)
-    ranking.evidence[: len(best), 2:5] = echoes(forms, rarities, documents)
-    ranking = ranking.ordered()
-    leaders = [documents[best.index(id)] for id in ranking.ids[:_FEEDBACK_DOCUMENTS].tolist()]
-    others = ranking.ids[_FEEDBACK_DOCUMENTS : len(best)].tolist()
-    if others and (telling := _telling_terms(view, leaders)):
-        alike = view.reader.search(c.Preferring(c.Among(tuple(others)), telling), len(others), "relevance")
-        scores = dict(zip(alike.ids, _relative(alike.scores), strict=True))
-        # The leaders would be compared with themselves, so they keep their order.
-        ranking.evidence[: len(best), 5] = [1] * len(leaders) + [scores.get(id, 0) for id in others]
-    return ranking.ordered()
+    scores = word_scores(forms, documents)
+    # A word counts more if few of the best documents have it, and if its vector is long, as those of topical words are.
+    distinctive = rarities * np.log((len(best) + 2) / (np.count_nonzero(scores, axis=0) + 1))
+    weighty = rarities * np.linalg.norm(vectors, axis=1)
+    close = [echoes(forms, rarities, documents), _relative(scores @ distinctive), _relative(scores @ weighty)]
+    # The leaders would be compared with themselves, so they get all of the feedback and keep their order.
+    evidence = np.column_stack([ranking.rough[: len(best)], *close, np.ones(len(best))])
+    leaders, others = np.split(np.argsort(-evidence @ WEIGHTS, kind="stable"), [_FEEDBACK_DOCUMENTS])
+    if len(others):
+        telling = _telling_terms(view, [documents[place] for place in leaders])
+        evidence[others, -1] = _likeness(view, ranking.ids[others].tolist(), ranking.ids[leaders].tolist(), telling)
+    return ranking._replace(evidence=evidence)
+
+
+def _likeness(view: View, others: list[int], leaders: list[int], telling: tuple[c.Term, ...]) -> Array:
+    """From 0 to 1: how like the leaders each of the others is, by words and by vectors."""
+    alike = view.reader.search(c.Preferring(c.Among(tuple(others)), telling), len(others), "relevance")
+    scores = dict(zip(alike.ids, alike.scores, strict=True))
+    cosines = view.catalog.vectors(others) @ view.catalog.vectors(leaders).sum(axis=0)
+    likeness: Array = _relative([scores.get(id, 0) for id in others]) + _relative(cosines - cosines.min())
+    return likeness / 2
 
 
 def like(view: View, id: int) -> tuple[Plan, Callable[[int], Found]]:
@@ -94,13 +113,13 @@ def like(view: View, id: int) -> tuple[Plan, Callable[[int], Found]]:
 
 def _by_vector(view: View, condition: c.Condition, vector: Array, limit: int) -> Ranking:
     found = view.reader.search(condition, max(limit, RERANKED), "relevance")
-    evidence = np.zeros((len(found.ids), len(WEIGHTS)))
-    evidence[:, 0] = _relative(found.scores)
-    evidence[:RERANKED, 1] = (view.catalog.vectors(found.ids[:RERANKED]) @ vector).clip(0)
-    return Ranking(found.total, np.array(found.ids, np.int64), evidence).ordered()
+    rough = np.column_stack([_relative(found.scores), np.zeros(len(found.ids))])
+    rough[:RERANKED, 1] = (view.catalog.vectors(found.ids[:RERANKED]) @ vector).clip(0)
+    order = np.argsort(-rough.sum(axis=1), kind="stable")
+    return Ranking(found.total, np.array(found.ids, np.int64)[order], rough[order], np.zeros((0, len(WEIGHTS))))
 
 
-def _relative(scores: list[float]) -> Array:
+def _relative(scores: list[float] | Array) -> Array:
     return np.true_divide(scores, max(scores, default=0) or 1)
 
 
@@ -128,7 +147,7 @@ def _telling_terms(view: View, documents: Sequence[Words]) -> tuple[c.Term, ...]
                 own[words.stems[place]] += int(counts[place])
         scale = sum(log1p(count) ** 2 for count in own.values()) ** 0.5
         shares.update({stem: log1p(count) / scale for stem, count in own.items()})
-    frequencies = {stem: view.reader.frequency(c.TEXT, stem) for stem, _ in shares.most_common(_STEMS_CONSIDERED)}
+    frequencies = view.reader.frequencies(c.TEXT, [stem for stem, _ in shares.most_common(_STEMS_CONSIDERED)])
     # A stem that only one document has can lead to no other.
     shared = [stem for stem, frequency in frequencies.items() if frequency > 1]
     best = sorted(shared, key=lambda stem: -shares[stem] * view.index.rarity(frequencies[stem]))[:_TELLING_STEMS]

@@ -156,8 +156,8 @@ class _Planner:
             return None
         self.sentences.append(sentence)
         concepts = query_concepts(self._view, sentence)
-        self.wanted += [WantedWords(forms) for forms in words] + [WantedConcept(each, False) for each in concepts]
+        self.wanted += [WantedWords(forms) for forms in words] + [WantedConcept(each, True) for each in concepts]
         return c.any_of(
             *(stemmed(self._view, c.TEXT, list(forms)) for forms in words),
-            *(concept_condition(self._view, "tag", number, boost) for number, boost in concepts.items()),
+            *(concept_condition(self._view, "is", number, boost) for number, boost in concepts.items()),
         )

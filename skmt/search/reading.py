@@ -7,6 +7,7 @@ import numpy as np
 from ontology.store.tables import Array
 from ontology.text.vectors import unit_rows, word_vectors
 from skmt.search.batch import numbered, renumbered
+from skmt.search.conditions import saturated
 from skmt.search.terms import Words, stems_of
 
 _STRIDE = 15
@@ -38,6 +39,19 @@ def echoes(forms: list[str], weights: Array, documents: Sequence[Words]) -> Arra
             title = close[: words.title_length].max(0, initial=0)
             found[row] = (passages @ weights).max(), title @ weights, strides.max(0) @ weights
     return found / float(weights.sum())
+
+
+def word_scores(forms: list[str], documents: Sequence[Words]) -> Array:
+    """Shape (documents, query's words): BM25's measure of how often each occurs, from 0 to 1."""
+    counts = np.zeros((len(documents), len(forms)))
+    for row, words in enumerate(documents):
+        by_stem = dict.fromkeys(stems := stems_of(forms, words.language), 0)
+        for stem, count in zip(words.stems, np.bincount(words.sequence).tolist(), strict=True):
+            if stem in by_stem:
+                by_stem[stem] += count
+        counts[row] = [by_stem[stem] for stem in stems]
+    lengths = np.array([len(words.sequence) + 1 for words in documents])
+    return saturated(counts, lengths[:, None] / lengths.mean())
 
 
 def _excerpt(words: Words, stems: list[str], weights: Array) -> Array:

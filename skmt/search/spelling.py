@@ -50,7 +50,7 @@ def _candidates(view: View, form: str) -> list[str]:
     early_slips = {form[1:], form[0] + form[2:], form[1] + form[0] + form[2:], form[0] + form[2] + form[1] + form[3:]}
     for letter in letters:
         early_slips |= {form[:place] + letter + form[place + dropped :] for place in (0, 1) for dropped in (0, 1)}
-    frequencies = {each: count for each in early_slips if each and (count := view.reader.frequency(c.FORMS, each))}
+    frequencies = {each: count for each, count in view.reader.frequencies(c.FORMS, early_slips - {""}).items() if count}
     frequencies.update(view.reader.vocabulary(c.FORMS, form[:2]))
     near = process.extract(
         form, list(frequencies), scorer=distance.OSA.distance, score_cutoff=1 if len(form) < 6 else 2, limit=None

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from skmt.search.conditions import Condition
-from skmt.search.engines.engine import Counts, Found
+from skmt.search.engines.engine import Counts, Found, Reader
 from skmt.search.results import Sort
 
 
-class EmptyReader:
+class EmptyReader(Reader):
     def search(self, condition: Condition, limit: int, sort: Sort) -> Found:
         return Found(0, [], [])
 

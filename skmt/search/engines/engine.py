@@ -1,6 +1,6 @@
 """What an engine must do. Everything else about searching is written once, above this."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -46,8 +46,12 @@ class Reader(Protocol):
     def frequency(self, field: str, term: str) -> int:
         """How many documents have a term. Here and in `vocabulary`, deleted ones may still be counted."""
 
+    def frequencies(self, field: str, terms: Collection[str]) -> dict[str, int]:
+        """Many at once, which spares a cluster a request for each."""
+        return {term: self.frequency(field, term) for term in terms}
+
     def vocabulary(self, field: str, prefix: str) -> Counts:
-        """The terms that start so, each once with its frequency, in any order."""
+        """The terms that start so, each once with its frequency, in any order. Not for the sequence fields."""
 
     def verify(self) -> None:
         """Look for damage as thoroughly as possible."""

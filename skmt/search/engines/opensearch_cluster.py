@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from urllib3 import Timeout
+
+from ontology.errors import SkmtError
 from skmt.collection.projection import DamagedProjectionError, ProjectionUnavailableError
 from skmt.settings import FILE_NAME, OpenSearchSettings
 
 try:
     import opensearchpy
-    from urllib3 import Timeout
 except ImportError as error:
     raise ProjectionUnavailableError(
         "The OpenSearch engine is not installed. Install SKMT with its extra: pip install 'skmt[opensearch]'"
@@ -21,7 +23,6 @@ except ImportError as error:
 
 PASSING = (429, 500, 502, 503, 504)
 """The answers of a cluster that is overloaded, or has just lost a node."""
-MISSING = "index_not_found_exception"
 SHORT_SECONDS, LONG_SECONDS = 10, 60
 _CONNECT_SECONDS = 3
 _CONNECTIONS = 10
@@ -93,10 +94,15 @@ class Cluster:
             return self.unavailable(f"{fault}. Check opensearch.user and opensearch.password in {FILE_NAME}")
         if not isinstance(cause, dict):
             return self.unavailable(f"refused {what} with the HTTP status {status}")
-        if cause.get("type") == MISSING:
+        if cause.get("type") == "index_not_found_exception":
             return DamagedProjectionError("The search index is missing from OpenSearch.")
         while "caused_by" in cause:
             cause = cause["caused_by"]
+        if "maxClauseCount" in str(cause.get("reason")):
+            return SkmtError(
+                "The query has too many words or concepts for OpenSearch. "
+                "Shorten it, or raise the cluster's indices.query.bool.max_clause_count."
+            )
         reason = " ".join(f"{cause.get('type')}: {cause.get('reason')}".split())[:300]
         return self.unavailable(f"{'is too busy for' if status == 429 else 'refused'} {what} ({reason})")
 

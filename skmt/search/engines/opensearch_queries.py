@@ -7,8 +7,6 @@ from skmt.search import conditions as c
 from skmt.search.batch import graded
 
 Query = dict[str, Any]
-_BM25_SCALE = 2.2
-"""Lucene leaves out BM25's constant factor k1 + 1, which the other engines have and the concepts' boosts assume."""
 
 
 def graded_field(field: str) -> str:
@@ -53,7 +51,8 @@ def scoring(condition: c.Condition) -> Query:
             case c.Preferring(required, preferred):
                 return {"bool": {"must": scoring(required), "should": list(map(scoring, preferred))}}
             case c.Term() | c.Phrase():
-                return {"bool": {"must": matching(condition), "boost": condition.boost * _BM25_SCALE}}
+                # Lucene leaves this factor out of BM25. The other engines have it, and the concepts' boosts assume it.
+                return {"bool": {"must": matching(condition), "boost": condition.boost * c.GREATEST_SCORE}}
             case c.Concepts(field, ids, boost):
                 levels = [
                     _scored(_among(graded_field(field), [graded(id, level) for id in ids]), boost * level / c.LEVELS)

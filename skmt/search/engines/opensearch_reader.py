@@ -1,10 +1,12 @@
 """Searching an index on an OpenSearch cluster. It sees the latest commit, not the one at which it was opened."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+
+import orjson
 
 from ontology.errors import SkmtError
 from skmt.search import conditions as c
@@ -89,8 +91,18 @@ class OpenSearchReader:
     def frequency(self, field: str, term: str) -> int:
         return self._frequency(field, term)
 
+    def frequencies(self, field: str, terms: Collection[str]) -> dict[str, int]:
+        counting = ({"size": 0, "track_total_hits": True, "query": matching(c.Term(field, term))} for term in terms)
+        lines = b"".join(b"{}\n%b\n" % orjson.dumps(body) for body in counting)
+        answers = self._ask("POST", f"/{self._index}/_msearch", lines)["responses"] if lines else []
+        # Asked for alone, one that failed is tried again, or raises the right error.
+        return {
+            term: answer["hits"]["total"]["value"] if _is_whole(answer) else self.frequency(field, term)
+            for term, answer in zip(terms, answers, strict=True)
+        }
+
     def vocabulary(self, field: str, prefix: str) -> Counts:
-        """Not of the sequence fields. With no query, the cluster walks its sorted terms instead of all documents."""
+        """With no query, the cluster walks its sorted terms instead of all documents."""
         counts = [(prefix, own)] if prefix and (own := self.frequency(field, prefix)) else []
         after, size = prefix, _FIRST_TERMS if prefix else PAGE
         while True:
@@ -136,7 +148,7 @@ class OpenSearchReader:
     def _summary(self, body: Query) -> Any:
         return self._ask("POST", f"/{self._index}/_search?{_WHOLE}", {"size": 0, "track_total_hits": False} | body)
 
-    def _ask(self, method: str, path: str, body: Query | None = None) -> Any:
+    def _ask(self, method: str, path: str, body: Query | bytes | None = None) -> Any:
         try:
             return self._cluster.ask(method, path, body, seconds=LONG_SECONDS)
         except SkmtError as error:
@@ -144,3 +156,7 @@ class OpenSearchReader:
             if not self._folder.is_dir():
                 raise ReplacedIndexError("The search index has just been replaced. Try again.") from error
             raise
+
+
+def _is_whole(answer: Any) -> bool:
+    return "error" not in answer and answer["_shards"]["successful"] == answer["_shards"]["total"]

@@ -16,7 +16,7 @@ from skmt.search import conditions as c
 from skmt.search.batch import graded
 from skmt.search.engines.arrays import verify_segment
 from skmt.search.engines.counting import count_facet, count_overlaps
-from skmt.search.engines.engine import Counts, Found
+from skmt.search.engines.engine import Counts, Found, Reader
 from skmt.search.engines.tantivy_files import check_files, open_index, reporting_damage
 from skmt.search.engines.tantivy_table import TableSegment, listed_segments, serial_end, serial_mask
 from skmt.search.results import Sort
@@ -24,7 +24,7 @@ from skmt.search.results import Sort
 _LEVELS = range(1, c.LEVELS + 1)
 
 
-class TantivyReader:
+class TantivyReader(Reader):
     def __init__(self, folder: Path) -> None:
         listed = listed_segments(folder)
         index = open_index(folder)

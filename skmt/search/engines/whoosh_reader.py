@@ -18,12 +18,10 @@ from skmt.search import conditions as c
 from skmt.search.batch import offsets_from
 from skmt.search.engines.arrays import verify_segment
 from skmt.search.engines.counting import count_facet, count_overlaps
-from skmt.search.engines.engine import Counts, Found
+from skmt.search.engines.engine import Counts, Found, Reader
 from skmt.search.engines.segment import SegmentArrays
 from skmt.search.engines.whoosh_codec import Storage, live_rows, read_contents
 from skmt.search.results import Sort
-
-_K1, _B = 1.2, 0.75
 
 
 class _Rows(query.Query):  # type: ignore[misc]
@@ -87,7 +85,7 @@ class _Part:
         return _Rows(self.arrays.postings(condition)[0])
 
 
-class WhooshReader:
+class WhooshReader(Reader):
     """Arrays here have a value for each document of each segment, deleted or not."""
 
     def __init__(self, folder: Path) -> None:
@@ -170,8 +168,8 @@ class WhooshReader:
                     )
                     idf = sum(log1p((len(scores) - each + 0.5) / (each + 0.5)) for each in frequencies)
                     lengths = _joined([part.arrays.fields[field].lengths for part in self._parts])
-                    damping = _K1 * (1 - _B + _B * lengths[rows] / lengths.mean())
-                    scores[rows] += condition.boost * idf * (_K1 + 1) * counts / (counts + damping)
+                    weights = c.saturated(counts, lengths[rows] / lengths.mean())
+                    scores[rows] += condition.boost * idf * c.GREATEST_SCORE * weights
 
     def _postings(self, leaf: c.Leaf) -> tuple[Array, Array]:
         found = [part.arrays.postings(leaf) for part in self._parts]

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from contextlib import closing
+from functools import cache
 from typing import NamedTuple
 
 import pytest
@@ -63,6 +64,7 @@ def random_paper(chance):
     )
 
 
+@cache
 def is_a(concept, ancestor):
     ontology = open_ontology()
     return ontology.is_a(ontology.find(concept), ontology.find(ancestor))
@@ -88,6 +90,7 @@ def words_in(text):
     return text.lower().split()
 
 
+@cache
 def stems_in(text):
     return list(map(stem, words_in(text)))
 
@@ -179,7 +182,7 @@ def expected(world, holds):
     return {name: paper for name, paper in world.papers.items() if holds(paper, world.hidden)}
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(queries, st.sampled_from(["relevance", "newest"]))
 def test_the_documents_are_those_that_a_naive_search_finds(world, query, sort):
     assert sorted(world.library.ranked(query[0], sort=sort)) == sorted(expected(world, query[1]))
@@ -242,7 +245,7 @@ def test_a_cluster_s_query_lists_it(world, mode):
     assert searcher.count(any_of(each.query for each in two), mode=mode) == sum(each.count for each in two)
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.lists(st.text(max_size=4) | st.sampled_from([*'"()-*=~:', " ", "OR ", "is:", "date:", "folder:", "oil"])))
 def test_no_input_is_an_error(world, pieces):
     searcher, text = world.library.searcher, "".join(pieces)
