@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing
 import pytest
 import trustme
 
+from ontology.errors import SkmtError
 from skmt.collection.collection import Collection
 from skmt.collection.projection import DamagedProjectionError, ProjectionUnavailableError
 from skmt.search import conditions as c
@@ -162,6 +163,7 @@ def test_shards_change_no_count_rank_or_page(library_with, monkeypatch):
     assert reader.search(both, 30, "relevance").scores == pytest.approx(peer.search(both, 30, "relevance").scores, 0.02)
     assert sorted(reader.vocabulary(c.FORMS, "w1")) == sorted(peer.vocabulary(c.FORMS, "w1"))
     assert sorted(reader.vocabulary(c.BELOW, "")) == sorted(peer.vocabulary(c.BELOW, ""))
+    assert reader.frequencies(c.TEXT, ["absent", *words]) == peer.frequencies(c.TEXT, ["absent", *words])
     truth = Counter(term for paper in papers.values() for term in paper.terms)
     counts = reader.facets(c.EVERYTHING, {c.TERM: 3})[c.TERM]
     assert len(counts) == 3
@@ -173,6 +175,13 @@ def test_paging_goes_past_the_cluster_s_window(library_with):
     library.add({f"{number}": Paper(f"{number}") for number in range(10_050)})
     assert len(set(library.searcher.matching_ids(""))) == 10_050
     assert len(library.searcher.search("", offset=10_040, limit=20, facets=False).hits) == 10
+
+
+def test_a_query_past_the_cluster_s_limit_is_refused_as_such(library_with):
+    library = library_with()
+    library.add(a="oil")
+    with pytest.raises(SkmtError, match="too many words"):
+        library.found(" OR ".join(f"w{number}" for number in range(1100)))
 
 
 def test_tls_is_verified_unless_that_is_turned_off(node, library_with, tmp_path):
