@@ -7,6 +7,10 @@ The rule, fixed before anything was measured:
   has the gold's Wikidata id or has the gold's label among its names.
 - As in ELEVANT, a link whose span is that of an unknown, optional or nested gold mention counts neither way.
 
+Wiki-Fair's gold also has classes, such as sports and occupations, which that rule never lets SKMT get right. The
+column "with classes" was added after the first measurement: it also counts a mention of a class, as right or wrong,
+where the gold has that span. It is the more lenient, since SKMT tags many nouns that the gold leaves alone.
+
 The published figures match by Wikidata id alone, which many concepts here lack. The ceiling is the share of gold
 mentions whose entity the ontology has under that rule.
 """
@@ -45,6 +49,8 @@ def tally(record: dict[str, Any], tagger: Tagger) -> Counter[str]:
     for start, end, concept, _ in annotation.mentions.tolist():
         if ontology.named[concepts[concept]] and low <= start and end <= high and (start, end) not in ignored:
             counts.update(links=1, right=concepts[concept] in core.get((start, end), ()))
+        elif (start, end) in core:
+            counts.update(classes=1, right_classes=concepts[concept] in core[start, end])
     return counts
 
 
@@ -55,8 +61,16 @@ def main() -> None:
         total = sum((tally(record, tagger) for record in records), Counter[str]())
         right, links, gold = total["right"], total["links"], total["gold"]
         shares = right / links, right / gold, 2 * right / (links + gold)
-        rows.append([name, *(f"{100 * share:.1f}" for share in shares), published, f"{total['covered'] / gold:.0%}"])
-    print_table(["Set", "Precision", "Recall", "F1", "Spotlight's F1", "Coverage ceiling"], rows)
+        with_classes = 2 * (right + total["right_classes"]) / (links + total["classes"] + gold)
+        rows.append(
+            [
+                name,
+                *(f"{100 * share:.1f}" for share in (*shares, with_classes)),
+                published,
+                f"{total['covered'] / gold:.0%}",
+            ]
+        )
+    print_table(["Set", "Precision", "Recall", "F1", "F1 with classes", "Spotlight's F1", "Coverage ceiling"], rows)
 
 
 if __name__ == "__main__":

@@ -8,16 +8,18 @@ import numpy as np
 from scipy import sparse
 
 from ontology.store.lexicon import Lexicon
-from ontology.store.tables import Array
+from ontology.store.tables import Array, run_starts
 from ontology.text.vectors import unit_rows, word_vectors
 from ontology.wordnet.database import open_archive
-from skmt.tagger.contexts import WIDTH, contexts_of, surroundings
+from skmt.tagger.contexts import PARTS, WIDTH, contexts_of, surroundings
 from skmt.tagger.phrases import all_matches, longest_first
 from skmt.tagger.segments import softmax
 from skmt.tagger.speech import NOUN
 from skmt.tagger.spelling import LOWER, regular_singulars
 from skmt.tagger.words import Words
 from training.softmax import matrix
+
+_ENOUGH_USES = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,21 +105,46 @@ def _gloss_nouns(network: Network, lexicon: Lexicon) -> Iterator[tuple[int, int]
                 yield number, phrase
 
 
-def usual_surroundings(batches: Iterator[Words], lexicon: Lexicon) -> tuple[Array, Array]:
-    """For each of the lexicon's phrases: how its mean surroundings differ from all nouns', and how often it came."""
-    sums, counts = np.zeros((len(lexicon.senses), WIDTH), np.float32), np.zeros(len(lexicon.senses))
+@dataclass(frozen=True, slots=True)
+class Uses:
+    """How the surroundings of some words or senses differ from those of all nouns, and how often each came."""
+
+    surroundings: Array
+    counts: Array
+
+
+def uses_in_text(batches: Iterator[Words], lexicon: Lexicon, senses: Array, described: Array) -> tuple[Uses, Uses]:
+    """The uses of all the lexicon's phrases, and of `senses` as guessed from the vectors that describe them."""
+    row_of = np.full(len(lexicon.cases), -1)
+    row_of[senses] = np.arange(len(senses))
+    by_phrase, by_sense = (
+        Uses(np.zeros((size, WIDTH), np.float32), np.zeros(size)) for size in (len(lexicon.senses), len(senses))
+    )
+    random, seen = np.random.default_rng(0), np.zeros(len(lexicon.senses))
     for words in batches:
         matches = all_matches(words, lexicon)
         matches = matches[(words.speech[matches.ends - 1] == NOUN) & (words.cases[matches.ends - 1] == LOWER)]
         matches = matches[longest_first(matches, np.zeros(len(matches), bool), len(words.numbers))]
-        phrases, rows = np.unique(matches.phrases, return_inverse=True)
+        # Frequent words are sampled ever more thinly, so that "people" and "year" do not set the mean.
+        seen += np.bincount(matches.phrases, minlength=len(seen))
+        matches = matches[random.random(len(matches)) * seen[matches.phrases] < _ENOUGH_USES]
         around = surroundings(words, contexts_of(words), matches)
-        sums[phrases] += matrix(rows, np.arange(len(rows)), (len(phrases), len(rows))) @ around
-        counts[phrases] += np.bincount(rows)
-    # Each word counts alike towards the mean, up to a point, so that "people" and "year" do not set it.
-    weights = np.minimum(counts, 500) / np.maximum(counts, 1)
-    mean = weights @ sums / (weights @ counts)
-    return ((sums - counts[:, None] * mean) / (counts[:, None] + 5)).astype(np.float32), counts
+        _add(by_phrase, matches.phrases, np.arange(len(matches)), np.ones(len(matches)), around)
+        owners, places = lexicon.senses.locate(matches.phrases)
+        owners, rows = owners[row_of[places] >= 0], row_of[places[row_of[places] >= 0]]
+        mean = around[:, PARTS["topic"]].mean(axis=0)
+        scores = np.vecdot(around[owners, PARTS["topic"]] - mean, described[rows])
+        _add(by_sense, rows, owners, softmax(scores, np.cumsum(run_starts(owners)) - 1) ** 2, around)
+    mean = by_phrase.surroundings.sum(axis=0) / by_phrase.counts.sum()
+    for uses in (by_phrase, by_sense):
+        uses.surroundings[:] = (uses.surroundings - uses.counts[:, None] * mean) / (uses.counts[:, None] + 5)
+    return by_phrase, by_sense
+
+
+def _add(uses: Uses, rows: Array, owners: Array, weights: Array, around: Array) -> None:
+    distinct, places = np.unique(rows, return_inverse=True)
+    uses.surroundings[distinct] += matrix(places, owners, (len(distinct), len(around)), weights) @ around
+    uses.counts[distinct] += np.bincount(places, weights)
 
 
 def related_words(network: Network, lexicon: Lexicon, senses: Array, seen: Array) -> dict[str, sparse.csr_array]:

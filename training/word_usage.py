@@ -4,7 +4,7 @@ import numpy as np
 
 from ontology.store.loading import open_ontology
 from ontology.store.ontology import Ontology
-from ontology.store.tables import Array, HashIndex, first_of_pairs
+from ontology.store.tables import Array, first_of_pairs
 from skmt.tagger.models import MODELS
 from skmt.tagger.phrases import all_matches, longest_first
 from skmt.tagger.segments import groups_of, shifted
@@ -68,11 +68,12 @@ def train() -> dict[str, Array]:
     has_cues = totals.max(axis=(1, 2)) >= LEAST_CUES
     kept = np.flatnonzero((counts.sum(axis=1) >= LEAST_DOCUMENTS) | has_cues | given)
     # A last row of zeros answers for a word that is not listed.
-    return HashIndex.tables("words", vocabulary.hashes.values[examples[kept]]) | {
+    return {
+        "words": vocabulary.hashes.values[examples[kept]],
         "counts": np.pad(counts[kept].clip(max=2**16 - 1), ((0, 1), (0, 0))).astype(np.uint16),
         "given": np.append(given[kept], False),
         "cue_rows": np.append(np.where(has_cues[kept], np.cumsum(has_cues[kept]), 0), 0).astype(np.uint16),
-        "cues": np.pad(ratios[has_cues], ((1, 0), (0, 0), (0, 0))).astype(np.float32),
+        "cues": np.pad(ratios[has_cues], ((1, 0), (0, 0), (0, 0))).astype(np.float16),
     }
 
 

@@ -10,10 +10,11 @@ from ontology.text.common_words import COMMON_WORDS
 ENGLISH = "en"
 UNDETERMINED = "und"
 
-_SAMPLE = 600
+_SAMPLE = 400
 _WORD = re.compile(r"[^\W\d_]+")
 _ENGLISH_WORDS = COMMON_WORDS[ENGLISH]
-_PLAINLY_ENGLISH = _ENGLISH_WORDS.difference(*(words for code, words in COMMON_WORDS.items() if code != ENGLISH))
+_OTHERS = frozenset[str]().union(*(words for code, words in COMMON_WORDS.items() if code != ENGLISH))
+_PLAINLY_ENGLISH, _FOREIGN = _ENGLISH_WORDS - _OTHERS, _OTHERS - _ENGLISH_WORDS
 
 # Scripts that, near enough, belong to one language, by the first word of their letters' Unicode names.
 _SCRIPTS = {
@@ -31,6 +32,8 @@ def detect_language(text: str) -> str:
     pieces = sample.split()
     if len(_PLAINLY_ENGLISH.intersection(pieces)) >= max(3, len(pieces) // 20):
         return ENGLISH
+    if sample.isascii() and _FOREIGN.isdisjoint(pieces := sample.lower().split()):
+        return UNDETERMINED if _PLAINLY_ENGLISH.isdisjoint(pieces) else ENGLISH
     script = "LATIN" if sample.isascii() else _main_script(sample)
     if script in _SCRIPTS:
         return _SCRIPTS[script]
@@ -91,5 +94,5 @@ def _vote(words: list[str], script: str) -> str | None:
     if not votes:
         return None
     best = max(votes, key=lambda language: (votes[language], language == ENGLISH))
-    enough = (1 if best == ENGLISH else 2 if len(lowered) < 10 else 3) + len(lowered) // 50
+    enough = (1 if best == ENGLISH else 2 if len(lowered) < 10 else 3) + len(set(lowered)) // 30
     return best if distinct[best] >= enough and votes[best] >= enough / 2 else None

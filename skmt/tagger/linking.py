@@ -105,12 +105,9 @@ def surroundings(
 ) -> dict[str, Array]:
     """What the words around the name say, here and where the document has the name again."""
     matches, realms = found.matches[found.owners], realms_of(found.concepts, ontology)
-    sentences, cues = words.sentences[matches.firsts], np.zeros(len(realms), np.float32)
-    for side, places in enumerate((matches.firsts - 1, matches.ends)):
-        inside = (
-            (places >= 0) & (places < len(words.numbers)) & (words.sentences.take(places, mode="clip") == sentences)
-        )
-        cues += capitals.usage.cues(places * inside, side, realms) * inside
+    cues = np.zeros(len(realms), np.float32)
+    for side, (tokens, inside) in enumerate(words.beside(matches.firsts, matches.ends)):
+        cues += capitals.usage.cues(tokens, side, realms) * inside
     cues *= ontology.named[found.concepts]
     _, same = groups_of(words.documents[matches.firsts] << 32 | found.senses)
     counts, topic = np.bincount(same)[same], closeness(found.concepts, matches, words, contexts, ontology)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ontology.store.tables import Tables
+from ontology.store.tables import Array, HashIndex, Tables
 
 MODELS = Path(__file__).with_name("data")
 
@@ -14,3 +14,8 @@ MODELS = Path(__file__).with_name("data")
 def load_model(name: str) -> Tables:
     with np.load(MODELS / f"{name}.npz") as arrays:
         return dict(arrays)
+
+
+def hash_index(ordered: Array) -> HashIndex:
+    """An index of sorted hashes. It is built in a millisecond, so model files hold only the hashes."""
+    return HashIndex(HashIndex.tables("", ordered), "")

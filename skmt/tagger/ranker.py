@@ -14,16 +14,19 @@ from skmt.tagger.models import load_model
 from skmt.tagger.segments import best_of, softmax
 from skmt.tagger.senses import SenseModel
 from skmt.tagger.speech import ADJ, DET
-from skmt.tagger.spelling import CAPITALISED, LOWER, ROLE, TITLE
+from skmt.tagger.spelling import CAPITALISED, CAPITALS, LOWER, ROLE, TITLE
 from skmt.tagger.usage import PERSON, realms_of
 from skmt.tagger.words import Words
 
 SURE = 0.5
 """The probability from which a name counts as context for the others."""
 
+_LEAST_SENSE, _LEAST_KIND, _LEAST_NAME = 0.25, 0.55, 0.4
 _STRAY_CAPITAL = np.log(0.03)
 """How often an ordinary word has a capital inside a sentence although it names nothing."""
 _UNKNOWN_CLASS, _UNKNOWN_FIRST_NAME, _UNKNOWN_SURNAME = 0.1, 12.0, 3.0
+_UNKNOWN_NAMESAKE, _UNKNOWN_ACRONYM = 3.0, 10.0
+_COMMON_SURNAME = 25
 _LOWER_CASE_RIVAL = 1.0
 """The log odds for WordNet's sense of a lower-case word against a layer's, which mostly says the same again."""
 
@@ -90,23 +93,38 @@ class Ranker:
         return {name: self._weights[name] * values for name, values in features.items()}
 
 
+def trusted(found: Candidates, probabilities: Array, best: Array, ontology: Ontology) -> Array:
+    """Mark the best senses that are sure enough to search by.
+
+    WordNet splits hairs, so doubt between two senses of one kind, such as two prices, does little harm.
+    """
+    categories = ontology.category[found.concepts]
+    alike = np.bincount(found.owners, probabilities * (categories == categories[best][found.owners]))
+    named = ontology.named[found.concepts[best]]
+    marks: Array = np.where(named, probabilities[best] >= _LEAST_NAME, alike >= _LEAST_KIND)
+    return marks & (probabilities[best] >= _LEAST_SENSE)
+
+
 def _beyond_wikipedia(names: Candidates, words: Words, capitals: Capitals, ontology: Ontology) -> Array:
     """Shape (matches,): a factor on the odds of an unknown meaning, for what Wikipedia's links cannot show.
 
-    Nobody links "Tuesday", nor the "David" and "Mr. Cook" of letters and local news.
+    Nobody links "Tuesday", nor the "David", "Mr. Cook" and ticker symbols of letters and local news.
     """
     firsts, named = names.matches.firsts, ontology.named[names.concepts]
-    single, before = names.matches.name_lengths == 1, np.maximum(firsts - 1, 0)
+    single, (before, inside) = names.matches.name_lengths == 1, words.beside(firsts, names.matches.ends)[0]
     only_people = ~names.any(named & (realms_of(names.concepts, ontology) != PERSON))
-    titled = (words.kinds[before] & TITLE > 0) & (words.sentences[before] == words.sentences[firsts]) & (firsts > 0)
+    titled = inside & (words.kinds[before] & TITLE > 0)
+    lasts, obscure = names.matches.ends - 1, ~names.any(~named | (ontology.lexicon.anchors[names.senses] >= 3))
     factors = np.select(
         [
             names.any(ontology.lexicon.own[names.senses] > 0),
             ~names.any(named) & (words.cases[firsts] == CAPITALISED),
             single & (capitals.usage.given[firsts] | titled) & only_people,
             single & only_people,
+            only_people & capitals.usage.given[firsts] & (capitals.usage.capital[lasts] > _COMMON_SURNAME),
+            single & (words.cases[firsts] == CAPITALS) & ~words.headline[firsts] & obscure,
         ],
-        [0, _UNKNOWN_CLASS, _UNKNOWN_FIRST_NAME, _UNKNOWN_SURNAME],
+        [0, _UNKNOWN_CLASS, _UNKNOWN_FIRST_NAME, _UNKNOWN_SURNAME, _UNKNOWN_NAMESAKE, _UNKNOWN_ACRONYM],
         1.0,
     )
     return factors
@@ -117,10 +135,10 @@ def _odds_of_ordinary(
 ) -> Array:
     """Shape (matches,): the log odds that the words are ordinary ones and no name, going by how they are written."""
     matches, kinds = names.matches, words.kinds
-    firsts, before = matches.firsts, np.maximum(matches.firsts - 1, 0)
+    firsts, (before, inside) = matches.firsts, words.beside(matches.firsts, matches.ends)[0]
     single, lower = matches.name_lengths == 1, words.cases[firsts] == LOWER
     # "The Ministry", "the German Government" and "President Obama" have capitals without being names.
-    dignified = (words.speech[before] == DET) | (words.speech[before] == ADJ) | (kinds[firsts] & ROLE > 0)
+    dignified = inside & np.isin(words.speech[before], (DET, ADJ)) | (kinds[firsts] & ROLE > 0)
     free = capitals.unsure[firsts] | (dignified & has_noun)
     odds = np.where(single, np.where(free, 0, _STRAY_CAPITAL) - capitals.odds[firsts], 0)
     odds = np.where(lower, _LOWER_CASE_RIVAL, odds)

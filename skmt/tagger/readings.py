@@ -13,10 +13,12 @@ from ontology.store.ontology import Ontology
 from ontology.store.tables import Array
 from skmt.tagger.candidates import Candidates, Matches
 from skmt.tagger.capitals import Capitals
+from skmt.tagger.fragments import stands_alone
 from skmt.tagger.phrases import all_matches, longest_first
-from skmt.tagger.segments import counts_between, shifted
-from skmt.tagger.speech import ADJ, NOUN, PROPN
+from skmt.tagger.segments import counts_between
+from skmt.tagger.speech import ADJ, NOUN, NUM, PROPN
 from skmt.tagger.spelling import (
+    APART,
     CAPITALS,
     COMPANY,
     FUNCTION,
@@ -28,17 +30,14 @@ from skmt.tagger.spelling import (
     UNCASED,
     WORD,
 )
-from skmt.tagger.usage import GROUP, OTHER, PERSON, PLACE, WORK, realms_of
+from skmt.tagger.usage import OTHER, PLACE, WELL_KNOWN, WORK, realms_of, well_known
 from skmt.tagger.words import Words
-
-WELL_KNOWN = 20
-"""A name that this many articles use needs less support from the text."""
 
 _LONGEST_ACRONYM = 4
 _HARDLY_USED = 6
+_NO_ORDINARY_WORD = 25
+"""How many times more often such a word has a capital than not."""
 _BUSINESSES = ("wn:enterprise.n.02", "wn:company.n.01", "wn:institution.n.01", "wn:carrier.n.05")
-# Lexicographer files of the common nouns that can say what a longer name stands for: "Smithers University".
-_HEADS = np.isin(np.arange(256), (4, 6, 10, 11, 14, 15, 17))
 
 
 def find_candidates(words: Words, capitals: Capitals, english: Array, ontology: Ontology) -> Candidates:
@@ -48,9 +47,10 @@ def find_candidates(words: Words, capitals: Capitals, english: Array, ontology: 
     matches = matches.joined(_with_company_forms(matches, words, capitals))
     matches = matches.joined(_without_initials(words, capitals, lexicon))
     as_noun, in_english = _reads_as_noun(matches, words, capitals), english[words.documents[matches.firsts]]
-    capital = counts_between(words.cases != LOWER, matches.firsts, matches.ends) > 0
+    shows_capital = counts_between(words.cases != LOWER, matches.firsts, matches.ends) > 0
     # The user's senses come first in a phrase's list.
     own = (lexicon.own[lexicon.senses.offsets[np.maximum(each, 0)]] > 0 for each in (matches.exact, matches.singular))
+    capital = shows_capital | (capitals.usage.capital > _NO_ORDINARY_WORD * capitals.usage.lower)[matches.firsts]
     wanted = np.flatnonzero(as_noun & in_english | capital | np.logical_or(*own))
     wanted = wanted[np.argsort(matches.firsts[wanted], kind="stable")]
     found = Candidates.of(matches[wanted], lexicon)
@@ -58,12 +58,14 @@ def find_candidates(words: Words, capitals: Capitals, english: Array, ontology: 
     fits = (as_noun & in_english)[wanted][found.owners]
     names = lexicon.cases[found.senses] != LOWER
     fits[names] = _name_fits(found.keep(names), words, capitals, english, ontology)
+    # In lower case, "turkey" and "java" are what WordNet has them in lower case for.
+    fits &= ~(names & (found.any(~names) & ~shows_capital[wanted])[found.owners])
     found = found.keep(_own_first(found, fits, words, capitals, lexicon))
 
     is_own = found.any(lexicon.own[found.senses] > 0)
     as_written = found.matches.name_lengths == found.matches.ends - found.matches.firsts
     chosen = longest_first(found.matches, 2 * is_own + as_written, len(words.numbers))
-    return found.keep(chosen[found.owners] & (is_own[found.owners] | _stands_alone(found, words, capitals, ontology)))
+    return found.keep(chosen[found.owners] & (is_own[found.owners] | stands_alone(found, words, capitals, ontology)))
 
 
 def narrow_given(matches: Matches, words: Words, capitals: Capitals, ontology: Ontology) -> Candidates:
@@ -86,7 +88,7 @@ def _with_company_forms(matches: Matches, words: Words, capitals: Capitals) -> M
 def _without_initials(words: Words, capitals: Capitals, lexicon: Lexicon) -> Matches:
     """Names such as "Barack H. Obama", looked up without the middle initial."""
     initial = (words.kinds & TITLE > 0) & (words.ends - words.starts == 2)
-    middles = np.flatnonzero(initial & shifted(capitals.usage.given, 1) & capitals.joined[:-1] & capitals.joined[1:])
+    middles = np.flatnonzero(initial & capitals.joined[:-1] & capitals.joined[1:])
     hashes = words.vocabulary.hashes.values
     phrases = lexicon.lookup(extend(hashes[words.numbers[middles - 1]], hashes[words.numbers[middles + 1]]))
     offsets, none = (words.starts[middles - 1], words.ends[middles + 1]), np.full(len(middles), -1, np.int32)
@@ -107,6 +109,7 @@ def _reads_as_noun(matches: Matches, words: Words, capitals: Capitals) -> Array:
     compound = noun[lasts] | (words.speech[firsts] == NOUN) | (words.speech[firsts] == ADJ)
     reads: Array = np.where(firsts == lasts, alone[firsts], compound) & (matches.name_lengths == lasts + 1 - firsts)
     reads &= (words.kinds[firsts] | words.kinds[lasts]) & FUNCTION == 0
+    reads &= (words.speech[lasts] != NUM) | (words.kinds[lasts] & NUMBER > 0)  # "Forty-five" is no pistol.
     return reads
 
 
@@ -115,16 +118,16 @@ def _name_fits(found: Candidates, words: Words, capitals: Capitals, english: Arr
     lexicon, usage, matches, owners = ontology.lexicon, capitals.usage, found.matches, found.owners
     first, last = matches.firsts[owners], matches.ends[owners] - 1
     named, realms = ontology.named[found.concepts], realms_of(found.concepts, ontology)
-    famous = lexicon.anchors[found.senses] + lexicon.counts[found.senses] >= WELL_KNOWN
+    famous = well_known(found.senses, lexicon)
     noun = (words.speech[last] == NOUN) | (words.speech[last] == PROPN)
     lower, capital, case = usage.lower[first], usage.capital[first], words.cases[first]
     length, name_is_acronym = words.ends[first] - words.starts[first], lexicon.cases[found.senses] == CAPITALS
 
     single = capitals.proper[first] | (capitals.unsure[first] & noun & (words.kinds[first] & FUNCTION == 0))
+    single &= (words.kinds[first] & (FUNCTION | APART) != FUNCTION) | (case == CAPITALS)
     # People type "paris" and "dna", and those are no ordinary words.
-    single |= (
-        (case == LOWER) & noun & np.where(named, famous & (capital > 25 * lower) & (length > 3), capital > 3 * lower)
-    )
+    typed = np.where(named, famous & (capital > _NO_ORDINARY_WORD * lower) & (length > 3), noun & (capital > 3 * lower))
+    single |= (case == LOWER) & typed
     single &= (words.kinds[first] & (NUMBER | TITLE | PARTICLE) == 0) | (case == CAPITALS)
     single &= (length > 1) & ((words.kinds[first] & (ROLE | COMPANY) == 0) | (name_is_acronym & (length > 2) & ~named))
     # "Opec" is OPEC and "TOKYO" is Tokyo, but "Aids" may not be AIDS, nor "CPO" anything but an acronym.
@@ -178,38 +181,4 @@ def _own_first(found: Candidates, fits: Array, words: Words, capitals: Capitals,
     winners[own] = (~everyday | as_named) & (as_written | fits[own])
     fits[own] = False
     allowed: Array = np.where(found.any(winners)[found.owners], winners, fits)
-    return allowed
-
-
-def _stands_alone(found: Candidates, words: Words, capitals: Capitals, ontology: Ontology) -> Array:
-    """Rule out the pieces of longer names: "Paris Club" is no city, and "Mr. Baker" bakes no bread."""
-    allowed = np.ones(len(found.owners), bool)
-    matches, joined = found.matches, capitals.joined
-    rows = np.flatnonzero((capitals.proper[matches.firsts] | joined[matches.ends])[found.owners])
-    owners, concepts = found.owners[rows], found.concepts[rows]
-    first, end = matches.firsts[owners], matches.ends[owners]
-    common, named = ontology.lexicon.cases[found.senses[rows]] == LOWER, ontology.named[concepts]
-    realms, single = realms_of(concepts, ontology), end - first == 1
-
-    starts = np.maximum.accumulate(np.where(joined[:-1], 0, np.arange(len(joined) - 1)))[first]
-    titled = shifted((words.kinds & ROLE > 0) & capitals.proper, 1) & (words.sentences == shifted(words.sentences, 1))
-    personal = (titled[starts] & (words.kinds[first] & ROLE == 0)) | (joined[first] & capitals.usage.given[starts])
-    personal &= words.kinds[end - 1] & COMPANY == 0
-    head = ~personal & (_HEADS[ontology.category[concepts]] | (words.kinds[end - 1] & ROLE > 0))
-    head &= (words.kinds[end - 1] & COMPANY == 0) | (realms == GROUP)
-    allowed[rows] = ~joined[end] & np.where(
-        joined[first],
-        ~single & (named | ~personal) | common & head,
-        ~(personal & single) | named & (realms == PERSON),
-    )
-
-    # In "Japanese exports" there is neither a person nor a language.
-    modifies = (words.speech[first] == ADJ) | (words.speech.take(end, mode="clip") <= ADJ) & (
-        words.sentences.take(end, mode="clip") == words.sentences[first]
-    ) & (end < len(words.speech))
-    nationality = ~common & ~named & (realms == PERSON) & ~found.plural[rows] & (words.kinds[end - 1] & ROLE == 0)
-    adjective = np.zeros(len(matches), bool)
-    adjective[owners[nationality & modifies]] = True
-    adjective[owners[named & (ontology.lexicon.anchors[found.senses[rows]] >= WELL_KNOWN / 2)]] = False
-    allowed &= ~adjective[found.owners]
     return allowed

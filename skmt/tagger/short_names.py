@@ -9,11 +9,10 @@ from ontology.store.tables import Array, run_starts
 from ontology.text.tokens import name_words
 from skmt.tagger.candidates import Candidates
 from skmt.tagger.capitals import Capitals
-from skmt.tagger.readings import WELL_KNOWN
 from skmt.tagger.segments import counts_between, groups_of, shifted
 from skmt.tagger.sentences import NOTHING, PARAGRAPH
 from skmt.tagger.spelling import APART, CAPITALISED, CAPITALS, COMPANY, FUNCTION, LOWER, ROLE, TITLE, WORD
-from skmt.tagger.usage import GROUP, PERSON, PLACE, realms_of
+from skmt.tagger.usage import GROUP, PERSON, PLACE, WELL_KNOWN, realms_of, well_known
 from skmt.tagger.words import Words
 
 # What a longer name says of one of its words, where that stands alone.
@@ -46,10 +45,10 @@ def resolve_short_names(found: Candidates, words: Words, capitals: Capitals, ont
     shorts, nearest = shorts[nearest >= 0], nearest[nearest >= 0]
     fulls, relations, theirs = fulls[nearest], relations[nearest], starting[shorts]
 
-    # "Washington" may be the city although George Washington was named, and "Google" is known though "Google Foo" is not.
+    # "Washington" may be the city although George Washington was named. "Google" is known, if "Google Foo" is not.
     lexicon, realms = ontology.lexicon, realms_of(found.concepts, ontology)
     names = lexicon.cases[found.senses] != LOWER
-    famous = names & (lexicon.anchors[found.senses] + lexicon.counts[found.senses] >= WELL_KNOWN)
+    famous = names & well_known(found.senses, lexicon)
     own, is_place, is_class, is_famous = (
         np.append(found.any(marks), False)[theirs]
         for marks in (
@@ -59,8 +58,8 @@ def resolve_short_names(found: Candidates, words: Words, capitals: Capitals, ont
             famous,
         )
     )
-    before = np.maximum(shorts - 1, 0)
-    as_place = ~words.opening[shorts] & (usage.cues(before, 0, PLACE) > usage.cues(before, 0, PERSON) + 1.5)
+    before, inside = words.beside(shorts, shorts + 1)[0]
+    as_place = inside & (usage.cues(before, 0, PLACE) > usage.cues(before, 0, PERSON) + 1.5)
     independent = np.select(
         [relations == _SURNAME, relations == _GROUP_WORD],
         [is_place & as_place, is_place | is_class | (is_famous & (fulls == _UNKNOWN))],
@@ -91,11 +90,8 @@ def _of_known_names(found: Candidates, words: Words, capitals: Capitals, ontolog
     fulls, realms = found.owners[rows], realms_of(found.concepts[rows], ontology)
     firsts, lasts = matches.firsts[fulls], matches.ends[fulls] - 1
     plain = counts_between(words.kinds & FUNCTION > 0, firsts, lasts + 1) == 0
-    by_last = (
-        (realms == PERSON)
-        & plain
-        & (words.cases[lasts] == np.where(words.headline[lasts], words.cases[lasts], CAPITALISED))
-    )
+    numbered = (words.cases[lasts] != CAPITALISED) & ~words.headline[lasts]  # Elizabeth II
+    by_last = (realms == PERSON) & plain & ~numbered
     by_first = (realms == PERSON) & (capitals.usage.given[firsts] | (capitals.usage.lower[firsts] == 0))
     group = (realms == GROUP) & (words.kinds[firsts] & FUNCTION == 0)
     return np.concatenate(

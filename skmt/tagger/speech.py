@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ontology.store.tables import Array, Tables
 from ontology.text.vectors import unit_rows
+from skmt.tagger.spelling import NUMBER, POSSESSIVE, WORD
 
 TAGS = ("NOUN", "PROPN", "ADJ", "VERB", "AUX", "ADV", "DET", "PRON", "ADP", "CCONJ", "NUM", "PART", "PUNCT", "X")
 """Universal Dependencies' names. Subordinating conjunctions count as ADP."""
@@ -16,6 +17,8 @@ NOUN, PROPN, ADJ, VERB, AUX, ADV, DET, PRON, ADP, CCONJ, NUM, PART, PUNCT, X = r
 REACH = 2
 """How many words on each side are looked at."""
 
+_AT_ONCE = 512
+"""Windows that fit in the processor's cache together."""
 _DIGITS = str.maketrans("123456789", "0" * 9)
 
 
@@ -51,14 +54,17 @@ class SpeechModel:
         embedded: NDArray[np.float32] = spelling + unit_rows(vectors) @ self._tables["projection"]
         return embedded
 
-    def tag(self, embedded: NDArray[np.float32], looks: Array, sentences: Array) -> NDArray[np.int8]:
-        """Each token's part of speech, given its word's embedding, its case and hyphens, and its sentence."""
-        places = window_places(sentences)
+    def tag(self, embedded: NDArray[np.float32], looks: Array, sentences: Array, kinds: Array) -> NDArray[np.int8]:
+        """Each token's part of speech, given its word's embedding, its case and hyphens, its sentence and its kind."""
+        tables, places = self._tables, window_places(sentences)
         padded = np.zeros((places.max(initial=REACH) + REACH + 1, self.width), np.float32)
-        padded[places] = embedded + self._tables["looks"].take(looks, axis=0)
+        padded[places] = embedded + tables["looks"].take(looks, axis=0)
         windows = sliding_window_view(padded.ravel(), (2 * REACH + 1) * self.width)[:: self.width]
-        hidden = windows[places - REACH] @ self._tables["hidden"]
-        hidden += self._tables["hidden_bias"]
-        scores = np.maximum(hidden, 0, out=hidden) @ self._tables["output"]
-        tags: NDArray[np.int8] = scores.argmax(axis=1).astype(np.int8)
+        tags = np.where(kinds & NUMBER, np.int8(NUM), np.int8(PUNCT))
+        words = np.flatnonzero(kinds & (WORD | POSSESSIVE))
+        for start in range(0, len(words), _AT_ONCE):
+            some = words[start : start + _AT_ONCE]
+            hidden = windows[places[some] - REACH] @ tables["hidden"]
+            hidden += tables["hidden_bias"]
+            tags[some] = (np.maximum(hidden, 0, out=hidden) @ tables["output"]).argmax(axis=1)
         return tags

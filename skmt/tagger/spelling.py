@@ -34,10 +34,12 @@ FUNCTION_WORDS = frozenset(
     """a an the this that these those each every some any no all both either neither such another
     i you he she it we they me him her us them my your his its our their who whom whose which what there here
     of in on at by for with from to into onto upon over under about above below between among through during before
-    after against without within across along around behind beyond near off out up down per via toward towards vs
+    after against without within across along around behind beyond near off out up down via toward towards vs
     and or but nor so yet if as than because while when where why how although though unless until since whether
     am is are was were be been being do does did has have had will would shall should can could may might must not
-    also however then thus""".split()
+    also however then thus cannot can't won't don't doesn't didn't isn't aren't wasn't weren't hasn't haven't
+    couldn't wouldn't shouldn't i'm i've i'll i'd you're you've you'll we're we've we'll they're they've
+    someone somebody something anyone anybody anything everyone everybody everything nobody nothing none""".split()
 )
 
 _WORDS_OF_KIND = {

@@ -21,7 +21,7 @@ from skmt.tagger.explanation import Choice, Word, choices_of, sentences_of
 from skmt.tagger.models import load_model
 from skmt.tagger.options import Options
 from skmt.tagger.phrases import given_matches
-from skmt.tagger.ranker import Ranker
+from skmt.tagger.ranker import Ranker, trusted
 from skmt.tagger.readings import find_candidates, narrow_given
 from skmt.tagger.salience import Salience
 from skmt.tagger.sections import Section, merged, sections_of
@@ -34,12 +34,9 @@ from skmt.tagger.vocabulary import Vocabulary
 from skmt.tagger.weighting import weigh
 from skmt.tagger.words import BODY, Words, read_words
 
-LEAST_PROBABILITY = 0.3
-"""Below this, the learned ranker's best sense is more likely to mislead than to help."""
-
 _BATCH = 200_000
 """Characters. Smaller batches spend their time calling NumPy, and larger ones fall out of the processor's cache."""
-_LEAST_SIZE = 100
+_LEAST_SIZE = 300
 _FEW = _ABBREVIATION = 3
 _DEFAULTS = Options()
 
@@ -72,7 +69,7 @@ class Tagger:
         sections = [list(sections_of(text)) for text in texts]
         results = chain.from_iterable(map(self._annotate, _batches(chain.from_iterable(sections))))
         return [
-            merged(zip(parts, islice(results, len(parts)), strict=True), self.options.top)
+            merged(zip(parts, islice(results, len(parts)), strict=True), self.options.top, self.ontology)
             if len(parts) > 1
             else next(results)
             for parts in sections
@@ -114,7 +111,7 @@ class Tagger:
             scores = chain_scores(words, candidates, self.ontology, self.options)
         best = best_of(scores.probabilities, candidates.owners)
         if learned and not given:
-            best = best[scores.probabilities[best] >= LEAST_PROBABILITY]
+            best = best[trusted(candidates, scores.probabilities, best, self.ontology)]
         matches = candidates.matches[candidates.owners[best]]
         documents = words.documents[matches.firsts]
         mentions = Mentions(matches, documents, candidates.concepts[best], scores.probabilities[best])

@@ -65,6 +65,15 @@ class Words:
     speech: Array
     """One of the constants in `speech`."""
 
+    def beside(self, firsts: Array, ends: Array) -> list[tuple[Array, Array]]:
+        """The tokens before and then those after some ranges, each with whether it is in the range's sentence."""
+        last, sentences = len(self.numbers) - 1, self.sentences[firsts]
+        before, after = np.maximum(firsts - 1, 0), np.minimum(ends, last)
+        return [
+            (before, (self.sentences[before] == sentences) & (firsts > 0)),
+            (after, (self.sentences[after] == sentences) & (ends <= last)),
+        ]
+
     def written(self, firsts: Array, ends: Array) -> list[str]:
         """The text of each range of tokens, with its white space made single spaces."""
         ranges = zip(self.starts[firsts].tolist(), self.ends[ends - 1].tolist(), strict=True)
@@ -90,7 +99,7 @@ def read_words(texts: Sequence[Text], vocabulary: Vocabulary) -> Words:
 
     hyphened = gaps == HYPHEN
     looks = 4 * np.where(headline, UNCASED + 1, cases) + 2 * hyphened + shifted(hyphened, -1)
-    speech = vocabulary.speech.tag(vocabulary.speech_vectors.values.take(numbers, axis=0), looks, sentences)
+    speech = vocabulary.speech.tag(vocabulary.speech_vectors.values.take(numbers, axis=0), looks, sentences, kinds)
     opening = opening_words(kinds, gaps, firsts)
     return Words(
         joined, part_starts[BODY::3], vocabulary, numbers, starts, ends, documents, fields, sentences,

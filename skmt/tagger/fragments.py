@@ -1,0 +1,58 @@
+"""Rules out the pieces of longer names: "Paris Club" is no city, and "Mr. Baker" bakes no bread."""
+
+import numpy as np
+
+from ontology.store.ontology import Ontology
+from ontology.store.tables import Array, run_starts
+from skmt.tagger.candidates import Candidates
+from skmt.tagger.capitals import Capitals
+from skmt.tagger.segments import shifted
+from skmt.tagger.speech import ADJ, NOUN, PROPN
+from skmt.tagger.spelling import COMPANY, LOWER, ROLE
+from skmt.tagger.usage import GROUP, PERSON, WELL_KNOWN, realms_of
+from skmt.tagger.words import Words
+
+# Both by lexicographer file. Acts, artifacts, communications, events, groups, places and natural objects can say what
+# a longer name stands for: "Smithers University".
+_HEADS = np.isin(np.arange(256), (4, 6, 10, 11, 14, 15, 17))
+# Animals, body parts, foods, plants and substances get a capital only as the name of a team, a brand or a person.
+_NEVER_DIGNIFIED = np.isin(np.arange(256), (5, 8, 13, 20, 27))
+
+
+def stands_alone(found: Candidates, words: Words, capitals: Capitals, ontology: Ontology) -> Array:
+    """Mark the candidates that may be meant, given the capitalised words around them."""
+    matches, joined, kinds = found.matches, capitals.joined, words.kinds
+    rows = np.flatnonzero((capitals.proper[matches.firsts] | joined[matches.ends])[found.owners])
+    owners, concepts = found.owners[rows], found.concepts[rows]
+    first, end = matches.firsts[owners], matches.ends[owners]
+    common, named = ontology.lexicon.cases[found.senses[rows]] == LOWER, ontology.named[concepts]
+    realms, single = realms_of(concepts, ontology), end - first == 1
+    # A word is judged by its commonest sense, lest "Acme Capital" be forced into being a seat of government.
+    leading = np.flatnonzero(common)[run_starts(owners[common])]
+    usual_category = np.zeros(len(matches), np.uint8)
+    usual_category[owners[leading]] = ontology.category[concepts[leading]]
+
+    starts = np.maximum.accumulate(np.where(joined[:-1], 0, np.arange(len(joined) - 1)))[first]
+    titled = shifted((kinds & ROLE > 0) & capitals.proper, 1) & (words.sentences == shifted(words.sentences, 1))
+    personal = (titled[starts] & (kinds[first] & ROLE == 0)) | (joined[first] & capitals.usage.given[starts])
+    personal &= kinds[end - 1] & COMPANY == 0
+    head = _HEADS[usual_category[owners]] & _HEADS[ontology.category[concepts]] | (kinds[end - 1] & ROLE > 0)
+    head &= ~personal & ((kinds[end - 1] & COMPANY == 0) | (realms == GROUP))
+    fits = ~joined[end] & np.where(
+        joined[first],
+        ~single & (named | ~personal) | common & head,
+        ~(personal & single) | named & (realms == PERSON),
+    )
+    fits &= ~(common & single & ~capitals.unsure[first] & _NEVER_DIGNIFIED[usual_category[owners]] & (realms != GROUP))
+
+    # In "Japanese exports" there is neither a person nor a language. "The Amazon basin" has a better known name.
+    after, inside = words.beside(first, end)[1]
+    modifies = (words.speech[first] == ADJ) | (inside & np.isin(words.speech[after], (NOUN, PROPN, ADJ)))
+    nationality = ~common & ~named & (realms == PERSON) & ~found.plural[rows] & (kinds[end - 1] & ROLE == 0)
+    adjective = np.zeros(len(matches), bool)
+    adjective[owners[nationality & modifies]] = True
+    adjective[owners[named & (ontology.lexicon.anchors[found.senses[rows]] >= WELL_KNOWN / 2)]] = False
+
+    allowed = np.ones(len(found.owners), bool)
+    allowed[rows] = fits & ~adjective[owners]
+    return allowed

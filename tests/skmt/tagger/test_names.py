@@ -1,0 +1,97 @@
+"""Entity linking: the paper's scenarios, short names, and what must not be linked."""
+
+import pytest
+
+from ontology.store.loading import open_ontology
+from ontology.vocabularies.adding import add_vocabulary
+from skmt.tagger.tagger import Tagger
+from tests.skmt.tagger.conftest import links_of
+
+
+@pytest.mark.parametrize(
+    ("concept", "text", "phrases"),
+    [
+        ("wiki:Barack_Obama", "President Obama spoke in Chicago.", ["President Obama"]),
+        ("wiki:Barack_Obama", "It was signed by Barack H. Obama.", ["Barack H. Obama"]),
+        ("wiki:Apple_Inc.", "Apple said that its profit rose after strong iPhone sales.", ["Apple"]),
+        ("wiki:Apple_Inc.", "I sold my shares in Apple and ate an apple.", ["Apple"]),
+        ("wiki:Apple_Inc.", "Apple trees bear fruit in autumn. Peel the apples.", []),
+        ("wn:apple.n.01", "She ate an apple and a pear at the Apple event.", ["apple"]),
+        ("wn:racer.n.01", "Michael Schumacher won in Monaco.", ["Michael Schumacher"]),
+        ("wn:capital.n.03", "Talks in Paris ended.\nTOKYO, March 3 - Shares fell.", ["Paris", "TOKYO"]),
+        ("wn:capital.n.03", "we flew from paris to london", ["paris", "london"]),
+        ("wn:country.n.02", "U.S.-JAPAN TALKS FAIL", ["U.S.", "JAPAN"]),
+        ("wn:company.n.01", "Siemens makes trains, and Microsoft Corp does not.", ["Siemens", "Microsoft Corp"]),
+        ("wn:river.n.01", "The Amazon flows through the rainforest of Brazil.", ["Amazon"]),
+        ("wn:programming_language.n.01", "I write code in Python, but a python bit me.", ["Python"]),
+        ("wn:animal.n.01", "The jaguar sleeps. She drives a Jaguar and cheers for the Huskies.", ["jaguar"]),
+    ],
+)
+def test_what_is_found(found_by, concept, text, phrases):
+    assert found_by(concept, text) == phrases
+
+
+@pytest.mark.parametrize(
+    ("text", "full", "short"),
+    [
+        ("Michael Schumacher won again. Mr. Schumacher thanked his team.", "Michael Schumacher", "Schumacher"),
+        ("BLAIR RESIGNS\n\nTony Blair has left office.", "Tony Blair", "BLAIR"),
+        ("George Washington was a farmer. Washington died in 1799.", "George Washington", "Washington"),
+        ("The World Health Organization (WHO) met. WHO officials agreed.", "World Health Organization", "WHO"),
+        ("We sell palm oil (PO) abroad. Demand for PO is rising.", "palm oil", "PO"),
+    ],
+)
+def test_a_short_name_means_what_the_full_one_does(meanings, text, full, short):
+    assert meanings(text)[short] == meanings(text)[full]
+
+
+def test_a_surname_goes_with_the_nearest_full_name(tagger):
+    links = links_of(tagger, "Bill Clinton spoke. Clinton left. Then Hillary Clinton spoke, and Clinton stayed.")
+    bill, first, hillary, second = (concept for _, concept in links)
+    assert bill == first != hillary == second
+
+
+def test_a_place_stays_one_beside_its_namesake(found_by):
+    assert found_by("wn:location.n.01", "George Washington never lived in Washington.") == ["Washington"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The Paris Club agreed to delay the payments.",
+        "John Smithers met Paul Reagan. Reagan said that Smithers had left.",
+        "The Confederation of Irish Artists (CIA) met. The CIA has forty members.",
+        "Yesterday the doors opened, and the police found the queen in a rush.",
+        "NEXT WEEK WILL BRING MORE RAIN AND HARD WORK",
+        "Big Banks Take That Risk As Time Runs Out",
+        "Mr. Cook said that John would call.",
+        "Is it the answer (A)? (AB) is not.",
+    ],
+)
+def test_nothing_is_linked_to_a_named_thing(tagger, text):
+    ontology = tagger.ontology
+    assert [link for link in links_of(tagger, text) if ontology.named[ontology.find(link[1])]] == []
+
+
+def test_words_of_a_name_are_not_common_nouns(meanings):
+    assert meanings("Mr. Baker of Golden Eagle Copper Corp met Ann Fisher.").keys() <= {"Corp"}
+
+
+def test_other_languages_get_names_but_no_english_senses(meanings):
+    text = "Angela Merkel hat in Berlin das Gift und die Art der Bank mit einem Hund gesehen, also will sie fast nie."
+    assert meanings(text).keys() == {"Angela Merkel", "Berlin"}
+    assert meanings("Habari za asubuhi rafiki yangu, leo tunakwenda sokoni kununua mango na banana kwa chakula") == {}
+
+
+def test_the_user_s_vocabulary_wins_where_its_case_fits(home, tmp_path):
+    file = tmp_path / "ours.csv"
+    file.write_text("label,synonyms,parent\nFalcon,,product\nParis,,product\nflowmaxer,,product\nproduct,,\n")
+    add_vocabulary(home, file)
+    tagger = Tagger(open_ontology(home))
+
+    def ours(text):
+        return [phrase for phrase, concept in links_of(tagger, text) if concept.startswith("urn:")]
+
+    assert ours("We ship Falcon and the Paris Edition with two flowmaxers.") == ["Falcon", "Paris", "flowmaxers"]
+    assert ours("A falcon caught a mouse.") == []
+    assert ours("Wir haben den Flowmaxer nicht mit der Post geschickt.") == ["Flowmaxer"]

@@ -1,0 +1,98 @@
+"""What holds for any text: sound offsets, independence of the batch, and bounded memory."""
+
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skmt.tagger import sections, vocabulary
+from skmt.tagger.annotation import Span, Text
+from skmt.tagger.tagger import Tagger
+
+PIECES = """The the a of in and Mr. J. Inc. Corp Co U.S. US WHO ( ) , . " 's - & bank banks Bank BANK river loan Paris Club
+    Barack Obama John Smith President Apple apple ice cream New York said 12 東京 der und ist 😀""".split()
+texts = st.builds(
+    "".join,
+    st.lists(st.builds(str.__add__, st.sampled_from(PIECES), st.sampled_from([" ", " ", " ", "", "\n", "\n\n"]))),
+)
+STORY = "The bank in Paris raised its interest rate. Barack Obama ate an apple by the river.\n\n"
+
+
+def same(left, right):
+    return (
+        (left.language, set(left.concepts)) == (right.language, set(right.concepts))
+        and [(start, end, left.concepts[each]) for start, end, each, _ in left.mentions.tolist()]
+        == [(start, end, right.concepts[each]) for start, end, each, _ in right.mentions.tolist()]
+        and np.allclose(left.mentions["score"], right.mentions["score"], atol=1e-4)
+    )
+
+
+@given(st.lists(st.builds(Text, texts, texts), max_size=4))
+def test_a_result_is_sound_and_does_not_depend_on_its_batch(tagger, batch):
+    for text, annotation in zip(batch, tagger.annotate(batch), strict=True):
+        assert same(annotation, tagger.annotate([text])[0])
+        edges = [edge for start, end, _, _ in annotation.mentions.tolist() for edge in (start, end)]
+        assert edges == sorted(edges) and all(edge <= len(text.text) for edge in edges)
+        assert ((annotation.mentions["score"] > 0) & (annotation.mentions["score"] <= 1)).all()
+        assert len(set(annotation.concepts)) == len(annotation.weights)
+
+
+@given(texts, st.lists(st.tuples(st.integers(0, 60), st.integers(1, 12))))
+def test_any_spans_may_be_given(tagger, text, ranges):
+    spans = tuple(Span(start, start + length) for start, length in ranges if start + length <= len(text))
+    _, annotation, _ = tagger.annotate([Text(STORY), Text(text, spans=spans), Text("", spans=())])
+    assert {Span(start, end) for start, end, _, _ in annotation.mentions.tolist()} <= set(spans)
+
+
+@pytest.mark.parametrize("text", ["", " \n", "?!", "\0\ud800"])
+def test_a_text_without_words(tagger, text):
+    annotation = tagger.annotate([Text(text)])[0]
+    assert (annotation.language, annotation.concepts, annotation.terms) == ("und", (), ())
+    assert not annotation.vector.any()
+
+
+def test_the_title_and_keywords_give_concepts_but_no_mentions(tagger):
+    annotation = tagger.annotate([Text("It erupted near Tokyo.", "A volcano", ("lava",))])[0]
+    assert {"wn:lava.n.01", "wn:tokyo.n.01"} <= set(annotation.concepts)
+    assert annotation.mentions[["start", "end"]].tolist() == [(16, 21)]
+
+
+def test_a_table_with_english_headings_is_english(tagger):
+    assert tagger.annotate([Text("QUARTERLY DIVIDEND\nRecord date 20 April\nprior 12 cts\nloss 4")])[0].language == "en"
+
+
+def test_a_long_text_is_tagged_to_its_end(tagger):
+    text = STORY * 3000
+    annotation = tagger.annotate([Text(text)])[0]
+    obama = annotation.mentions[annotation.mentions["concept"] == annotation.concepts.index("wiki:Barack_Obama")]
+    assert [text[start:end] for start, end, _, _ in obama.tolist()] == ["Barack Obama"] * 3000
+    spans = tuple(Span(start, start + 4) for start in range(4, len(text), len(STORY)))
+    assert tagger.annotate([Text(text, spans=spans)])[0].mentions["start"].tolist() == [span.start for span in spans]
+
+
+@pytest.mark.parametrize(
+    "unit", ["river bank loan ", "12.5\t{}\n", "x{0} = f(a[{0}]);\n", "x", "(A.", "Aa ", "東京{}", "New York "]
+)
+def test_memory_does_not_grow_with_the_length(tagger, monkeypatch, unit):
+    monkeypatch.setattr(sections, "SECTION", 4000)
+    monkeypatch.setattr("skmt.tagger.tagger._BATCH", 4000)
+    monkeypatch.setattr(vocabulary, "_MOST_WORDS", 500)
+    small, peaks = Tagger(tagger.ontology), []
+    for size in (12_000, 48_000):
+        text = "".join(unit.format(number) for number in range(size))[:size]
+        tracemalloc.start()
+        small.annotate([Text(text)])
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 2 * peaks[0] + 1_000_000
+
+
+def test_threads_may_share_a_tagger_while_its_cache_is_renewed(tagger, monkeypatch):
+    batch = [Text(f"{STORY}Item{number} came.") for number in range(24)]
+    expected = tagger.annotate(batch)
+    monkeypatch.setattr(vocabulary, "_MOST_WORDS", 22)
+    with ThreadPoolExecutor(4) as pool:
+        assert all(map(same, expected, pool.map(lambda text: tagger.annotate([text])[0], batch)))
