@@ -62,7 +62,7 @@ class Salience:
         foreign, classes = are_foreign(languages), np.full(len(hashes), STOP, np.int8)
         if foreign.any():
             abroad, hashes[abroad], classes[abroad] = foreign_words(words, languages)
-        keys = hashes + words.documents.view(np.uint64) * _SCATTER
+        keys = hashes + words.documents.astype(np.uint64) * _SCATTER
         content = np.flatnonzero(words.kinds & (WORD | FUNCTION) == WORD)
         examples, groups = groups_of(keys[content])
         rows = np.zeros(len(keys), np.int64)
@@ -75,20 +75,9 @@ class Salience:
         roles = vocabulary.roles.values.take(words.numbers)
         counts, running = np.append(1, np.bincount(groups)), np.append(np.uint64(0), np.cumsum(keys))
         return cls(
-            words,
-            capitals,
-            languages,
-            foreign,
-            classes,
-            roles,
-            keys,
-            rows,
-            counts,
-            np.append(0, projections),
-            openings,
-            sizes,
-            running,
-        )
+            words, capitals, languages, foreign, classes, roles, keys, rows,
+            counts, np.append(0, projections), openings, sizes, running,
+        )  # fmt: skip
 
     def seldom_nouns(self, tokens: Array) -> Array:
         """Whether each is mostly a verb, adjective or adverb, so that its reading as a noun is likely a mistake."""

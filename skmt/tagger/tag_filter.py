@@ -16,7 +16,7 @@ from skmt.tagger.segments import groups_of, shifted
 from skmt.tagger.sentences import HYPHEN, PARAGRAPH
 from skmt.tagger.speech import ADJ, NOUN, PROPN
 from skmt.tagger.spelling import CAPITALISED, CAPITALS
-from skmt.tagger.traits import ASIDE, EMPTY, FILLER, MEASURE
+from skmt.tagger.traits import ASIDE, EMPTY, FILLER, GERUND, MEASURE
 from skmt.tagger.words import Words
 
 _ATTRIBUTE, _COMMUNICATION, _PERSON, _QUANTITY, _TIME = 7, 10, 18, 23, 28
@@ -45,9 +45,11 @@ def speak_for_themselves(salience: Salience, mentions: Mentions, ontology: Ontol
     plain |= (words.gaps == HYPHEN) | (shifted(words.gaps, -1) == HYPHEN)
     plain |= (words.ends - words.starts < _SHORTEST) & (words.cases != CAPITALS)
     # The Vantage is a car and Brother makes sewing machines, but the Internet is the internet.
-    plain |= capitals.proper & (words.cases == CAPITALISED) & (capitals.usage.lower > capitals.usage.capital / 2)
-    # "French operators" says nothing of the language, and "an Israeli minister" nothing of Israelis.
-    adjective = (words.cases == CAPITALISED) & ((words.speech == ADJ) | shifted(_continues(words), -1))
+    plain |= capitals.proper & (capitals.usage.lower > capitals.usage.capital / 2)
+    # A "standing desk" is not about standing, nor are "French farmers" about the language.
+    modifier = (words.speech == ADJ) | shifted(_continues(words), -1)
+    plain |= modifier & (salience.roles & GERUND > 0)
+    adjective = modifier & (words.cases == CAPITALISED)
     national = adjective[tokens] & capitals.proper[tokens] & _OF_NATIONS[ontology.category[mentions.concepts]]
     ordinary = ~plain[tokens] & ~national & ~salience.seldom_nouns(tokens)
     marks: Array = ordinary | (mentions.matches.ends - tokens > 1) | ontology.named[mentions.concepts]

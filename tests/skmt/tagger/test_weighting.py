@@ -24,7 +24,7 @@ def test_the_subject_comes_first_and_a_passing_mention_last():
     found = annotated(VOLCANO, top=50)
     weights = dict(zip(labels(found.concepts), found.weights, strict=True))
     assert set(labels(found.tags)[:2]) == {"volcano", "lava"}
-    assert weights["volcano"] > weights["crater"] > weights["sandwich"]
+    assert weights["volcano"] > weights["geologist"] > weights["sandwich"]
 
 
 @pytest.mark.parametrize("weighting", ["fitted", "paper"])
@@ -44,7 +44,8 @@ def test_empty_words_attributes_times_and_quantities_are_searchable_but_no_tags(
         ),
         ("The fly-half kicked the ball, and the crowd cheered the fly-half.", "ball", "fly"),
         ("The new Vantage is a fast car, and the Vantage has a big engine.", "car", "vantage"),
-        ("French farmers sold wheat, and French traders bought the wheat.", "wheat", "French"),
+        ("French farmers sold tractors, and French traders bought them.", "farmer", "French"),
+        ("The UPLIFT desk is a standing desk, and UPLIFT sells a standing chair too.", "desk", "standing"),
         ("Each record in the database has an id, and the id is unique.", "database", "id"),
     ],
 )
