@@ -39,11 +39,10 @@ def create_app(collection: Collection, host: str = "localhost") -> Flask:
 
 
 def _explain(error: Exception) -> Response:
-    if isinstance(error, SkmtError):
-        unavailable = isinstance(error, ProjectionUnavailableError) or isinstance(
-            error.__cause__, DamagedProjectionError
-        )
-        refusal: HTTPException = ServiceUnavailable(str(error)) if unavailable else BadRequest(str(error))
+    if isinstance(error, ProjectionUnavailableError) or isinstance(error.__cause__, DamagedProjectionError):
+        refusal: HTTPException = ServiceUnavailable(str(error))
+    elif isinstance(error, SkmtError):
+        refusal = BadRequest(str(error))
     elif isinstance(error, msgspec.ValidationError):
         refusal = BadRequest(f"{error}.".replace("`$.", "`"))
     elif isinstance(error, HTTPException):

@@ -1,5 +1,6 @@
 """`skmt serve`: the web application and the daemon in one command."""
 
+import gc
 import ipaddress
 import logging
 import os
@@ -60,6 +61,8 @@ def serve(
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     # On first use this compiles the ontology, with a progress bar here and not a page that hangs.
     collection.ontology  # noqa: B018
+    # A full collection would walk every imported object, in the middle of some request.
+    gc.freeze()
     with background_daemon(home):
         root = settings.public_url.rstrip("/") or _own_address(listener)
         tokens = app.extensions["tokens"]

@@ -32,8 +32,12 @@ REAL = {
     "schedule": "2h",
     "text": "The train left Paris.",
     "explain": True,
+    "a": "train",
+    "b": "railway",
+    "html": "<p>The train left Paris.</p>",
 }
-TRIED_ELSEWHERE = {"search_web", "upload_vocabulary", "remove_vocabulary"}
+# These succeed only after some setting up, which their own tests do.
+TRIED_ELSEWHERE = ("/api/web-search", "/api/vocabularies", "/api/classif", "/api/lexicons")
 
 
 def call(client, description, served, values):
@@ -84,11 +88,11 @@ def test_an_operation_answers_as_described_whatever_it_is_sent(owner, descriptio
         REAL | {"location": str(indexed / "files")} | ({"id": "wn:car.n.01"} if served.path == "/api/concept" else {})
     )
     real = {name: value for name, value in real.items() if name in schemas}
-    if served.function.__name__ not in TRIED_ELSEWHERE:
+    if served.method == "GET" or not served.path.startswith(TRIED_ELSEWHERE):
         assert call(owner, description, served, real).status_code in (200, 204)
 
-    options = {"components": {"schemas": {"Options": description["components"]["schemas"]["Options"]}}}
-    changes = {name: from_schema(schema | options) | ODD | JSON for name, schema in schemas.items()}
+    components = {"components": description["components"]}
+    changes = {name: from_schema(schema | components) | ODD | JSON for name, schema in schemas.items()}
 
     @settings(max_examples=10 * len(changes) or 1)
     @given(st.fixed_dictionaries({}, optional=changes))

@@ -1,6 +1,7 @@
 """The whole API. An operation is registered when its module is imported."""
 
 from webui.api import (  # noqa: F401
+    classifiers,
     concepts,
     corrections,
     documents,
@@ -10,6 +11,7 @@ from webui.api import (  # noqa: F401
     saved,
     searching,
     sharing,
+    social,
     sources,
     tagging,
     vocabularies,

@@ -15,7 +15,7 @@ _REACH = 40
 _AT_ONCE = 512
 _EMS = {
     letter: ems
-    for letters, ems in [("iljI.,:;'!|", 0.27), ("ftr-()/ “”1", 0.38), ("mwMW@%", 0.88)]
+    for letters, ems in [("iljI.,:;'!|", 0.27), ("ftr-()/ “”1", 0.38), ("CDGHNOQU", 0.75), ("mwMW@%", 0.88)]
     for letter in letters
 }
 
@@ -79,10 +79,10 @@ def _free_place(
         for start in range(0, len(offsets), _AT_ONCE):
             places = wanted + offsets[start : start + _AT_ONCE]
             places[:, 0] = places[:, 0].clip(-slack, slack)
-            # Shape (places, boxes).
-            across = np.abs(places[:, :1] - taken[:, 0]) < apart[:, 0]
-            down = np.abs(places[:, 1:] - taken[:, 1]) < apart[:, 1]
-            free = ~(across & down).any(axis=1)
+            # Shape (boxes, places).
+            across = np.abs(places[:, 0] - taken[:, :1]) < apart[:, :1]
+            down = np.abs(places[:, 1] - taken[:, 1:]) < apart[:, 1:]
+            free = ~(across & down).any(axis=0)
             if free.any():
                 return np.asarray(places[free.argmax()])
         offsets = offsets * 2

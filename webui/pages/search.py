@@ -3,11 +3,12 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from flask import render_template
 
 from skmt.search.results import Cluster
-from webui.api import searching, sources
+from webui.api import searching, social, sources
 from webui.context import current_collection
 from webui.drawing.cloud import draw_cloud
 from webui.drawing.cluster_map import MapDrawing, draw_map
@@ -16,6 +17,7 @@ from webui.pages.state import SearchState, cluster_pick, node_pick
 _PAGE_SIZE = 10
 _CLOUD_SIZE = 30
 _MOST_CLUSTERS = 32
+_RELATED = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,10 +61,11 @@ def search() -> str:
         results=results,
         pages=math.ceil(results.distinct / _PAGE_SIZE),
         map=_cluster_map(state),
+        related=social.related_concepts(" ".join(state.queries), _RELATED) if state.page == 1 else [],
         semantic=draw_cloud(clouds.semantic),
         keyword=draw_cloud(clouds.keyword),
         web_search=bool(collection.settings.web.search_provider),
-        chip=chip,
+        chip=cache(chip),
         cluster_pick=cluster_pick,
     )
 
@@ -87,20 +90,14 @@ def _cluster_map(state: SearchState) -> ClusterMap:
     )
     largest = sorted(found.clusters, key=lambda each: (len(each.queries) < len(nodes), -each.count))[:_MOST_CLUSTERS]
     shown = sorted(largest, key=lambda each: (-len(each.queries), each.queries))
-    drawing = draw_map(_map_labels([node.chip for node in nodes]), shown)
-    return ClusterMap(
-        nodes, tuple(shown), len(found.clusters) - len(shown), sum(c.count for c in found.clusters), drawing
-    )
+    drawing = draw_map([_map_label(node.chip, nodes) for node in nodes], shown)
+    union = sum(each.count for each in found.clusters)
+    return ClusterMap(nodes, tuple(shown), len(found.clusters) - len(shown), union, drawing)
 
 
-def _map_labels(chips: list[Chip]) -> list[str]:
+def _map_label(own: Chip, nodes: tuple[Node, ...]) -> str:
     """Words go in quotes, and a concept gets its parent where its name alone would not tell it from another."""
-    names = [each.label.casefold() for each in chips]
-    return [
-        "“" + each.label.strip('"') + "”"
-        if not (each.note or each.concept)
-        else f"{each.label} ({each.note})"
-        if names.count(each.label.casefold()) > 1
-        else each.label
-        for each in chips
-    ]
+    if not (own.note or own.concept):
+        return "“" + own.label.strip('"') + "”"
+    namesakes = sum(node.chip.label.casefold() == own.label.casefold() for node in nodes) - 1
+    return f"{own.label} ({own.note})" if namesakes and own.note else own.label

@@ -6,7 +6,7 @@ export async function request(url, options) {
     return await fetch(url, options);
   } catch (error) {
     if (error.name === "AbortError") throw error;
-    throw new Error("The server does not answer. Check that `skmt serve` is still running, then try again.");
+    throw new Error("The server does not answer. Check that “skmt serve” is still running, then try again.");
   }
 }
 
