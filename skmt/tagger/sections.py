@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ontology.store.ontology import Ontology
 from ontology.text.language import UNDETERMINED
 from ontology.text.vectors import DIMENSIONS, unit_rows
 from skmt.tagger.annotation import Annotation, Span, Text
@@ -56,7 +57,7 @@ def _cut(text: str, start: int) -> int:
     return start + share
 
 
-def merged(parts: Iterable[tuple[Section, Annotation]], top: int) -> Annotation:
+def merged(parts: Iterable[tuple[Section, Annotation]], top: int, ontology: Ontology) -> Annotation:
     """One annotation from those of a text's sections. What stands out in many sections stands out in the whole."""
     numbers: dict[str, int] = {}
     rows, weights, tags, mentions = [], [], [], []
@@ -74,16 +75,21 @@ def merged(parts: Iterable[tuple[Section, Annotation]], top: int) -> Annotation:
         languages[annotation.language] += 1
         vector += annotation.vector
         for place, term in enumerate(annotation.terms):
-            score, written = terms.get(term.casefold(), (0, term))
-            terms[term.casefold()] = score + 1 / (place + 3), written
+            singular = term.casefold().removesuffix("s")
+            score, written = terms.get(singular, (0, term))
+            terms[singular] = score + 1 / (place + 3), written
 
     # The root of the mean square keeps some weight for the subject of a single chapter.
     whole = np.sqrt(np.bincount(np.concatenate(rows), np.concatenate(weights) ** 2, len(numbers)) / len(rows))
-    tagged = np.bincount(np.concatenate(tags), minlength=len(numbers)) > 0
+    ids, candidates = list(numbers), np.unique(np.concatenate(tags))
+    # Sections may choose different senses of one word, which would look like the same tag twice.
+    worst_first = candidates[np.argsort(whole[candidates], kind="stable")].tolist()
+    concepts = ontology.find_all([ids[number] for number in worst_first])
+    tagged = np.zeros(len(ids), bool)
+    tagged[list(dict(zip(map(ontology.label, concepts), worst_first, strict=True)).values())] = True
     order = np.lexsort((-whole, ~tagged))
     all_mentions = np.concatenate(mentions)
     all_mentions["concept"] = np.argsort(order).astype(np.uint32)[all_mentions["concept"]]
-    ids = list(numbers)
     return Annotation(
         max(languages, key=lambda language: (language != UNDETERMINED, languages[language])),
         tuple(ids[number] for number in order.tolist()),
