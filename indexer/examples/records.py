@@ -80,7 +80,7 @@ def _rows(text: str) -> Iterator[tuple[str, dict[str, Any]]]:
         if cells and cells[-1].endswith(_END):
             if cells != [_END]:
                 raise SkmtError(f"Line {start} opens a quote that is not closed. Close or remove it.")
-        elif start > header_line and any(map(str.strip, cells)) and _names(cells) != names:
+        elif start > header_line and any(map(str.strip, cells)) and _names(cells) != names and cells != ["```"]:
             if any(map(str.strip, cells[len(names) :])):
                 raise SkmtError(
                     f"Line {start} has more cells than the header. Put quotes round those with a separator."

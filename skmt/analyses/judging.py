@@ -13,7 +13,7 @@ from skmt.analyses.classification.shelf import read_shelf, shelf_folder
 from skmt.analyses.classification.views import Knowledge
 from skmt.analyses.evidence import Evidence
 from skmt.analyses.sentiment.lexicon import Lexicon, read_lexicon, shipped_lexicon
-from skmt.analyses.sentiment.polarities import SIGNS, polarity_of
+from skmt.analyses.sentiment.polarities import SIGNS, Polarity, polarity_of
 from skmt.analyses.sentiment.scoring import Sentiment, is_opinionated, sentiment_of
 from skmt.analyses.sentiment.tokens import excerpt, opinion_tokens
 
@@ -100,7 +100,7 @@ class Judge:
         return sentiment_of(_tokens(document), lexicon) if lexicon and document.has_text else None
 
     def _trained_sentiments(self, classifier: Classifier, model: Model, documents: list[Evidence]) -> list[Sentiment]:
-        polarities = [polarity_of(str(label)) or "neutral" for label in model.labels]
+        polarities: list[Polarity] = [polarity_of(str(label)) or "neutral" for label in model.labels]
         signs = [SIGNS[polarity] for polarity in polarities]
         found = []
         for document, chances in zip(documents, model.probabilities(documents, self._knowledge), strict=True):
@@ -109,7 +109,7 @@ class Judge:
             if lexicon and not is_opinionated(_tokens(document), lexicon):
                 found.append(Sentiment("neutral", 0.0))
             else:
-                label = polarities[chances.argmax()] if chances.max() >= classifier.min_score else "neutral"
+                label = polarities[int(chances.argmax())] if chances.max() >= classifier.min_score else "neutral"
                 found.append(Sentiment(label, round(float(chances @ signs), 3)))
         return found
 

@@ -48,8 +48,8 @@ class Hints(NamedTuple):
 
     @staticmethod
     def unpack(packed: str) -> "Hints":
-        title, keywords, language, main_length, pages, *outline = orjson.loads(packed)
-        return Hints(title, tuple(keywords), language, main_length, tuple(pages), *outline)
+        title, keywords, language, main_length, pages, outline = orjson.loads(packed)
+        return Hints(title, tuple(keywords), language, main_length, tuple(pages), outline)
 
 
 class PackedAnalysis(NamedTuple):

@@ -34,6 +34,12 @@ class Relabelling:
 
 
 @dataclass(frozen=True, slots=True)
+class AddedLexicon:
+    lexicon: own_lexicon.OwnLexicon
+    job: int
+
+
+@dataclass(frozen=True, slots=True)
 class Genre:
     genre: str | None
 
@@ -101,10 +107,10 @@ def remove_classifier(name: Name) -> Relabelling:
 
 
 @operation("POST /api/lexicons", owner_only=True, upload=True)
-def upload_lexicon(language: Name) -> Relabelling:
+def upload_lexicon(language: Name) -> AddedLexicon:
     """Set a language's own polarity words, sent as the body: on each line, a word and a number or a polarity."""
-    own_lexicon.set_lexicon(current_collection().home, language, {"The body": decode(_upload())})
-    return _relabel()
+    added = own_lexicon.set_lexicon(current_collection().home, language, {"The body": decode(_upload())})
+    return AddedLexicon(added, _relabel().job)
 
 
 @operation("DELETE /api/lexicons", owner_only=True)

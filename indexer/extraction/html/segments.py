@@ -39,7 +39,7 @@ def segments_of(page: Page, is_main: NDArray[np.bool_]) -> Segments:
     layout, lengths = page.layout, page.lengths
     kinds = np.array([_KINDS.get(tag, 0) for tag in layout.tags])[layout.holders]
     numbers = _segment_numbers(kinds == _HEADING, is_main, kinds == _CODE, lengths)
-    sizes = np.bincount(numbers, lengths)
+    sizes = np.bincount(numbers, lengths).astype(float)
 
     def share(blocks: NDArray[np.bool_] | Floats) -> Floats:
         shares: Floats = np.bincount(numbers, blocks * lengths) / sizes

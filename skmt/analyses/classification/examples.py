@@ -50,7 +50,7 @@ def _one_spelling(examples: list[Example]) -> list[Example]:
     """`Sport` and `sport ` are one label, written as it mostly is. So are 1 and "1"."""
 
     def key(label: Label) -> str:
-        return normalize("NFC", " ".join(str(label).split())).casefold()
+        return normalize("NFKC", " ".join(str(label).split())).casefold().removesuffix(".")
 
     usual: dict[str, Label] = {}
     for label, _ in Counter(each.label for each in examples).most_common():

@@ -41,8 +41,9 @@ def problem_of(view: str, bags: Sequence[Bag], labels: Array) -> Problem:
 def importance(labels: Array) -> Array:
     """Each example's weight. How many examples of a label someone gathered says little of how common it is."""
     counts = np.bincount(labels)
-    weights: Array = np.minimum(counts.max() / counts[labels], _LARGEST_BOOST)
-    return weights / weights.mean()
+    boosts = np.minimum(counts.max() / counts[labels], _LARGEST_BOOST)
+    weights: Array = boosts / boosts.mean()
+    return weights
 
 
 class _LinearProblem:

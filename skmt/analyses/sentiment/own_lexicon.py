@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import fmean
+from unicodedata import normalize
 
 from ontology.errors import SkmtError
 from ontology.text.lemmas import inflections
@@ -66,13 +67,15 @@ def _entries(text: str, name: str) -> Iterator[tuple[str, float] | None]:
     """For each line that is neither empty nor a comment, its word and weight, if it has them."""
     named = {polarity_of(word) for word in re.findall("[a-z]+", Path(name).name.lower())} - {None}
     implied = str(named.pop()) if len(named) == 1 else ""
-    for line in text.splitlines():
+    for line in normalize("NFKC", text).replace("−", "-").splitlines():
         if not line.strip(' \t,;"') or line.lstrip().startswith(("#", ";;", "; ")):
             continue
         separator = next((mark for mark in "\t;," if mark in line), None)
         if separator == ",":
             line = re.sub(r'"([-+]?\d*),(\d+)"', r"\1.\2", line)
         word, *cells = [cell for each in line.split(separator) if (cell := each.strip().strip('"').strip())] or [""]
+        if cells and _NUMBER.fullmatch(word):
+            word, cells[0] = cells[0], word
         tokens = opinion_tokens(word.partition("|")[0])  # SentiWS writes Abbau|NN.
         weight = _weight(cells or [implied])
         yield (tokens[0].decode(), weight) if len(tokens) == 1 and weight is not None else None
@@ -82,5 +85,5 @@ def _weight(cells: list[str]) -> float | None:
     for cell in cells:
         if polarity := polarity_of(cell):
             return SIGNS[polarity] * _NAMED_WEIGHT
-    number = next(filter(_NUMBER.fullmatch, (cell.replace("−", "-") for cell in cells)), None)
+    number = next(filter(_NUMBER.fullmatch, cells), None)
     return None if number is None else float(number.replace(",", ".").replace("%", ""))

@@ -45,8 +45,14 @@ def test_paragraphs_sentences_words_and_references(tagger):
     assert root.findall(".//{*}keywords/{*}term")
 
 
+def test_german_gets_its_own_lemmas(tagger):
+    root = document(tagger, Text("Die Kinder gingen nicht mit uns in die alten Häuser."))
+    lemmas = {word.text: word.attrib["lemma"] for word in root.findall(".//{*}w")}
+    assert [lemmas[word] for word in ("Kinder", "gingen", "alten", "Häuser")] == ["Kind", "gehen", "alt", "Haus"]
+
+
 def test_another_language_gets_no_english_lemmas(tagger):
-    root = document(tagger, Text("Die Regierung hat sich am Montag nicht auf einen Haushalt für das Jahr geeinigt."))
+    root = document(tagger, Text("Le gouvernement ne veut pas de ce budget pour les écoles et il le dit."))
     assert {len(word.attrib) for word in root.findall(".//{*}w")} == {0}
 
 
