@@ -140,6 +140,8 @@ def over_http(home: Path, mix: dict[str, list[str]]) -> dict[str, list[float]]:
         prefixes = dict.fromkeys(word[:length] for word in words for length in range(1, 7))
         suggesting = [get("/api/suggest", q=prefix)[0] for prefix in prefixes]
     rows = [_row(kind, times[kind], totals[kind]) for kind in mix]
+    by_words = [each for kind in mix if kind != "Meaning mode" for each in times[kind]]
+    rows.append(_row("**Pages in words mode**", by_words))
     rows.append(_row("**All pages**", [each for kind in mix for each in times[kind]]))
     print_table(_COLUMNS, [*rows, _row("**Suggestions**", suggesting)])
     return times
@@ -156,12 +158,13 @@ def plain_whoosh(collection: Collection, folder: Path, queries: list[str]) -> li
             for ids in collection.catalog.id_batches():
                 bodies = collection.catalog.bodies(ids)
                 for each in collection.catalog.documents(ids):
-                    tags, terms = ",".join(tag.id for tag in each.tags), ",".join(each.terms)
+                    # Whoosh cannot group by a field that some document lacks.
+                    tags, terms = ",".join(tag.id for tag in each.tags) or "-", ",".join(each.terms) or "-"
                     writer.add_document(
                         text=bodies[each.id].text(), tags=tags, terms=terms, type=each.type, day=each.date or "-"
                     )
     facets = {
-        name: sorting.FieldFacet(name, name in ("tags", "terms"), maptype=sorting.Count)
+        name: sorting.FieldFacet(name, allow_overlap=name in ("tags", "terms"), maptype=sorting.Count)
         for name in ("tags", "terms", "type", "day")
     }
     times = []

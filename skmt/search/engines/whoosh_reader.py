@@ -145,6 +145,11 @@ class WhooshReader(Reader):
             verify_segment(part.arrays.compiled)
 
     def _find(self, condition: c.Condition) -> Array:
+        if isinstance(condition, c.AllOf) and any(isinstance(part, c.Not | c.AnyOf) for part in condition.parts):
+            # Such parts are the costly ones, and the queries for a word's senses have them in common.
+            return np.all(list(map(self._matches, condition.parts)), axis=0)
+        if isinstance(condition, c.Not):
+            return self._matches(c.EVERYTHING) & ~self._matches(condition.part)
         return _joined([part.matches(condition) for part in self._parts]).astype(bool)
 
     def _score(self, condition: c.Condition, scores: Array) -> None:
