@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-_FOLDERS = ("ontology", "classifiers")
+FOLDERS = ("ontology", "classifiers")
 _DISPOSABLE = frozenset({"compiled", "downloads"})
 
 
 def asset_files(home: Path) -> list[Path]:
     """Relative to `home`."""
-    files = (path.relative_to(home) for folder in _FOLDERS for path in (home / folder).rglob("*") if path.is_file())
+    files = (path.relative_to(home) for folder in FOLDERS for path in (home / folder).rglob("*") if path.is_file())
     return sorted(
         path
         for path in files

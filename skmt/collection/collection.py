@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from ontology.errors import SkmtError
 from skmt import settings
+from skmt.collection import assets
 from skmt.collection.catalog import FILE_NAME, Catalog
 from skmt.collection.projection import DamagedProjectionError
 from skmt.collection.status import Status, read_status
@@ -25,16 +26,27 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
+def _claim(home: Path) -> None:
+    """A collection deletes what it does not expect in its subfolders, so it never moves in with other files."""
+    home.mkdir(parents=True, exist_ok=True)
+    names = {path.name for path in home.iterdir() if not path.name.startswith(".")}
+    if settings.FILE_NAME not in names and names - {*assets.FOLDERS, "lost+found"}:
+        raise SkmtError(
+            f"{home} holds other files and is not a collection. Give --home a new or empty folder;"
+            " the documents go after the command: skmt index FOLDER"
+        )
+    home.chmod(0o700)
+    if settings.FILE_NAME not in names:
+        shutil.copyfile(settings.TEMPLATE, home / settings.FILE_NAME)
+
+
 class Collection:
     """Opens the collection in `home`, making an empty one if there is none. Threads may share it."""
 
     def __init__(self, home: Path) -> None:
         self.home = home
         if not (home / FILE_NAME).exists():
-            home.mkdir(parents=True, exist_ok=True)
-            home.chmod(0o700)
-            if not (home / settings.FILE_NAME).exists():
-                shutil.copyfile(settings.TEMPLATE, home / settings.FILE_NAME)
+            _claim(home)
         self.settings = settings.read_settings(home)
         self.catalog = Catalog(home, self._canonical)
 

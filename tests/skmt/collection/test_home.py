@@ -1,0 +1,25 @@
+import pytest
+
+import skmt
+from tests.driving import write
+
+
+def test_a_folder_of_other_files_is_not_made_a_collection(tmp_path):
+    folder = write(tmp_path / "docs", {"index/mine.txt": "Wheat."})
+    folder.chmod(0o755)
+    with pytest.raises(skmt.SkmtError, match="not a collection"):
+        skmt.open(folder)
+    assert [path.name for path in folder.rglob("*")] == ["index", "mine.txt"]
+    assert folder.stat().st_mode & 0o777 == 0o755
+
+
+@pytest.mark.parametrize("name", [".DS_Store", "lost+found/1", "skmt.toml", "classifiers/change.lock"])
+def test_a_fresh_disk_or_a_prepared_folder_is(home, name):
+    assert skmt.open(write(home, {name: ""})).catalog.count() == 0
+
+
+def test_the_collection_is_not_its_own_source(tmp_path, home):
+    sources = skmt.open(home).catalog.sources
+    (tmp_path / "link").symlink_to(home)
+    with pytest.raises(skmt.SkmtError, match="own folder"):
+        sources.add(str(tmp_path / "link"))
