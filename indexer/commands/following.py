@@ -50,7 +50,7 @@ class _Display:
 
 
 def follow(collection: Collection, ids: Sequence[int], workers: int = 0) -> list[Job]:
-    """Return the jobs when they have ended."""
+    """Return the jobs when they have ended, less those that a restore or the removal of their source dropped."""
     logging.basicConfig(level=logging.INFO, handlers=[_AboveTheBar()])
     with closing(_Display(collection, ids)) as display:
         while display.unfinished():
@@ -66,10 +66,10 @@ def follow(collection: Collection, ids: Sequence[int], workers: int = 0) -> list
 
 def see_through(collection: Collection, id: int) -> None:
     """Follow one job and print how it ended."""
-    for job in follow(collection, [id]):
-        if job.state == "failed":
-            raise SkmtError(job.message)
-        click.echo(printable(summary(collection.catalog, job)))
+    job = next(iter(follow(collection, [id])), None)
+    if job is None or job.state == "failed":
+        raise SkmtError(job.message if job else "A backup was restored meanwhile. Run the command again.")
+    click.echo(printable(summary(collection.catalog, job)))
     if warning := collection.catalog.get("warning"):
         raise SkmtError(warning)
 

@@ -31,7 +31,7 @@ def index(home: Path, sources: tuple[str, ...], engine: str | None, workers: int
     collection = Collection(home)
     catalog = collection.catalog
     with catalog.database.transaction():
-        known = catalog.sources.locations()
+        known = {each.id for each in catalog.sources.all()}
         chosen = [catalog.sources.add(location) for location in sources] or catalog.sources.all()
         if not chosen:
             raise SkmtError("The collection has no sources yet. Name a folder or a site: skmt index FOLDER")
@@ -48,6 +48,8 @@ def index(home: Path, sources: tuple[str, ...], engine: str | None, workers: int
 def run_scans(collection: Collection, ids: Sequence[int], workers: int) -> None:
     """See scans through, with the tagging and OCR that they leave, and report on them."""
     jobs = follow(collection, ids, workers)
+    if len(jobs) < len(set(ids)):
+        click.echo("Warning: A source was removed while it was being indexed.", err=True)
     for job in jobs:
         if job.state == "done":
             click.echo(printable(summary(collection.catalog, job)))

@@ -74,5 +74,6 @@ def restore(home: Path, file: Path, replace: bool) -> None:
     collection = Collection(home)
     if not replace and not backups.is_blank(collection):
         raise SkmtError("The collection is not empty. Restore into another --home, or add --replace to discard it.")
-    see_through(collection, collection.catalog.jobs.queue("restore", arguments=[file.resolve().as_uri()]))
+    with backups.requesting_restore(collection, file) as job:
+        see_through(collection, job)
     catch_up(collection)

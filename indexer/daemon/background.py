@@ -15,11 +15,13 @@ _RESTART_SECONDS = 2
 @contextmanager
 def background_daemon(home: Path) -> Iterator[None]:
     """Keep a daemon running, starting it again if it dies. It ends with this process, however that ends."""
+    command = [sys.executable, "-P", "-m", __name__, str(home)]
     leaving = threading.Event()
 
     def supervise() -> None:
         while not leaving.is_set():
-            with subprocess.Popen([sys.executable, "-P", "-m", __name__, home], stdin=subprocess.PIPE) as daemon:
+            # Ctrl-C must not reach it: while it starts up, that would print a traceback.
+            with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as daemon:
                 while daemon.poll() is None and not leaving.wait(0.5):
                     pass
                 try:

@@ -57,8 +57,8 @@ class Dispatcher:
             self._writer.publish_if_due()
         if int(self._catalog.get("awaited", "0")) > int(self._catalog.get("searchable", "0")):
             self._writer.publish_index()
-        for activity in [each for each in self._activities if each.done]:
-            self._conclude(activity)
+        if done := [each for each in self._activities if each.done]:
+            self._conclude(done)
         if self._activities and time.monotonic() - self._reported > _REPORT_SECONDS:
             self._reported = time.monotonic()
             for activity in self._activities:
@@ -71,9 +71,15 @@ class Dispatcher:
     def _any_done(self) -> bool:
         return any(activity.done for activity in self._activities)
 
+    def _is_mine(self, job: Job) -> bool:
+        if self._only is None or job.id in self._only:
+            return True
+        # Otherwise the removal would wait, maybe for hours, for a scan whose work it then throws away.
+        return job.kind == "remove" and any(each.job.source == job.source for each in self._activities)
+
     def _start_jobs(self) -> None:
         for job in self._catalog.jobs.open():
-            if job.state != "queued" or (self._only is not None and job.id not in self._only):
+            if job.state != "queued" or not self._is_mine(job):
                 continue
             if job.kind not in ("scan", "update"):
                 self._do_at_once(job)
@@ -98,8 +104,11 @@ class Dispatcher:
         self._catalog.jobs.start(job.id)
         try:
             progress = upkeep.carry_out(self._collection, self._writer, job)
-        except SkmtError as error:
+        except Exception as error:
+            # Left in the queue, a job that finds no room on the disk would be tried for ever, ahead of every scan.
             self._finish(job, Progress(), str(error), failed=True)
+            if not isinstance(error, SkmtError):
+                raise
         else:
             self._writer.publish()
             self._finish(job, progress, "")
@@ -131,18 +140,22 @@ class Dispatcher:
             self._feed_workers()
         return stored
 
-    def _conclude(self, activity: Activity) -> None:
-        remark = activity.conclude()
-        self._activities.remove(activity)
-        if isinstance(activity, Scan):
-            self._follow_scan(activity)
+    def _conclude(self, activities: list[Activity]) -> None:
+        remarks = [activity.conclude() for activity in activities]
+        for activity in activities:
+            self._activities.remove(activity)
+            if isinstance(activity, Scan):
+                self._follow_scan(activity)
         self._writer.publish()
-        self._finish(activity.job, activity.progress, activity.problem or remark, failed=bool(activity.problem))
+        for activity, remark in zip(activities, remarks, strict=True):
+            self._finish(activity.job, activity.progress, activity.problem or remark, failed=bool(activity.problem))
 
     def _follow_scan(self, scan: Scan) -> None:
         if scan.leaves_work and self._only is None:
             self._catalog.jobs.queue("update")
-        if not scan.job.arguments and (source := self._catalog.sources.get(scan.source.id)):
+        source = self._catalog.sources.get(scan.source.id)
+        # A source whose options were changed during the scan stays due.
+        if not scan.job.arguments and source and source.options == scan.source.options:
             due = next_due(source.schedule, time.time())
             if due and source.state == "offline":
                 due = min(due, time.time() + _RETRY_OFFLINE_SECONDS)

@@ -144,6 +144,10 @@ class Scan(Activity):
                 continue  # It was stored before its worker was lost, and has been read again.
             self._seen.append(items[uri])
             self.progress.done += 1
+            if state.out_of_reach:
+                self.progress.skipped += 1
+                self._notices.append((uri, False, "it went away during the scan"))
+                continue
             self.progress.failed += state.failed
             self.progress.added += new
             self.progress.changed += not new

@@ -1,11 +1,13 @@
 """Put what the workers read into the catalog."""
 
+import os
 from array import array
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from indexer.pipeline.tasks import Read, Reading
+from indexer.sources.listing import Found
 from skmt.collection.items import AwaitingOcr, Items, Stamps
 
 
@@ -16,6 +18,8 @@ class FileState:
     documents: "array[int]" = field(default_factory=lambda: array("q"))
     failed: bool = False
     needs_ocr: bool = False
+    out_of_reach: bool = False
+    """It failed and is no longer there, as when its disk is unplugged. What is stored stays until the next scan."""
 
 
 class Storer:
@@ -27,7 +31,12 @@ class Storer:
     def store(self, task: Read, readings: Sequence[Reading], items: Mapping[str, int]) -> dict[str, FileState]:
         """Store one part of a task, given the item of each address. Returns the files that it completes."""
         files = self._open[task]
-        owners = [(reading, document) for reading in readings for document in reading.documents]
+        for reading in readings:
+            if any(document.description.failure for document in reading.documents):
+                files[reading.place].out_of_reach |= _is_out_of_reach(task.inputs[reading.place])
+        owners = [
+            (each, packed) for each in readings if not files[each.place].out_of_reach for packed in each.documents
+        ]
         ids = self._items.documents.store([(items[task.inputs[each.place].uri], packed) for each, packed in owners])
         for (reading, document), id in zip(owners, ids, strict=True):
             state = files[reading.place]
@@ -38,17 +47,14 @@ class Storer:
         complete = [(task.inputs[each.place], files[each.place]) for each in readings if each.complete]
         if not task.failure:
             kept = {id for _, state in complete for id in state.documents}
-            stored = self._items.documents.of_items([items[found.uri] for found, _ in complete])
+            stored = self._items.documents.of_items(
+                [items[found.uri] for found, state in complete if not state.out_of_reach]
+            )
             if vanished := [id for id in stored if id not in kept]:
                 self._items.documents.remove(vanished)
-        self._items.mark_read(
-            [
-                (found.fingerprint, self._stamps.failed if state.failed else self._stamps.read, items[found.uri])
-                for found, state in complete
-            ]
-        )
+        self._items.mark_read([(found.fingerprint, self._stamp(state), items[found.uri]) for found, state in complete])
         for found, state in complete:
-            if state.needs_ocr:
+            if state.needs_ocr and not state.out_of_reach:
                 raw = found.raw
                 entry = AwaitingOcr(found.uri, found.fingerprint, raw.name, raw.content_type, found.modified, raw.data)
                 self._items.await_ocr(items[found.uri], entry)
@@ -56,3 +62,10 @@ class Storer:
 
     def forget(self, task: Read) -> None:
         self._open.pop(task, None)
+
+    def _stamp(self, state: FileState) -> str:
+        return "" if state.out_of_reach else self._stamps.failed if state.failed else self._stamps.read
+
+
+def _is_out_of_reach(found: Found) -> bool:
+    return found.raw.path is not None and not os.access(found.raw.path, os.R_OK)

@@ -32,9 +32,12 @@ def carry_out(collection: Collection, writer: Writer, job: Job) -> Progress:
 
 def _remove_source(collection: Collection, id: int) -> Progress:
     database, items, progress = collection.catalog.database, Items(collection.catalog), Progress()
-    # The source may be added again while its removal is waiting or under way.
-    while (source := collection.catalog.sources.get(id)) and source.state == "removing":
+    while True:
         with database.transaction():
+            # The source may be added again while its removal is waiting or under way.
+            source = collection.catalog.sources.get(id)
+            if source is None or source.state != "removing":
+                break
             if some := list(islice(items.listed(id), _REMOVED_AT_ONCE)):
                 items.delist(id, some)
                 progress.removed += len(some)

@@ -3,7 +3,7 @@
 import os
 import stat
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
@@ -29,11 +29,17 @@ class _Place(NamedTuple):
 
 
 class Folder:
-    """With `only`, just those addresses and what lies below them are listed."""
+    """With `only`, just those addresses and what lies below them are listed.
 
-    def __init__(self, root: str, exclusions: Exclusions, only: Collection[str] = ()) -> None:
+    `is_source` tells whether an address is a source by itself, so that all that hold such a file read it alike.
+    """
+
+    def __init__(
+        self, root: str, exclusions: Exclusions, is_source: Callable[[str], object], only: Collection[str] = ()
+    ) -> None:
         self._root = _Place(root, Path(root).as_uri(), "")
         self._exclusions = exclusions
+        self._is_source = is_source
         self._only = set(only)
         self._above = {uri[:end] for uri in only for end, character in enumerate(uri) if character == "/"}
 
@@ -53,7 +59,7 @@ class Folder:
         try:
             status = os.stat(root.path)
             if stat.S_ISREG(status.st_mode):
-                yield from _file(root, status, known, records=True)
+                yield from self._file(root, status, known)
                 return
             with os.scandir(root.path) as entries:
                 empty = not any(not entry.name.startswith(".") for entry in entries)
@@ -113,26 +119,25 @@ class Folder:
         elif reason := self._exclusions.of_file(entry.name, place.relative):
             yield Skipped(place.uri, reason)
         else:
-            yield from _file(place, entry.stat(follow_symlinks=False), known)
+            yield from self._file(place, entry.stat(follow_symlinks=False), known)
+
+    def _file(self, place: _Place, status: os.stat_result, known: Mapping[str, str]) -> Iterator[Event]:
+        records = holds_records(place.path) and bool(self._is_source(place.uri))
+        fingerprint, stored = _fingerprint(status, records=records), known.get(place.uri)
+        if stored == fingerprint:
+            yield Unchanged(place.uri)
+        elif is_placeholder(status):
+            yield Skipped(place.uri, PLACEHOLDER) if stored is None else Unchanged(place.uri)
+        elif not os.access(place.path, os.R_OK):
+            yield Unreachable(place.uri, "cannot be read: Permission denied")
+        else:
+            raw = Raw(readable_name(os.path.basename(place.path)), place.path, records=records)
+            yield Found(place.uri, fingerprint, raw, status.st_mtime, status.st_size)
 
 
-def _fingerprint(status: os.stat_result) -> str:
+def _fingerprint(status: os.stat_result, *, records: bool) -> str:
     # The change time catches an edit that keeps the size and restores the modification time.
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
-
-
-def _file(place: _Place, status: os.stat_result, known: Mapping[str, str], *, records: bool = False) -> Iterator[Event]:
-    fingerprint, stored = _fingerprint(status), known.get(place.uri)
-    if stored == fingerprint:
-        yield Unchanged(place.uri)
-    elif is_placeholder(status):
-        yield Skipped(place.uri, PLACEHOLDER) if stored is None else Unchanged(place.uri)
-    elif not os.access(place.path, os.R_OK):
-        yield Unreachable(place.uri, "cannot be read: Permission denied")
-    else:
-        name = readable_name(os.path.basename(place.path))
-        records = records and holds_records(name)
-        yield Found(place.uri, fingerprint, Raw(name, place.path, records=records), status.st_mtime, status.st_size)
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}{':records' * records}"
 
 
 def _is_fresh(found: Found) -> bool:
@@ -145,7 +150,7 @@ def _when_finished(found: Found, deadline: float) -> Iterator[Event]:
             status = os.stat(found.raw.path or "")
         except OSError:
             return
-        found = replace(found, fingerprint=_fingerprint(status), modified=status.st_mtime)
+        found = replace(found, fingerprint=_fingerprint(status, records=found.raw.records), modified=status.st_mtime)
         if not _is_fresh(found) or time.monotonic() > deadline:
             yield found
             return

@@ -19,7 +19,7 @@ def exclusions_for(collection: Collection, source: StoredSource) -> Exclusions:
 
 def open_source(collection: Collection, source: StoredSource, only: Addresses[str] = ()) -> Source:
     if source.path is not None:
-        return Folder(source.path, exclusions_for(collection, source), only)
+        return Folder(source.path, exclusions_for(collection, source), collection.catalog.sources.at, only)
     from indexer.web.source import web_source
 
     return InBackground(web_source(source.address, source.options, collection.settings.web))

@@ -6,8 +6,11 @@ import tempfile
 import uuid
 import zipfile
 import zlib
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from ontology.errors import SkmtError
 from ontology.files import replacing
@@ -18,6 +21,7 @@ from skmt.collection.collection import Collection
 from skmt.collection.database import check_format
 
 SCRATCH_PREFIX = ".scratch-"
+_RESTORE_LOCK = "restore.lock"
 
 
 def is_blank(collection: Collection) -> bool:
@@ -57,9 +61,29 @@ def check_is_backup(file: Path) -> None:
         raise SkmtError(f"{file} is not an SKMT backup, or is cut off. Give a file that `skmt backup` wrote.")
 
 
+@contextmanager
+def requesting_restore(collection: Collection, file: Path) -> Iterator[int]:
+    """Queue a restore and give its job's id. The request lapses with this block, however the process ends.
+
+    Any other job may be done days later, but a restore would then discard all that was added in between.
+    """
+    with FileLock(collection.home / _RESTORE_LOCK):
+        collection.catalog.database.run("DELETE FROM jobs WHERE kind = 'restore' AND finished IS NULL")
+        yield collection.catalog.jobs.queue("restore", arguments=[file.resolve().as_uri()])
+
+
+def _check_is_requested(home: Path) -> None:
+    try:
+        with FileLock(home / _RESTORE_LOCK, blocking=False):
+            raise SkmtError("A restore was dropped because its command was interrupted. Run it again if it is wanted.")
+    except Timeout:
+        return
+
+
 def restore(collection: Collection, file: Path) -> None:
     """For the writer. Nothing is replaced until the whole backup has been read and found sound."""
     home = collection.home
+    _check_is_requested(home)
     with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=home) as name:
         scratch = Path(name)
         try:
@@ -68,9 +92,10 @@ def restore(collection: Collection, file: Path) -> None:
             with closing(sqlite3.connect(scratch / catalog.FILE_NAME, isolation_level=None)) as saved:
                 check_format(saved, file)
                 _prepare(saved, collection)
-                _replace_files(home, scratch)
                 # Copying page by page into the open file, not replacing it, lets other processes go on reading.
                 saved.backup(collection.catalog.database.connection)
+            # Last, because only the copying needs room on the disk, and it is undone if it fails.
+            _replace_files(home, scratch)
         except (zipfile.BadZipFile, zlib.error, EOFError, OSError, sqlite3.DatabaseError) as error:
             raise SkmtError(f"{file} could not be restored: {error}.") from error
 

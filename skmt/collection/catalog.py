@@ -130,9 +130,10 @@ class Catalog:
         return np.frombuffer(packed, "<f2").reshape(-1, DIMENSIONS).astype(np.float32)
 
     def _locations(self, items: list[int]) -> dict[int, tuple[str, ...]]:
-        locations = self.sources.locations()
+        rows = self.database.run(f"SELECT item, source FROM listings WHERE item {AMONG}", as_json(items)).fetchall()
+        locations = self.sources.locations({source for _, source in rows})
         by_item: dict[int, tuple[str, ...]] = defaultdict(tuple)
-        for item, source in self.database.run(f"SELECT item, source FROM listings WHERE item {AMONG}", as_json(items)):
+        for item, source in rows:
             by_item[item] += (locations[source],)
         return by_item
 

@@ -97,9 +97,9 @@ class Jobs:
                 *("failed" if failed else "done", time.time(), as_json(progress), message, job.id),
             )
             self._database.run(
-                "DELETE FROM jobs WHERE id IN"
-                " (SELECT id FROM jobs WHERE source IS ? AND finished IS NOT NULL ORDER BY id DESC LIMIT -1 OFFSET ?)",
-                *(job.source, _KEPT_FOR_EACH_SOURCE),
+                "DELETE FROM jobs WHERE id IN (SELECT id FROM jobs WHERE source IS ? AND finished IS NOT NULL"
+                " AND id != ? ORDER BY finished DESC LIMIT -1 OFFSET ?)",
+                *(job.source, job.id, _KEPT_FOR_EACH_SOURCE - 1),
             )
 
     def requeue(self, id: int) -> None:

@@ -119,7 +119,8 @@ CREATE TABLE jobs (
     progress TEXT NOT NULL DEFAULT '{}',
     message TEXT NOT NULL DEFAULT ''
 );
-CREATE INDEX jobs_by_state ON jobs (state);
+CREATE INDEX jobs_by_state ON jobs (state, source);
+CREATE INDEX jobs_by_source ON jobs (source);
 
 CREATE TABLE saved_searches (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

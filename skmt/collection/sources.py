@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -11,7 +12,7 @@ import msgspec
 
 from ontology.errors import SkmtError
 from skmt.collection.addresses import file_path, readable, without_secrets
-from skmt.collection.database import Database
+from skmt.collection.database import AMONG, Database, as_json
 from skmt.collection.schedule import NEVER, next_due
 
 WEB_SEARCH = "websearch:"
@@ -87,6 +88,8 @@ class Sources:
         """Add a source, due at once. If it is already there, change only what is given."""
         address = address_of(location)
         path = file_path(address)
+        if path == os.path.realpath(self._database.path.parent):
+            raise SkmtError(f"{readable(address)} is the collection's own folder. Keep the documents in another.")
         with self._database.transaction():
             known = self.find(location)
             if known is None and path is not None and not (os.path.isdir(path) or os.path.isfile(path)):
@@ -94,7 +97,7 @@ class Sources:
             schedule = schedule or (known.schedule if known else _default_schedule(address))
             options = options or (known.options if known else SourceOptions())
             due = next_due(schedule, time.time())
-            if known is None or options != known.options:
+            if known is None or known.state == "removing" or options != known.options:
                 due = time.time()
             elif schedule == known.schedule or known.state == "new":
                 due = known.due
@@ -114,11 +117,20 @@ class Sources:
 
     def find(self, location: str) -> StoredSource | None:
         """By what was typed to add it, or by its location as shown."""
-        address = address_of(location)
-        return next((each for each in self.all() if address == each.address or location == each.location), None)
+        found = self.at(address_of(location))
+        # A path that exists stands for itself, which spares `skmt index *.pdf` a pass over all sources for each file.
+        if found or os.path.exists(location):
+            return found
+        return next((self.get(id) for id, shown in self.locations().items() if shown == location), None)
 
-    def locations(self) -> dict[int, str]:
-        return {id: _location(address) for id, address in self._database.run("SELECT id, address FROM sources")}
+    def at(self, address: str) -> StoredSource | None:
+        return next(iter(self._select("WHERE address = ?", address)), None)
+
+    def locations(self, ids: Collection[int] | None = None) -> dict[int, str]:
+        """Of these sources, or of all."""
+        select = "SELECT id, address FROM sources"
+        rows = self._database.run(*([select] if ids is None else [f"{select} WHERE id {AMONG}", as_json(list(ids))]))
+        return {id: _location(address) for id, address in rows}
 
     def due(self, now: float) -> list[StoredSource]:
         return self._select("WHERE due <= ? AND state != 'removing' ORDER BY due", now)

@@ -4,6 +4,7 @@ import os
 import shutil
 import zipfile
 
+from indexer.commands.following import follow
 from skmt.collection.addresses import file_path
 from skmt.collection.sources import SourceOptions
 from tests.conftest import run_skmt
@@ -159,3 +160,23 @@ def test_a_large_json_lines_file_is_tagged_in_full(tmp_path, home):
     collection, _ = index(home, write(tmp_path, {"records.jsonl": lines}) / "records.jsonl")
     assert collection.catalog.count() == collection.search("is:wn:car.n.01").total == 400
     assert names(collection, "item399") == ["records.jsonl#399"]
+
+
+def test_a_json_lines_source_inside_a_folder_source_is_read_by_line_for_both(tmp_path, home):
+    folder = write(tmp_path / "a #1 100%?", {"r.jsonl": '{"id": 1, "text": "Wheat."}\n{"id": 2, "text": "Oil."}\n'})
+    collection, _ = index(home, folder)
+    index(home, folder / "r.jsonl")
+    _, progress = index(home, folder)
+    assert (names(collection), progress.unchanged) == (["r.jsonl#1", "r.jsonl#2"], 1)
+
+
+def test_a_file_replaced_by_a_folder_and_back(tmp_path, home):
+    folder = write(tmp_path / "docs", {"a.txt": "Wheat."})
+    collection, _ = index(home, folder)
+    (folder / "a.txt").unlink()
+    write(folder, {"a.txt/b.txt": "Copper."})
+    assert names(index(home)[0]) == ["b.txt"]
+    shutil.rmtree(folder / "a.txt")
+    write(folder, {"a.txt": "Wheat."})
+    follow(collection, [collection.catalog.jobs.queue_scan(1, [(folder / "a.txt").as_uri()])], workers=1)
+    assert names(collection) == ["a.txt"]

@@ -16,7 +16,8 @@ from tests.driving import write
 
 
 def scan(root, known=None, only=(), **options):
-    events = Folder(str(root), Exclusions(SourceOptions(**options), (), {str(root / "own")}), only).scan(known or {})
+    exclusions = Exclusions(SourceOptions(**options), (), {str(root / "own")})
+    events = Folder(str(root), exclusions, lambda uri: uri == root.as_uri(), only).scan(known or {})
     return [event for event in events if not isinstance(event, Waiting)]
 
 
