@@ -3,6 +3,7 @@
 import logging
 import os
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import watchfiles
@@ -16,6 +17,15 @@ _log = logging.getLogger(__name__)
 _MOST_PLACES = 500
 """With more changes than this at once, the whole source is scanned."""
 _LONGEST_PAUSE_SECONDS = 300
+_MOST_WATCHERS = 64
+"""Linux gives each user 128, for all programs together."""
+
+
+def _is_own_log(path: str) -> bool:
+    """Each scan adds a line to the log, which must not cause the next scan."""
+    with suppress(OSError):
+        return os.path.samestat(os.stat(path), os.fstat(2))
+    return False
 
 
 class _Watcher(threading.Thread):
@@ -72,21 +82,25 @@ class _Watcher(threading.Thread):
         if not Path(path).is_relative_to(self._root):
             return False
         parts = Path(path).relative_to(self._root).parts
-        return not any(
+        excluded = any(
             self._exclusions.of_folder(os.path.join(self._root, *parts[:end]), parts[end - 1], "/".join(parts[:end]))
             for end in range(1, len(parts))
         )
+        return not excluded and not _is_own_log(path)
 
 
 class Watchers:
-    """One watcher for each local source that has a schedule."""
+    """One watcher for each local source that has a schedule. If there are too many, single files go without."""
 
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
         self._running: dict[int, _Watcher] = {}
 
     def follow(self, sources: list[StoredSource]) -> None:
-        wanted = {each.id: each for each in sources if each.schedule.lower() != NEVER and each.state != "removing"}
+        local = [each for each in sources if each.schedule.lower() != NEVER and each.state != "removing" and each.path]
+        if len(local) > _MOST_WATCHERS:
+            local.sort(key=lambda each: os.path.isfile(each.path or ""))
+        wanted = {each.id: each for each in local[:_MOST_WATCHERS]}
         for id, watcher in list(self._running.items()):
             source = wanted.get(id)
             if source is None or (source.address, source.options) != (watcher.source.address, watcher.source.options):
