@@ -52,6 +52,8 @@ def _check(collection: Collection, writer: Writer) -> None:
     faults = collection.catalog.database.column("PRAGMA quick_check(3)")
     if faults != ["ok"]:
         raise SkmtError(f"The catalog is damaged ({' '.join(faults)}). Restore a backup.")
+    if collection.catalog.get("warning"):
+        writer.publish()  # An index that is behind after an outage needs only to catch up.
     if differences := writer.differences():
         raise SkmtError(f"{'; '.join(each.rstrip('.') for each in differences)}. Run `skmt reindex`.")
 

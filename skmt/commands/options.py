@@ -15,5 +15,9 @@ workers_option = click.option(
 
 
 def pin_engine(collection: Collection, engine: str | None) -> None:
+    if engine == "opensearch":
+        from skmt.search.engines.engine import engine_named
+
+        engine_named(engine)  # If its extra is not installed, this refuses before the collection is pinned to it.
     if engine:
         collection.catalog.set("pinned_engine", "" if engine == "auto" else engine)

@@ -1,5 +1,6 @@
 import shutil
 import sqlite3
+import sys
 import zipfile
 from contextlib import closing
 
@@ -7,6 +8,7 @@ import pytest
 
 import skmt
 from skmt.collection.packing import pack_text
+from skmt.commands.options import pin_engine
 from tests.conftest import run_skmt
 from tests.driving import index, names, stories, triples, write
 
@@ -112,3 +114,20 @@ def test_a_new_vocabulary_retags_from_stored_text(tmp_path, home, folder):
     run_skmt("ontology", "add", "csv", write(tmp_path, {"own.csv": VOCABULARY}) / "own.csv")
     assert names(collection, "is:Zorblax") == ["own.txt"]
     assert names(collection, "about:wn:dog.n.01") == ["3.txt"]
+
+
+def test_check_lets_an_index_that_was_held_up_catch_up(home, folder):
+    collection, _ = index(home, folder)
+    collection.catalog.corrections.add(collection.search("story3").hits[0].id, "add", "wn:dog.n.01")
+    collection.catalog.set("warning", "The index cannot be reached.")
+    run_skmt("check")
+
+
+def test_an_engine_that_is_not_installed_is_not_pinned(home, monkeypatch):
+    for name in [name for name in sys.modules if name.startswith("skmt.search.engines.opensearch")]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "opensearchpy", None)
+    collection = skmt.open(home)
+    with pytest.raises(skmt.SkmtError, match="extra"):
+        pin_engine(collection, "opensearch")
+    assert not collection.catalog.get("pinned_engine")
