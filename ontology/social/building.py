@@ -12,8 +12,9 @@ from ontology.social.space import FORMAT, Matrix
 from ontology.social.topics import SEPARATOR
 from ontology.store.container import writing
 from ontology.store.tables import Array, Tables
+from ontology.text.language import ENGLISH
 
-_TOPICS_PER_TERM = 12
+_TOPICS_PER_TERM, _TERMS_PER_ARTICLE = 12, 40
 _TERMS_AT_ONCE = 20_000
 
 
@@ -32,12 +33,21 @@ def write_space(
         writer.add(tables | {"category.parent": tree.parents})
         writer.add(string_tables("article.id", (page.id for page in pages())))
         writer.add(string_tables("category.title", tree.titles))
+        if language != ENGLISH:
+            writer.add(_article_terms(Matrix(tables, "term.articles"), len(tree.memberships)))
         paths: list[str] = []
         if topics:
             paths, article_topics = _article_topics(tree, Matrix(tables, "article.categories"))
             if paths:
                 writer.add(_term_topics(Matrix(tables, "term.articles"), article_topics))
         writer.facts |= {"format": FORMAT, "language": language, "topics": paths}
+
+
+def _article_terms(term_articles: Matrix, size: int) -> Tables:
+    """Each article's strongest terms, which stand in for WordNet's definitions outside English."""
+    terms, articles, weights = term_articles.rows.owners(), term_articles.rows.values, term_articles.weights()
+    order = np.lexsort((-weights, articles))
+    return pruned_rows("article.terms", articles[order], terms[order], weights[order], size, _TERMS_PER_ARTICLE)
 
 
 def _article_topics(tree: Tree, article_categories: Matrix) -> tuple[list[str], csr_array]:

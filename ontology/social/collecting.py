@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import orjson
+from tqdm import tqdm
 
 from ontology.readers.article import Article, Kind
 from ontology.social.matrices import Page, Pruning, telling_categories
@@ -117,7 +118,9 @@ class Collector:
         return self._database.execute(f"SELECT {columns} FROM chosen JOIN page ON page.rowid = page ORDER BY page")
 
     def _pages(self) -> Iterator[Page]:
-        for id, keys, counts, links in self._chosen("id, keys, counts, links(bucket)"):
+        [size] = self._database.execute("SELECT count(*) FROM chosen").fetchone()
+        rows = self._chosen("id, keys, counts, links(bucket)")
+        for id, keys, counts, links in tqdm(rows, "Weighting terms", size, leave=False, disable=None):
             yield Page(id, np.frombuffer(keys, np.uint32), np.frombuffer(counts, np.uint32), links)
 
     def _parents(self, title: str) -> list[str]:

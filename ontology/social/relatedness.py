@@ -1,6 +1,7 @@
 """How related two words or texts are, from 0 to 1: by the thesis's WSR, or by a blend of all that is known of them."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -23,9 +24,9 @@ from ontology.text.vectors import unit_rows, word_vectors
 
 Method = Literal["combined", "wsr"]
 
-WEIGHTS = {"words": 0.26, "articles": 0.23, "senses": 0.21, "definitions": 0.25, "hierarchy": 0.05}
+WEIGHTS = {"words": 0.25, "articles": 0.24, "senses": 0.23, "definitions": 0.23, "hierarchy": 0.05}
 """As `python -m training.relatedness` fits them."""
-_OTHER_LANGUAGE = {"words": 0.2, "articles": 0.8}
+_OTHER_LANGUAGE = {"words": 0.2, "articles": 0.3, "definitions": 0.5}
 """WordNet is English, and the word vectors know little else."""
 _FLOOR, _STRETCH = 0.04, 2.0
 """The blend of unrelated words, and the power that spreads the rest as people's ratings are spread."""
@@ -45,7 +46,7 @@ class Profile:
     meaning: Array
     """The direction of its senses and their neighbours, with that of its words."""
     definitions: Vector
-    """The articles of its words and of its senses' definitions."""
+    """The articles of its words and of its senses' definitions or, outside English, those like its own."""
 
 
 class Relatedness:
@@ -58,7 +59,7 @@ class Relatedness:
         """Without a language, the vectors that know most of the words are used."""
         if method not in get_args(Method):
             raise SkmtError(f"There is no relatedness method {method}. Choose {' or '.join(get_args(Method))}.")
-        first, second = (" ".join(text[:_LONGEST_TEXT].split()) for text in (first, second))
+        first, second = _tidied(first), _tidied(second)
         space = self._space(first, second, language)
         if not (first and second) or fold(first) == fold(second):
             return float(bool(first and second))
@@ -99,12 +100,18 @@ class Relatedness:
         [words] = word_vectors().texts([text])
         articles = space.articles(text)
         defined = [space.articles(self._definition(concept)) for concept in senses.concepts]
-        definitions = Vector.mixed([articles, Vector.mixed(defined, senses.weights)], [1, 1])
+        around = Vector.mixed(defined, senses.weights) if space.language == ENGLISH else space.neighbours(articles)
+        definitions = Vector.mixed([articles, around], [1, 1])
         meaning = unit_rows(senses.direction(self.ontology) + words / 2)
         return Profile(len(space.keys(text)), words, articles, senses, meaning, definitions)
 
     def _definition(self, concept: int) -> str:
         return " ".join([*self.ontology.synonyms(concept)[:5], self.ontology.gloss(concept)])
+
+
+def _tidied(text: str) -> str:
+    """Without the differences that a reader does not see, and without quotation marks around the whole."""
+    return " ".join(unicodedata.normalize("NFC", text[:_LONGEST_TEXT]).replace("\0", " ").split()).strip('" ')
 
 
 def blended(likenesses: dict[str, float], weights: dict[str, float] = WEIGHTS) -> float:

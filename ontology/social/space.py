@@ -15,6 +15,7 @@ LEAST_COVERAGE = 0.3
 """A wiki that knows a smaller share of a text's words has nothing to say of it."""
 
 _CHARACTERS, _PARTS = 6000, 5
+_DEFINING, _DEFINING_TERMS = 5, 60
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -65,6 +66,11 @@ class Matrix:
         steps = self._peaks[rows].astype(np.float32) / 255
         return owners, self.rows.values[places], self._shares[places] * steps[owners]
 
+    def weights(self) -> Array:
+        """Parallel to `rows.values`."""
+        weights: Array = self._shares * np.repeat(self._peaks.astype(np.float32) / 255, np.diff(self.rows.offsets))
+        return weights
+
     def times(self, vector: Vector) -> Vector:
         owners, columns, weights = self.entries(vector.numbers)
         return Vector.summed(columns, weights * vector.weights[owners])
@@ -106,6 +112,11 @@ class Space:
 
     def articles(self, text: str) -> Vector:
         return self.term_articles.times(self.terms(text))
+
+    def neighbours(self, articles: Vector) -> Vector:
+        """The articles that share terms with the strongest of these. English vectors do not hold what this needs."""
+        terms = Matrix(self.tables, "article.terms").times(articles.best(_DEFINING)).best(_DEFINING_TERMS)
+        return self.term_articles.times(terms)
 
     def categories(self, articles: Vector) -> Vector:
         return self.article_categories.times(articles)

@@ -50,6 +50,7 @@ def test_the_shipped_set_is_compact():
     "content",
     [
         "café\ttea\n\nsun, moon\tstar\t7.5\n".encode(),
+        '"cafe\u0301"\t"tea"\n \n"sun, moon"\t"star"\n'.encode(),
         'café,tea\r\n,\r\n"sun, moon",star\r\n'.encode("utf-8-sig"),
         "café;tea;8,1\n\nsun, moon;star;7,5".encode("utf-16"),
     ],
