@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from ontology.errors import SkmtError
 from skmt import settings
-from skmt.collection import assets
 from skmt.collection.catalog import FILE_NAME, Catalog
 from skmt.collection.projection import DamagedProjectionError
 from skmt.collection.status import Status, read_status
@@ -27,12 +26,12 @@ T = TypeVar("T")
 
 
 def _claim(home: Path) -> None:
-    """A collection deletes what it does not expect in its subfolders, so it never moves in with other files."""
+    """A collection deletes what it does not expect in its subfolders, so it never takes over someone else's."""
     home.mkdir(parents=True, exist_ok=True)
-    names = {path.name for path in home.iterdir() if not path.name.startswith(".")}
-    if settings.FILE_NAME not in names and names - {*assets.FOLDERS, "lost+found"}:
+    names = {path.name.lower() for path in home.iterdir()}
+    if settings.FILE_NAME not in names and (taken := names & {"index", "rdf", "token", "share-token"}):
         raise SkmtError(
-            f"{home} holds other files and is not a collection. Give --home a new or empty folder;"
+            f"{home} is not a collection, and its {min(taken)!r} is in the way. Give --home a new or empty folder;"
             " the documents go after the command: skmt index FOLDER"
         )
     home.chmod(0o700)

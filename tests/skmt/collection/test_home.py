@@ -4,7 +4,7 @@ import skmt
 from tests.driving import write
 
 
-def test_a_folder_of_other_files_is_not_made_a_collection(tmp_path):
+def test_a_folder_whose_files_would_be_lost_is_not_made_a_collection(tmp_path):
     folder = write(tmp_path / "docs", {"index/mine.txt": "Wheat."})
     folder.chmod(0o755)
     with pytest.raises(skmt.SkmtError, match="not a collection"):
@@ -13,7 +13,7 @@ def test_a_folder_of_other_files_is_not_made_a_collection(tmp_path):
     assert folder.stat().st_mode & 0o777 == 0o755
 
 
-@pytest.mark.parametrize("name", [".DS_Store", "lost+found/1", "skmt.toml", "classifiers/change.lock"])
+@pytest.mark.parametrize("name", [".DS_Store", "lost+found/1", "skmt.toml", "notes.txt", "classifiers/change.lock"])
 def test_a_fresh_disk_or_a_prepared_folder_is(home, name):
     assert skmt.open(write(home, {name: ""})).catalog.count() == 0
 
