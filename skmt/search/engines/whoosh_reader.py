@@ -1,8 +1,8 @@
 """Searching the Whoosh index: Whoosh's queries select the documents, and arrays score and count them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache, reduce
 from itertools import pairwise
 from math import log1p
 from pathlib import Path
@@ -100,7 +100,7 @@ class WhooshReader(Reader):
             _joined([part.arrays.numbers[name] for part in self._parts]) for name in (c.ID, c.DATE)
         )
         # One page asks about the same documents several times.
-        self._matches = lru_cache(32)(self._find)
+        self._matches: Callable[[c.Condition], Array] = lru_cache(32)(self._find)
 
     def search(self, condition: c.Condition, limit: int, sort: Sort) -> Found:
         rows = np.flatnonzero(self._matches(condition))
@@ -147,7 +147,7 @@ class WhooshReader(Reader):
     def _find(self, condition: c.Condition) -> Array:
         if isinstance(condition, c.AllOf) and any(isinstance(part, c.Not | c.AnyOf) for part in condition.parts):
             # Such parts are the costly ones, and the queries for a word's senses have them in common.
-            return np.all(list(map(self._matches, condition.parts)), axis=0)
+            return reduce(np.logical_and, map(self._matches, condition.parts))
         if isinstance(condition, c.Not):
             return self._matches(c.EVERYTHING) & ~self._matches(condition.part)
         return _joined([part.matches(condition) for part in self._parts]).astype(bool)
