@@ -113,8 +113,15 @@ def _example(fields: dict[str, Any], labelled: bool) -> Example:
         raise UnreadableError('there is no field "text"')
     findings = record_findings({name: value for name, value in fields.items() if name in _CONTENT_FIELDS})
     ids = (fields[name] for name in ID_FIELDS if type(fields.get(name)) in (str, int, float))
-    id = next((clean(each) if isinstance(each, str) and not each.isprintable() else each for each in ids), None)
+    id = next(map(_writable, ids), None)
     return Example(clean(findings.text), _label(fields) if labelled else "", clean(findings.title), id)
+
+
+def _writable(id: str | float) -> str | float:
+    """The id as it was given, unless JSON cannot hold it."""
+    if isinstance(id, str):
+        return id.encode(errors="replace").decode()
+    return str(id) if isinstance(id, int) and abs(id) >= 2**63 else id
 
 
 def _label(fields: dict[str, Any]) -> Label:

@@ -50,11 +50,10 @@ class Judge:
         """None for an empty text, and for a language without a lexicon or a trained model."""
         found: dict[int, Sentiment | None] = {}
         for classifier, model in self._filling("sentiment"):
-            languages = (*classifier.languages, UNDETERMINED)
             places = [
                 place
                 for place, each in enumerate(documents)
-                if place not in found and each.annotation.language in languages and each.has_text
+                if place not in found and each.has_text and _speaks(classifier, each.annotation.language)
             ]
             trained = self._trained_sentiments(classifier, model, [documents[place] for place in places])
             found |= zip(places, trained, strict=True)
@@ -112,6 +111,11 @@ class Judge:
                 label = polarities[int(chances.argmax())] if chances.max() >= classifier.min_score else "neutral"
                 found.append(Sentiment(label, round(float(chances @ signs), 3)))
         return found
+
+
+def _speaks(classifier: Classifier, language: str) -> bool:
+    """A few words show no language, whether in the examples or in the document."""
+    return not classifier.languages or language in (*classifier.languages, UNDETERMINED)
 
 
 def _tokens(document: Evidence) -> list[bytes]:

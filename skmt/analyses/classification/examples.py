@@ -54,8 +54,15 @@ def _one_spelling(examples: list[Example]) -> list[Example]:
 
     usual: dict[str, Label] = {}
     for label, _ in Counter(each.label for each in examples).most_common():
-        usual.setdefault(key(label), normalize("NFC", " ".join(label.split())) if isinstance(label, str) else label)
+        usual.setdefault(key(label), _storable(label))
     return [replace(each, label=usual[key(each.label)]) for each in examples]
+
+
+def _storable(label: Label) -> Label:
+    """Whole numbers and truth values come back as they were given, as far as JSON can hold them."""
+    if isinstance(label, int) and abs(label) < 2**53:
+        return label
+    return normalize("NFC", " ".join(str(label).split()))
 
 
 def _check(examples: list[Example], notes: list[str]) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 
+import msgspec
 import numpy as np
-import orjson
 
 from ontology.errors import SkmtError
 from ontology.files import replacing
@@ -57,7 +57,7 @@ def softmax(scores: Array) -> Array:
 
 
 def write_model(path: Path, model: Model) -> None:
-    facts = orjson.dumps({"format": FORMAT, "labels": model.labels, "votes": model.votes})
+    facts = msgspec.json.encode({"format": FORMAT, "labels": model.labels, "votes": model.votes})
     arrays = {"facts": np.frombuffer(facts, np.uint8), "bias": model.bias}
     for view, machine in model.machines.items():
         arrays |= {f"{view}.{field.name}": getattr(machine, field.name) for field in fields(machine)}
@@ -68,7 +68,7 @@ def write_model(path: Path, model: Model) -> None:
 def read_model(path: Path, name: str) -> Model:
     try:
         with np.load(path) as arrays:
-            facts = orjson.loads(arrays["facts"].tobytes())
+            facts = msgspec.json.decode(arrays["facts"].tobytes())
             if facts["format"] != FORMAT:
                 raise SkmtError(f"The classifier {name} is from another version of SKMT. Train it again, or remove it.")
             machines: dict[str, Linear | Radial] = {}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Label = str | int
+Label = str | int | bool
 Field = Literal["class", "sentiment", "genre"]
 """The query fields that a classifier can fill."""
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-import orjson
+import msgspec
 import zstandard
 
 from ontology.errors import SkmtError
@@ -22,15 +22,17 @@ def write_lexicon(path: Path, weights: Mapping[str, float]) -> None:
     groups: dict[float, list[str]] = {}
     for word, weight in sorted(weights.items()):
         groups.setdefault(round(weight, 2), []).append(word)
-    content = orjson.dumps({"format": _FORMAT, "words": [(weight, " ".join(each)) for weight, each in groups.items()]})
+    content = msgspec.json.encode(
+        {"format": _FORMAT, "words": [(weight, " ".join(each)) for weight, each in groups.items()]}
+    )
     with replacing(path) as draft:
         draft.write_bytes(zstandard.ZstdCompressor(19, write_checksum=True).compress(content))
 
 
 def read_lexicon(path: Path) -> dict[bytes, float]:
     try:
-        content = orjson.loads(zstandard.decompress(path.read_bytes()))
-    except (zstandard.ZstdError, orjson.JSONDecodeError):
+        content = msgspec.json.decode(zstandard.decompress(path.read_bytes()))
+    except (zstandard.ZstdError, ValueError):
         content = {}
     if content.get("format") != _FORMAT:
         raise SkmtError(f"{path} is damaged or from another version of SKMT. Add that lexicon again, or remove it.")

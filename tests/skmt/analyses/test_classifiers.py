@@ -61,9 +61,12 @@ def test_untidy_examples_are_tidied_and_reported(classifiers):
     assert trained.notes == tuple(f"Left out 1 example {reason}." for reason in reasons)
 
 
-def test_two_examples_a_label_are_enough_and_numbers_stay_numbers(classifiers):
-    classifiers.train("n", [replace(SUBJECTS[place], label=place // 6) for place in (0, 1, 6, 7)])
-    assert labels_for(classifiers, "n", ["an owl", "a tax"]) == [0, 1]
+@pytest.mark.parametrize(
+    ("labels", "back"), [([0, 1], "[0, 1]"), ([False, True], "[false, true]"), ([0.5, 10**20], f'["0.5", "{10**20}"]')]
+)
+def test_two_examples_a_label_are_enough_and_labels_keep_their_type(classifiers, labels, back):
+    classifiers.train("n", [replace(SUBJECTS[place], label=labels[place // 6]) for place in (0, 1, 6, 7)])
+    assert json.dumps(labels_for(classifiers, "n", ["an owl", "a tax"])) == back
 
 
 @pytest.mark.parametrize(
