@@ -20,8 +20,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
+import msgspec
 import numpy as np
-import orjson
 from whoosh import fields, index, sorting
 from whoosh.analysis import StemmingAnalyzer
 from whoosh.qparser import QueryParser
@@ -42,7 +42,7 @@ def write_simplewiki(path: Path) -> Path:
     with tarfile.open(KNOWLEDGE / "simplewiki-2018-text/extracted.tar.xz") as files, path.open("wb") as lines:
         for file in filter(None, map(files.extractfile, files)):
             for id, title, text in _PAGE.findall(file.read().decode()):
-                lines.write(orjson.dumps({"id": id, "title": html.unescape(title), "text": text}) + b"\n")
+                lines.write(msgspec.json.encode({"id": id, "title": html.unescape(title), "text": text}) + b"\n")
     return path
 
 
@@ -114,7 +114,7 @@ def served(home: Path) -> Iterator[Callable[..., tuple[float, bytes]]]:
             get("/api/search", q="warmng")
             get("/api/search", q="warming up", mode="meaning")
             get("/api/suggest", q="warm")
-            while orjson.loads(get("/api/status")[1])["jobs"]:
+            while msgspec.json.decode(get("/api/status")[1])["jobs"]:
                 time.sleep(0.5)
             yield get
         finally:
@@ -135,7 +135,7 @@ def over_http(home: Path, mix: dict[str, list[str]]) -> dict[str, list[float]]:
         for kind, query in requests:
             took, body = get("/api/search", q=query, mode="meaning" if kind == "Meaning mode" else "words")
             times[kind].append(took)
-            totals[kind].append(orjson.loads(body)["total"])
+            totals[kind].append(msgspec.json.decode(body)["total"])
         words = mix["A common word"] + mix["A rare word"]
         prefixes = dict.fromkeys(word[:length] for word in words for length in range(1, 7))
         suggesting = [get("/api/suggest", q=prefix)[0] for prefix in prefixes]

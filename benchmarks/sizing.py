@@ -15,8 +15,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+import msgspec
 import numpy as np
-import orjson
 import psutil
 
 from benchmarks import nodes
@@ -53,7 +53,7 @@ def write_source(path: Path, size: int) -> float:
         for id, group in enumerate(chance.choices(groups, [len(each) * (len(each) - 1) for each in groups], k=size)):
             text = " ".join(chance.sample(group, 2))
             day = f"{chance.randint(1990, 2025)}-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}"
-            lines.write(orjson.dumps({"id": id, "date": day, "text": text}) + b"\n")
+            lines.write(msgspec.json.encode({"id": id, "date": day, "text": text}) + b"\n")
             words += text.count(" ") + 1
     return words / size
 

@@ -8,8 +8,8 @@ import zlib
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
+import msgspec
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
@@ -102,10 +102,9 @@ def fitted_weights(wordnet: Ontology, instances: Sequence[Instance]) -> dict[str
 
 def main() -> None:
     wordnet = open_ontology(starter_pack=False)
-    options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
-    DBPEDIA_COUNTS.write_bytes(orjson.dumps(dbpedia_counts(wordnet), option=options))
+    DBPEDIA_COUNTS.write_bytes(msgspec.json.format(msgspec.json.encode(dbpedia_counts(wordnet))) + b"\n")
     weights = fitted_weights(wordnet, linked_instances(wordnet, english_articles(), simple_articles()))
-    WEIGHTS.write_bytes(orjson.dumps(weights, option=options))
+    WEIGHTS.write_bytes(msgspec.json.format(msgspec.json.encode(weights)) + b"\n")
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
-import orjson
 import zstandard
 from numpy.typing import NDArray
 
@@ -55,7 +55,7 @@ def read_layer(path: Path) -> Iterator[Entry]:
                 raise ValueError("not a layer file")
             if int(header.removeprefix(_MAGIC)) != FORMAT:
                 raise SkmtError(f"The ontology layer {path} was written by another version of SKMT. Upgrade SKMT.")
-            while (columns := orjson.loads(stream.readline())) is not None:
+            while (columns := msgspec.json.decode(stream.readline())) is not None:
                 *fields, widths = columns
                 shape = len(widths) - widths.count(0), max(widths)
                 vectors = np.frombuffer(stream.read(shape[0] * shape[1]), np.int8).reshape(shape)
@@ -86,7 +86,7 @@ def _encoded(block: list[Entry], vector_steps: int) -> tuple[bytes, bytes]:
         [entry.related for entry in block],
         widths,
     ]
-    return orjson.dumps(columns, option=orjson.OPT_APPEND_NEWLINE), quantised(vectors, vector_steps).tobytes()
+    return msgspec.json.encode(columns) + b"\n", quantised(vectors, vector_steps).tobytes()
 
 
 def _decoded(fields: list[list[Any]], widths: list[int], vectors: Iterator[NDArray[np.float32]]) -> Iterator[Entry]:

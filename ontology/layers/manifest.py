@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import orjson
+import msgspec
 
 from ontology.errors import SkmtError
 from ontology.files import replacing
@@ -45,7 +45,7 @@ def layers_folder(home: Path) -> Path:
 def read_manifest(home: Path) -> tuple[Layer, ...]:
     path = layers_folder(home) / "layers.json"
     try:
-        manifest = orjson.loads(path.read_bytes())
+        manifest = msgspec.json.decode(path.read_bytes())
         if manifest["format"] != FORMAT:
             raise SkmtError(f"{path} was written by another version of SKMT. Upgrade SKMT.")
         return tuple(Layer(**layer) for layer in manifest["layers"])
@@ -57,6 +57,6 @@ def read_manifest(home: Path) -> tuple[Layer, ...]:
 
 def write_manifest(home: Path, layers: Sequence[Layer]) -> None:
     with replacing(layers_folder(home) / "layers.json") as draft, draft.open("wb") as file:
-        file.write(orjson.dumps({"format": FORMAT, "layers": list(layers)}, option=orjson.OPT_INDENT_2))
+        file.write(msgspec.json.format(msgspec.json.encode({"format": FORMAT, "layers": list(layers)})))
         file.flush()
         os.fsync(file.fileno())

@@ -6,7 +6,7 @@ from functools import partial
 from io import BufferedIOBase
 from typing import Any
 
-import orjson
+import msgspec
 
 from ontology.readers.article import Article, Batch, Kind, Link, page_id, wiki_prefix
 from ontology.readers.streams import DumpError, numbered_lines
@@ -24,8 +24,8 @@ def _articles(first: int, lines: bytes) -> list[Article]:
     for number, line in enumerate(lines.split(b"\n"), first):
         try:
             if line.strip():
-                articles.append(article_from(orjson.loads(line)))
-        except orjson.JSONDecodeError as error:
+                articles.append(article_from(msgspec.json.decode(line)))
+        except (ValueError, RecursionError) as error:
             raise DumpError(f"line {number} is cut off or is not JSON; give one article a line, in UTF-8") from error
         except TypeError as error:
             raise DumpError(f"line {number}: {error}") from error

@@ -6,7 +6,7 @@ from functools import partial
 from io import BufferedIOBase
 from typing import Any
 
-import orjson
+import msgspec
 
 from ontology.readers.article import ENGLISH_WIKI, SIMPLE_WIKI, Article, Batch, Link, Type, page_id
 from ontology.readers.streams import DumpError, cut_off, numbered_lines
@@ -32,9 +32,9 @@ def _articles(first: int, lines: bytes) -> list[Article]:
     articles = []
     for number, line in enumerate(lines.split(b"\n"), first):
         try:
-            if (entity := line.strip(b"[], \t\r")) and (article := _article(orjson.loads(entity))):
+            if (entity := line.strip(b"[], \t\r")) and (article := _article(msgspec.json.decode(entity))):
                 articles.append(article)
-        except (orjson.JSONDecodeError, KeyError, TypeError, AttributeError) as error:
+        except (ValueError, RecursionError, KeyError, TypeError, AttributeError) as error:
             raise DumpError(
                 f"line {number} is cut off or is not a Wikidata entity; give a JSON dump with one entity a line"
             ) from error

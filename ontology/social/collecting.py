@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
 import numpy as np
-import orjson
 from tqdm import tqdm
 
 from ontology.readers.article import Article, Kind
@@ -45,7 +45,7 @@ def harvest(articles: Sequence[Article]) -> Harvest:
     links: list[str] = []
     for article in articles:
         if article.kind is Kind.CATEGORY:
-            categories.append((article.title, orjson.dumps(article.categories)))
+            categories.append((article.title, msgspec.json.encode(article.categories)))
         elif article.kind is Kind.REDIRECT and article.links:
             redirects.append(_buckets([article.id, article.links[0].target]).tolist())
         elif article.kind is Kind.ARTICLE:
@@ -53,7 +53,7 @@ def harvest(articles: Sequence[Article]) -> Harvest:
             language = _language(article)
             page = Page.of(article.id, term_keys(f"{article.title}\n{article.lead}", language))
             if len(page.keys) >= _LEAST_TERMS:
-                arrays = orjson.dumps(article.categories), page.keys.tobytes(), page.counts.tobytes()
+                arrays = msgspec.json.encode(article.categories), page.keys.tobytes(), page.counts.tobytes()
                 pages.append((page.id, int(_buckets([page.id])[0]), language, len(page.keys), *arrays))
     return Harvest(pages, categories, redirects, _buckets(links))
 
@@ -98,7 +98,7 @@ class Collector:
         for bucket, target in self._database.execute("SELECT * FROM redirect"):
             self._links[target] += self._links[bucket]
         self._choose(main[0])
-        memberships = telling_categories([orjson.loads(row[0]) for row in self._chosen("categories")])
+        memberships = telling_categories([msgspec.json.decode(row[0]) for row in self._chosen("categories")])
         tree = category_tree(memberships, self._parents)
         pruning = Pruning(100, 1000, 1 if len(memberships) < _SMALL_WIKI else 2)
         del memberships
@@ -125,4 +125,4 @@ class Collector:
 
     def _parents(self, title: str) -> list[str]:
         row = self._database.execute("SELECT parents FROM category WHERE title = ?", (title,)).fetchone()
-        return orjson.loads(row[0]) if row else []
+        return msgspec.json.decode(row[0]) if row else []

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import msgspec
 import numpy as np
-import orjson
 import xxhash
 
 from ontology.store.tables import Array, Tables
@@ -73,15 +73,15 @@ def writing(folder: Path) -> Iterator[Writer]:
         "layout": writer.layout,
         "facts": writer.facts,
     }
-    body = orjson.dumps(manifest)
-    (folder / _MANIFEST).write_bytes(orjson.dumps([xxhash.xxh3_64_hexdigest(body), orjson.Fragment(body)]))
+    body = msgspec.json.encode(manifest)
+    (folder / _MANIFEST).write_bytes(msgspec.json.encode([xxhash.xxh3_64_hexdigest(body), msgspec.Raw(body)]))
 
 
 def open_compiled(folder: Path) -> Compiled | None:
     """Map a folder's arrays, or give None if it is missing or damaged."""
     try:
-        checksum, manifest = orjson.loads((folder / _MANIFEST).read_bytes())
-        if checksum != xxhash.xxh3_64_hexdigest(orjson.dumps(manifest)) or manifest["format"] != FORMAT:
+        checksum, manifest = msgspec.json.decode((folder / _MANIFEST).read_bytes())
+        if checksum != xxhash.xxh3_64_hexdigest(msgspec.json.encode(manifest)) or manifest["format"] != FORMAT:
             return None
         with (folder / _ARRAYS).open("rb") as file:
             if sys.platform != "win32":

@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 
+import msgspec
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -74,7 +74,7 @@ def _map_table(path: Path) -> NDArray[np.float16]:
     """Map the one tensor of a safetensors file, so that all processes share its memory."""
     with path.open("rb") as file:
         header_size = int.from_bytes(file.read(8), "little")
-        tensor = orjson.loads(file.read(header_size))["embedding.weight"]
+        tensor = msgspec.json.decode(file.read(header_size))["embedding.weight"]
     offset = 8 + header_size + tensor["data_offsets"][0]
     return np.asarray(np.memmap(path, np.float16, "r", offset, tuple(tensor["shape"])))
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+import msgspec
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 
 from ontology.unifier.classes import Classes
@@ -27,7 +27,7 @@ class LinkPool:
                 instances.setdefault(parent, []).append(instance)
         self._vectors = {concept: ontology.vectors(numbers) for concept, numbers in instances.items()}
         self.direct = Counter({concept: len(numbers) for concept, numbers in instances.items()})
-        for id, count in (orjson.loads(DBPEDIA_COUNTS.read_bytes()) if dbpedia is None else dbpedia).items():
+        for id, count in (msgspec.json.decode(DBPEDIA_COUNTS.read_bytes()) if dbpedia is None else dbpedia).items():
             if (concept := ontology.find(id)) is not None:
                 self.direct[concept] += round(count**_DBPEDIA_POWER)
         self.below: Counter[int] = Counter()

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import orjson
+import msgspec
 
 from ontology.unifier.alignment import Aligned, Subject
 from ontology.unifier.classes import Classes, Realm
@@ -43,7 +43,7 @@ class Candidate:
 class Selector:
     def __init__(self, classes: Classes, pool: LinkPool) -> None:
         self._classes, self._pool = classes, pool
-        self._weights = orjson.loads(WEIGHTS.read_bytes())
+        self._weights = msgspec.json.decode(WEIGHTS.read_bytes())
 
     def rank(self, aligned: Sequence[Aligned], subject: Subject) -> list[Candidate]:
         """The candidates with enough evidence, best first."""

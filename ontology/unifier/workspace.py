@@ -4,8 +4,8 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+import msgspec
 import numpy as np
-import orjson
 
 from ontology.layers.entry import Entry, Name, Parent
 from ontology.layers.vectors import quantised
@@ -71,7 +71,7 @@ def entry_row(page: str, entry: Entry) -> tuple[int, bytes, bytes]:
     )
     return (
         page_key(page),
-        orjson.dumps(fields),
+        msgspec.json.encode(fields),
         b"" if entry.vector is None else quantised(entry.vector[None]).tobytes(),
     )
 
@@ -98,7 +98,7 @@ class Workspace:
         """Each entry, with its links followed through redirects, and the texts that lead to it, commonest first."""
         self._database.executescript(_COUNT)
         for page, fields, vector in self._database.execute("SELECT * FROM entry"):
-            id, label, names, parents, named, popularity, gloss, aliases, related = orjson.loads(fields)
+            id, label, names, parents, named, popularity, gloss, aliases, related = msgspec.json.decode(fields)
             entry = Entry(
                 id,
                 label,

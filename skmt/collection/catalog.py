@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+import msgspec
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 
 from skmt.collection.correcting import corrected
@@ -101,9 +101,9 @@ class Catalog:
             if row[0] in bodies:
                 tags = self._corrected_tags(bodies[row[0]], corrections[row[0]])
             else:
-                tags = tuple(map(Tag, orjson.loads(concepts), np.frombuffer(weights, "<f4", tag_count).tolist()))
-            by_field = {field: tuple(values) for field, values in orjson.loads(labels).items()}
-            found[row[0]] = Document(*row[:13], sources[item], tags, tuple(orjson.loads(terms)), by_field)  # type: ignore[call-arg]
+                tags = tuple(map(Tag, msgspec.json.decode(concepts), np.frombuffer(weights, "<f4", tag_count).tolist()))
+            by_field = {field: tuple(values) for field, values in msgspec.json.decode(labels).items()}
+            found[row[0]] = Document(*row[:13], sources[item], tags, tuple(msgspec.json.decode(terms)), by_field)  # type: ignore[call-arg]
         return [found[id] for id in ids if id in found]
 
     def bodies(self, ids: Sequence[int]) -> dict[int, Body]:

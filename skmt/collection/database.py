@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-import orjson
+import msgspec
 from filelock import FileLock
 
 from ontology.errors import SkmtError
@@ -20,7 +20,7 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 def as_json(value: object) -> str:
-    return orjson.dumps(value).decode()
+    return msgspec.json.encode(value).decode()
 
 
 def check_format(connection: sqlite3.Connection, name: object) -> None:

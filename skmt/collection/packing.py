@@ -4,8 +4,8 @@ import threading
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
-import orjson
 import zstandard
 
 from skmt.tagger.annotation import MENTION, Annotation
@@ -44,11 +44,11 @@ class Hints(NamedTuple):
     outline: str = ""
 
     def pack(self) -> str:
-        return orjson.dumps(tuple(self)).decode()
+        return msgspec.json.encode(tuple(self)).decode()
 
     @staticmethod
     def unpack(packed: str) -> "Hints":
-        title, keywords, language, main_length, pages, outline = orjson.loads(packed)
+        title, keywords, language, main_length, pages, outline = msgspec.json.decode(packed)
         return Hints(title, tuple(keywords), language, main_length, tuple(pages), outline)
 
 
@@ -72,10 +72,10 @@ class PackedAnalysis(NamedTuple):
             stamp,
             annotation.language,
             int(annotation.tag_count),
-            orjson.dumps(annotation.terms).decode(),
-            orjson.dumps(labels).decode(),
+            msgspec.json.encode(annotation.terms).decode(),
+            msgspec.json.encode(labels).decode(),
             annotation.vector.astype("<f2", copy=False).tobytes(),
-            orjson.dumps(annotation.concepts).decode(),
+            msgspec.json.encode(annotation.concepts).decode(),
             annotation.weights.astype("<f4", copy=False).tobytes(),
             annotation.mentions.tobytes(),
             words,
@@ -84,10 +84,10 @@ class PackedAnalysis(NamedTuple):
     def annotation(self) -> Annotation:
         return Annotation(
             language=self.language,
-            concepts=tuple(orjson.loads(self.concepts)),
+            concepts=tuple(msgspec.json.decode(self.concepts)),
             weights=np.frombuffer(self.weights, "<f4"),
             tag_count=self.tag_count,
             mentions=np.frombuffer(self.mentions, MENTION),
-            terms=tuple(orjson.loads(self.terms)),
+            terms=tuple(msgspec.json.decode(self.terms)),
             vector=np.frombuffer(self.vector or bytes(2 * DIMENSIONS), "<f2"),
         )

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
-import orjson
+import msgspec
 from tqdm import tqdm
 
 from ontology.store.loading import open_ontology
@@ -92,7 +92,7 @@ def sparql(home: Path, query: str, as_json: bool, format: str | None) -> None:
     with Collection(home) as collection, bar:
         answer = queries.sparql(collection, query, table_type=table_type, graph_type=graph_type, progress=progress)
     if format is None and answer.media_type == table_type:
-        _print_table(orjson.loads(answer.body))
+        _print_table(msgspec.json.decode(answer.body))
     else:
         _write([answer.body, b"" if answer.body.endswith(b"\n") else b"\n"], None)
 

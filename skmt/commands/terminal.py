@@ -4,7 +4,7 @@ import re
 import sys
 
 import click
-import orjson
+import msgspec
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 
@@ -18,4 +18,4 @@ def printable(text: str) -> str:
 
 def print_json(value: object) -> None:
     """Print records, lists and dictionaries as one line of UTF-8 JSON."""
-    sys.stdout.buffer.write(orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE))
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")

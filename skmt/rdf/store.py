@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import orjson
+import msgspec
 
 from ontology.errors import SkmtError
 from ontology.store.ontology import Ontology
@@ -104,4 +104,4 @@ class RdfStore:
     def _basis(self, ontology: Ontology) -> str:
         catalog = self._catalog
         facts = (FORMAT, catalog.identity, ontology.version, catalog.corrections.blocks())
-        return orjson.dumps(facts).decode()
+        return msgspec.json.encode(facts).decode()

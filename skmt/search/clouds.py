@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+import msgspec
 import numpy as np
-import orjson
 
 from ontology.store.tables import Array
 from skmt.collection.database import AMONG, as_json
@@ -28,8 +28,8 @@ def clouds_of(view: View, condition: c.Condition, size: int) -> Clouds:
         as_json(ids[:: len(ids) // _SAMPLED + 1]),
     ).fetchall()
     return Clouds(
-        _cloud(tag_values(view, counts[c.TAGGED])[:size], [orjson.loads(ids)[:count] for ids, count, _ in rows]),
-        _cloud(term_values(view, counts[c.TERM]), [map(term_key, orjson.loads(terms)) for _, _, terms in rows]),
+        _cloud(tag_values(view, counts[c.TAGGED])[:size], [msgspec.json.decode(ids)[:count] for ids, count, _ in rows]),
+        _cloud(term_values(view, counts[c.TERM]), [map(term_key, msgspec.json.decode(terms)) for _, _, terms in rows]),
     )
 
 

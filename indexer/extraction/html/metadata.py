@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-import orjson
+import msgspec
 from selectolax.lexbor import LexborHTMLParser
 
 from indexer.extraction.cleaning import is_junk_title
@@ -63,8 +63,8 @@ def _linked_data(page: LexborHTMLParser) -> Iterator[dict[str, Any]]:
     for script in page.tags("script"):
         if script.attrs.get("type") == "application/ld+json":
             try:
-                data = orjson.loads(script.text())
-            except orjson.JSONDecodeError:
+                data = msgspec.json.decode(script.text())
+            except (ValueError, RecursionError):
                 continue
             things = data.get("@graph", [data]) if isinstance(data, dict) else data
             if isinstance(things, list):

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator
 from functools import partial
 from typing import Any
 
-import orjson
+import msgspec
 
 from indexer.extraction import formats
 from indexer.extraction.content import UnreadableError
@@ -58,8 +58,8 @@ def lines_of(file: File) -> Iterator[bytes]:
 
 def fields_of(line: bytes) -> dict[str, Any]:
     try:
-        record = orjson.loads(line)
-    except orjson.JSONDecodeError:
+        record = msgspec.json.decode(line)
+    except (ValueError, RecursionError):
         try:
             # Slower, but takes what Python itself writes: NaN, lone surrogates.
             record = json.loads(decode(line), strict=False)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import orjson
+import msgspec
 
 from skmt.search import conditions as c
 from skmt.search.batch import Batch
@@ -170,4 +170,4 @@ def _additions(batch: Batch) -> Iterator[bytes]:
     for values in zip(*fields.values(), strict=True):
         document = dict(zip(fields, values, strict=True))
         document[c.DATE] = document[c.DATE] or None
-        yield b'{"index":{"_id":"%d"}}\n%b\n' % (document[c.ID], orjson.dumps(document))
+        yield b'{"index":{"_id":"%d"}}\n%b\n' % (document[c.ID], msgspec.json.encode(document))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import orjson
+import msgspec
 
 from ontology.errors import SkmtError
 from skmt.search import conditions as c
@@ -93,7 +93,7 @@ class OpenSearchReader:
 
     def frequencies(self, field: str, terms: Collection[str]) -> dict[str, int]:
         counting = ({"size": 0, "track_total_hits": True, "query": matching(c.Term(field, term))} for term in terms)
-        lines = b"".join(b"{}\n%b\n" % orjson.dumps(body) for body in counting)
+        lines = b"".join(b"{}\n%b\n" % msgspec.json.encode(body) for body in counting)
         answers = self._ask("POST", f"/{self._index}/_msearch", lines)["responses"] if lines else []
         # Asked for alone, one that failed is tried again, or raises the right error.
         return {

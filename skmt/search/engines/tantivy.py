@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import orjson
+import msgspec
 import tantivy
 
 from skmt.search import conditions as c
@@ -62,7 +62,7 @@ class TantivyWriter:
             document = dict(zip(fields, values, strict=True))
             if not document[c.DATE]:
                 del document[c.DATE]
-            writer.add_json(orjson.dumps(document).decode())
+            writer.add_json(msgspec.json.encode(document).decode())
 
     def commit(self) -> None:
         if self._writer:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import orjson
+import msgspec
 import tantivy
 
 from skmt.collection.projection import DamagedProjectionError
@@ -36,7 +36,8 @@ def open_index(folder: Path) -> tantivy.Index:
 def check_files(folder: Path, since: int) -> None:
     """Each file ends with JSON that holds the checksum of the rest, the length of that JSON and a magic number."""
     segments = {
-        each["segment_id"].replace("-", "") for each in orjson.loads((folder / "meta.json").read_bytes())["segments"]
+        each["segment_id"].replace("-", "")
+        for each in msgspec.json.decode((folder / "meta.json").read_bytes())["segments"]
     }
     for path in folder.iterdir():
         if path.stem in segments and (status := path.stat()).st_mtime_ns > since:
@@ -44,7 +45,7 @@ def check_files(folder: Path, since: int) -> None:
                 file.seek(-8, 2)
                 footer = int.from_bytes(file.read(4), "little")
                 size = file.seek(status.st_size - 8 - footer)
-                expected, checksum = orjson.loads(file.read(footer))["crc"], 0
+                expected, checksum = msgspec.json.decode(file.read(footer))["crc"], 0
                 file.seek(0)
                 for start in range(0, size, _READ_AT_ONCE):
                     checksum = zlib.crc32(file.read(min(_READ_AT_ONCE, size - start)), checksum)

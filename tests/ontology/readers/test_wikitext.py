@@ -1,6 +1,6 @@
 """What is taken from a page's wikitext."""
 
-import orjson
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -101,7 +101,7 @@ def test_any_wikitext_gives_a_record_that_can_be_stored(text):
     assert len(page.lead) <= LEAD_CHARACTERS
     assert all(page.categories) and all(page.names)
     assert all(link.target != "wiki:" and " " not in link.target for link in page.links)
-    assert orjson.loads(orjson.dumps(page))["id"] == "wiki:Tarn"
+    assert msgspec.json.decode(msgspec.json.encode(page))["id"] == "wiki:Tarn"
 
 
 words = st.text("abcdef", min_size=1, max_size=5)
