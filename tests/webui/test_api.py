@@ -107,8 +107,19 @@ def test_an_original_is_opened_by_its_real_name_and_only_inside_its_source(tmp_p
         assert response.data == b"Herons wade." and "caf%C3%A9" in response.headers["Content-Disposition"]
     (folder / name).unlink()
     assert client.get(path).status_code == 404
-    (folder / name).symlink_to(write(tmp_path, {"private.txt": "Not shared."}) / "private.txt")
-    assert client.get(path).status_code == 404
+    for place in tmp_path, folder:
+        (folder / name).symlink_to(write(place, {".private": "Not shared."}) / ".private")
+        assert client.get(path).status_code == 404
+        (folder / name).unlink()
+
+
+def test_a_mail_from_a_mailbox_is_saved_as_a_mail(tmp_path, home):
+    mailbox = (
+        "From a@example.com Mon Jan  1 10:00:00 2024\nFrom: a@example.com\nMessage-ID: <1@example.com>\n\nHerons.\n"
+    )
+    client = client_of(index(home, write(tmp_path / "files", {"inbox.mbox": mailbox}))[0])
+    response = client.get(f"/api/documents/{client.id_of('herons')}/original")
+    assert "1@example.com.eml" in response.headers["Content-Disposition"]
 
 
 def test_the_original_of_a_record_is_its_line(tmp_path, home):

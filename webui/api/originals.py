@@ -9,7 +9,7 @@ from flask import Response, abort, send_file
 
 from indexer.extraction.content import Raw
 from indexer.extraction.extract import member_bytes
-from indexer.extraction.formats import holds_records
+from indexer.extraction.formats import BY_SUFFIX, MAIL, RECORD, holds_records, suffix_of
 from skmt.collection.addresses import file_path, member_names, readable_name
 from skmt.commands.terminal import printable
 from webui.api.documents import known_document
@@ -17,6 +17,7 @@ from webui.api.operations import Id, operation
 from webui.context import current_collection
 
 _SHOWN_IN_BROWSER = {"application/pdf", "image/png", "image/jpeg", "image/gif", "image/webp"}
+_ENDINGS = {MAIL.media_type: ".eml", RECORD.media_type: ".json"}
 
 
 @operation("GET /api/documents/{id}/original", downloads=("*/*",))
@@ -24,7 +25,7 @@ def original(id: Id) -> Response:
     """The file that a local document was read from, or its part of an archive or mailbox."""
     document = known_document(id)
     path, member = _inside_a_source(document.uri), member_names(document.uri)
-    name = printable(readable_name(PurePosixPath(member[-1]).name if member else path.name))
+    name = printable(readable_name(_member_name(member[-1], document.media_type) if member else path.name))
     try:
         raw = Raw(path.name, str(path), records=holds_records(path.name))
         file: BinaryIO = io.BytesIO(member_bytes(raw, member)) if member else path.open("rb")
@@ -39,13 +40,20 @@ def original(id: Id) -> Response:
     return response
 
 
+def _member_name(key: str, media_type: str) -> str:
+    """A mail or a record goes by its id, which no program opens: one that ends in `.com` even looks like a program."""
+    promised = BY_SUFFIX.get(suffix_of(key))
+    ending = "" if promised and promised.media_type == media_type else _ENDINGS.get(media_type, "")
+    return PurePosixPath(key).name + ending
+
+
 def _inside_a_source(uri: str) -> Path:
-    """The file may have been replaced since the scan, by a link to something that was never shared, or a pipe."""
+    """The file may have been replaced since the scan, by a pipe, or by a link to something hidden or outside."""
     stored = file_path(uri)
     if stored is None:
         abort(404, "This document came from the web. Open its address instead.")
     path = Path(os.path.realpath(stored))
     roots = [source.path for source in current_collection().catalog.sources.all() if source.path]
-    if not os.path.isfile(path) or not any(path.is_relative_to(root) for root in roots):
+    if path != Path(stored) or not os.path.isfile(path) or not any(path.is_relative_to(root) for root in roots):
         abort(404, "The original has been moved or removed, or its disk is not connected.")
     return path
