@@ -32,6 +32,11 @@ from skmt.rdf.screening import is_update, may_call_service, with_escaped_dots, w
 from skmt.rdf.vocabulary import PREFIXES
 
 _LARGEST_ANSWER = 256 << 20
+_QUOTED_WORDS = 6
+_ADVICE = {
+    "Prefix not found": "Declare the prefix with a PREFIX line.",
+    "variable that is unbound": "Each selected variable must be in GROUP BY or in an aggregate.",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +112,18 @@ def _write(result: QuerySolutions | QueryBoolean | QueryTriples, request: Reques
     raise _RefusalError(Failure.MEDIA_TYPE, f"This query's answer cannot be given in that format. Ask for {kind}.")
 
 
+def _mistake(query: str, error: SyntaxError) -> str:
+    """Oxigraph lists every character that it expected, at a column of the rewritten query a little past the mistake."""
+    place = re.match(r"error at (\d+):(\d+)", error.msg)
+    if place is None:
+        return " ".join(error.msg.split())[:200]
+    *above, line = query.split("\n")[: int(place[1])]
+    read = " ".join([*above, line[: int(place[2]) - 1]]).replace("\\.", ".")
+    words = " ".join(read.split()[-_QUOTED_WORDS:])[-200:]
+    advice = next((advice for sign, advice in _ADVICE.items() if sign in error.msg), "Check it up to there.")
+    return f"reading stopped in line {place[1]}, after “{words}”. {advice}"
+
+
 def _answer(request: Request) -> bytes:
     query = with_nested_paths(with_escaped_dots(request.query))
     if is_update(query):
@@ -118,8 +135,7 @@ def _answer(request: Request) -> bytes:
     try:
         media_type = _write(Store.read_only(request.folder).query(query, prefixes=PREFIXES), request, output)
     except SyntaxError as error:
-        message = f"The query is not valid SPARQL: {' '.join(error.msg.split())[:200]}"
-        raise _RefusalError(Failure.QUERY, message) from error
+        raise _RefusalError(Failure.QUERY, f"The query is not valid SPARQL: {_mistake(query, error)}") from error
     except (OSError, RuntimeError) as error:
         if re.search("Corruption|IO error|No such file", str(error)):
             raise _RefusalError(Failure.STORE, f"The RDF store is damaged: {error}.") from error

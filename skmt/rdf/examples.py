@@ -4,7 +4,8 @@ EXAMPLES = [
     (
         "The commonest tags",
         """SELECT ?concept ?label ?documents WHERE {
-  { SELECT ?concept (COUNT(*) AS ?documents) WHERE { ?document dcterms:subject ?concept }
+  { SELECT ?concept (COUNT(*) AS ?documents)
+    WHERE { ?document dcterms:subject ?concept }
     GROUP BY ?concept ORDER BY DESC(?documents) LIMIT 20 }
   ?concept skos:prefLabel ?label .
 }
@@ -13,7 +14,8 @@ ORDER BY DESC(?documents) ?label""",
     (
         "Documents about any kind of place",
         """SELECT DISTINCT ?title ?document WHERE {
-  ?document dcterms:subject/skos:broader* wn:location.n.01 ; dcterms:title ?title .
+  ?document dcterms:subject/skos:broader* wn:location.n.01 ;
+    dcterms:title ?title .
 }
 LIMIT 50""",
     ),
@@ -22,7 +24,8 @@ LIMIT 50""",
         """SELECT ?title ?label ?weight ?setter WHERE {
   { SELECT ?document WHERE { ?document a nfo:Document } LIMIT 5 }
   ?document dcterms:title ?title ; skmt:tagging ?tagging .
-  ?tagging skmt:concept/skos:prefLabel ?label ; skmt:weight ?weight ; skmt:setBy ?setter .
+  ?tagging skmt:concept/skos:prefLabel ?label ;
+    skmt:weight ?weight ; skmt:setBy ?setter .
 }
 ORDER BY ?title DESC(?weight)""",
     ),

@@ -178,3 +178,17 @@ def test_a_nested_path_gives_the_same_rows(shelf, collection, pattern, nested):
         sorted(map(repr, store.query(each, prefixes=PREFIXES))) for each in (query, with_nested_paths(query))
     )
     assert before == after != []
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("ASK {\n?s a wn:car.n.01 . ?s foo:bar ?o }", "line 2, after “?s a wn:car.n.01 . ?s foo:bar”. Declare"),
+        ("SELECT * { ?s ?p ?o } LIMT 5", "LIMT 5”. Check"),
+        ("SELECT ?s (COUNT(*) AS ?n) { ?s ?p ?o }", "GROUP BY"),
+    ],
+)
+def test_a_mistake_is_shown_in_the_words_of_the_query(collection, query, words):
+    with pytest.raises(QueryError) as refusal:
+        sparql(collection, query)
+    assert words in str(refusal.value)
