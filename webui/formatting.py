@@ -2,9 +2,10 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, date, datetime, timedelta
-from typing import Any
+from typing import Any, Protocol
 
 from flask import request, url_for
 from markupsafe import Markup
@@ -16,6 +17,23 @@ from webui.context import current_collection, is_owner
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+
+
+class Named(Protocol):
+    @property
+    def label(self) -> str: ...
+
+    @property
+    def parent(self) -> str | None: ...
+
+
+def names(concepts: Sequence[Named]) -> list[str]:
+    """Their labels. Two senses of one word get their parents too, or they would look the same."""
+    uses = Counter(each.label.casefold() for each in concepts)
+    return [
+        f"{each.label} ({each.parent})" if each.parent and uses[each.label.casefold()] > 1 else each.label
+        for each in concepts
+    ]
 
 
 def number(value: int) -> str:
@@ -76,7 +94,8 @@ def public_url(endpoint: str, **values: Any) -> str:
 
 
 FILTERS: dict[str, Callable[..., object]] = {
-    each.__name__: each for each in (number, counted, day, timestamp, duration, relative, marked, readable, place)
+    each.__name__: each
+    for each in (names, number, counted, day, timestamp, duration, relative, marked, readable, place)
 }
 GLOBALS: dict[str, Callable[..., object]] = {"public_url": public_url, "is_owner": is_owner, "clause": clause}
 TESTS = {"web": is_web}

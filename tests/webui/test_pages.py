@@ -1,6 +1,7 @@
 """The pages as plain HTML, with no script running."""
 
 import shutil
+from typing import get_args
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -8,6 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skmt.collection.collection import Collection
+from skmt.collection.sources import State
+from skmt.rdf.formats import FORMATS
 from skmt.search.state import FOLDER
 from tests.webui.clients import MARKUP, client_of
 
@@ -141,3 +144,35 @@ def test_failures_are_listed_with_their_reasons(owner):
 def test_a_damaged_index_is_rebuilt_behind_the_page(collection, home):
     shutil.rmtree(home / FOLDER)
     assert total(client_of(Collection(home)).page("/?q=train")) == 2
+
+
+def test_two_senses_of_a_word_are_told_apart(owner):
+    id = owner.id_of("owl")
+    for concept in "wn:capital.n.01", "wn:capital.n.03":
+        owner.post("/api/corrections", json={"document": id, "action": "add", "concept": concept})
+    page = owner.page("/?q=owl")
+    for shown in ".cloud.semantic text", ".hit .tag":
+        assert {"capital (assets)", "capital (seat)"} <= {each.text for each in page.select(shown)}
+
+
+def test_a_saved_search_names_what_it_leaves_out(owner):
+    owner.post("/api/saved", json={"name": "Trains", "query": "train -tagged:wn:car.n.01 -type:pdf -owl"})
+    shown = [each.text for each in owner.page("/saved").select(".tag")]
+    assert shown == ["train", "not car (motor vehicle)", "not pdf (type)", "-owl"]
+
+
+def test_the_workbench_opens_on_a_word_that_was_tagged(owner):
+    assert "means" in owner.page("/workbench").select_one("#why h2").text
+
+
+def test_every_state_of_a_source_has_a_name(owner, collection):
+    [source] = collection.catalog.sources.all()
+    for state in get_args(State):
+        collection.catalog.sources.set_state(source.id, state)
+        assert owner.page("/sources").select_one(f".badge.state-{state}").text
+
+
+def test_results_download_in_every_format(owner):
+    links = [each["href"] for each in owner.page("/?q=owl").select(".toolbar a[download]")]
+    assert {dict(parse_qsl(urlsplit(link).query))["format"] for link in links} == {"csv", "json", *FORMATS}
+    assert all("The owl" in owner.get(link).text for link in links)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from skmt.search.results import CloudTag
 from webui.drawing.packing import Box, pack, shortened, text_width, view_box
+from webui.formatting import names
 
 _WIDTH = 380
 _SMALLEST, _LARGEST = 13, 25
@@ -32,7 +33,7 @@ class Cloud:
 
 def draw_cloud(tags: Sequence[CloudTag]) -> Cloud:
     tags = sorted(tags, key=lambda tag: -tag.weight)
-    texts = [shortened(tag.label, _LETTERS) for tag in tags]
+    texts = [shortened(name, _LETTERS) for name in names(tags)]
     sizes = [round(_SMALLEST + (_LARGEST - _SMALLEST) * tag.weight**2, 1) for tag in tags]
     lengths = list(map(text_width, texts, sizes))
     extents = [(length + _GAP, size * 1.3) for length, size in zip(lengths, sizes, strict=True)]

@@ -72,13 +72,15 @@ def search() -> str:
 
 def chip(query: str) -> Chip:
     parts = current_collection().searcher.parts(query)
-    if len(parts) != 1 or parts[0].negated or not parts[0].field:
+    if len(parts) != 1 or not parts[0].field:
         return Chip(query, query, "", None)
     [part] = parts
+    denial = "not " if part.negated else ""
     if part.concept:
-        return Chip(query, part.concept.label, part.concept.parent or "", part.concept.id)
+        return Chip(query, denial + part.concept.label, part.concept.parent or "", part.concept.id)
     label = part.label.rstrip("/\\")
-    return Chip(query, re.split(r"[/\\]", label)[-1] if part.field in ("source", "folder") else label, part.field, None)
+    short = re.split(r"[/\\]", label)[-1] if part.field in ("source", "folder") else label
+    return Chip(query, denial + short, part.field, None)
 
 
 def _cluster_map(state: SearchState) -> ClusterMap:

@@ -88,6 +88,11 @@ def _asked_about(result: tagging.Tagging, offset: int) -> Choice | None:
     weights = {tag.id: tag.weight for tag in result.tags}
     return max(
         result.choices,
-        key=lambda each: (each.start == offset, len(each.candidates) > 1, weights.get(each.candidates[0].id, 0)),
+        key=lambda each: (
+            each.start == offset,
+            each.kept,
+            len(each.candidates) > 1,
+            weights.get(each.candidates[0].id, 0),
+        ),
         default=None,
     )
