@@ -12,10 +12,11 @@ from ontology.store.loading import open_ontology
 from ontology.store.tables import Array
 from ontology.text.tokens import token_key, tokenize
 from ontology.text.vectors import DIMENSIONS, unit_rows
+from ontology.wordnet.database import open_archive
 from skmt.tagger.annotation import Text
 from skmt.tagger.models import MODELS
 from skmt.tagger.speech import AUX, NOUN, REACH, TAGS, VERB, SpeechModel, spelling_features, window_places
-from skmt.tagger.spelling import FUNCTION, POSSESSIVE, WORD
+from skmt.tagger.spelling import FUNCTION, FUNCTION_WORDS, POSSESSIVE, WORD
 from skmt.tagger.vocabulary import Vocabulary
 from skmt.tagger.words import LOOKS, Words, read_words
 from training.datasets import EVALUATION
@@ -23,9 +24,10 @@ from training.optimiser import Adam
 from training.semcor import Document, Writer, semcor_documents
 
 WIDTH, HIDDEN, EPOCHS, BATCH, RATE = 24, 64, 4, 1024, 0.008
-LEAST_COUNT = 3
+LEAST_COUNT = 5
 # Hiding a word's own embedding now and then teaches the network to deal with words that it has not seen.
 HIDDEN_WORDS = 0.2
+SWAPPED_VERBS = 0.25
 _PENN = {
     "NOUN": "NN NNS", "PROPN": "NNP NNPS", "ADJ": "JJ JJR JJS", "VERB": "VB VBD VBG VBN VBP VBZ", "AUX": "MD",
     "ADV": "RB RBR RBS WRB", "DET": "DT PDT PRP$ WP$", "PRON": "PRP WP WDT EX", "ADP": "IN TO RP", "CCONJ": "CC",
@@ -73,6 +75,24 @@ def with_headlines(documents: list[Document]) -> Iterator[Document]:
             yield replace(document, text=text)
 
 
+def verb_swaps(vocabulary: Vocabulary) -> list[tuple[Array, Array]]:
+    """For a verb's plain form and its form in -s: the words that have it, and the nouns among them to swap in.
+
+    The corpora hardly have "book" or "ships" as verbs, so the network would call them nouns in any context.
+    """
+    with open_archive() as archive:
+        keys = [line.split() for line in archive.read("wordnet/index.sense").decode().splitlines()]
+    verbs, nouns = (
+        {key.partition("%")[0] for key, _, _, count in keys if mark in key and count != "0"} for mark in ("%2", "%1")
+    )
+    swaps = []
+    for form in (str, lambda verb: verb + ("es" if verb.endswith(("s", "x", "ch", "sh")) else "s")):
+        plain = sorted(form(verb) for verb in verbs if verb.isalpha())
+        ambiguous = sorted(form(verb) for verb in verbs & nouns if verb.isalpha() and verb not in FUNCTION_WORDS)
+        swaps.append((vocabulary.numbers(plain), vocabulary.numbers(ambiguous)))
+    return swaps
+
+
 def first_weights(documents: list[Document], random: np.random.Generator) -> dict[str, Array]:
     keys = Counter(token_key(token) for document in documents for token in tokenize(document.text))
     features: Counter[str] = Counter()
@@ -104,6 +124,7 @@ def train() -> dict[str, Array]:
         words = read_words([Text(document.text)], vocabulary)
         rows = np.column_stack([words.numbers, words.looks, gold_tags(document, words)])
         sentences += np.split(rows, np.flatnonzero(np.diff(words.sentences)) + 1)
+    swaps = verb_swaps(vocabulary)
     features, vectors = model.features(vocabulary.keys), unit_rows(vocabulary.vectors.values)
     optimiser = Adam(weights)
     batches = sum(map(len, sentences)) // BATCH
@@ -111,6 +132,10 @@ def train() -> dict[str, Array]:
         for step, batch in enumerate(np.array_split(random.permutation(len(sentences)), batches)):
             numbers, looks, tags = np.concatenate([sentences[number] for number in batch]).T
             places = window_places(np.repeat(np.arange(len(batch)), [len(sentences[number]) for number in batch]))
+            for forms, ambiguous in swaps:
+                chosen = np.flatnonzero((tags == VERB) & (random.random(len(tags)) < SWAPPED_VERBS))
+                chosen = chosen[np.isin(numbers[chosen], forms)]
+                numbers[chosen] = random.choice(ambiguous, len(chosen))
             seen = features[numbers]
             seen[random.random(len(seen)) < HIDDEN_WORDS, 0] = 0
             rate = RATE * (1 - (epoch * batches + step) / (EPOCHS * batches))

@@ -1,10 +1,14 @@
 """Count how Wikipedia's text writes each word, and what stands beside names: `python -m training.word_usage`."""
 
+from collections import Counter
+
 import numpy as np
 
+from ontology.store.hashing import word_hashes
 from ontology.store.loading import open_ontology
 from ontology.store.ontology import Ontology
 from ontology.store.tables import Array, first_of_pairs
+from ontology.wordnet.database import open_archive
 from skmt.tagger.models import MODELS
 from skmt.tagger.phrases import all_matches, longest_first
 from skmt.tagger.segments import groups_of, shifted
@@ -34,6 +38,18 @@ def sure_names(words: Words, ontology: Ontology) -> tuple[Array, Array, Array]:
     sure = uses[:, :REALMS].max(axis=1) > 0.9 * uses.sum(axis=1)
     sure &= (matches.ends - matches.firsts > 1) | ~(shifted(capital, 1) | words.opening)[matches.firsts]
     return matches.firsts[sure], matches.ends[sure], uses[sure].argmax(axis=1)
+
+
+def mostly_adjectives() -> Array:
+    """The hashes of words such as "specific" and "automatic", which WordNet has as nouns but hardly saw so."""
+    counts: Counter[tuple[str, str]] = Counter()
+    with open_archive() as archive:
+        for key, _, _, count in map(str.split, archive.read("wordnet/index.sense").decode().splitlines()):
+            word, _, code = key.partition("%")
+            counts[word, {"1": "noun", "3": "adjective", "5": "adjective"}.get(code[0], "")] += int(count)
+    return word_hashes(
+        word for (word, kind), count in counts.items() if kind == "adjective" and count >= 2 + 4 * counts[word, "noun"]
+    )
 
 
 def train() -> dict[str, Array]:
@@ -71,6 +87,7 @@ def train() -> dict[str, Array]:
     return {
         "words": vocabulary.hashes.values[examples[kept]],
         "counts": np.pad(counts[kept].clip(max=2**16 - 1), ((0, 1), (0, 0))).astype(np.uint16),
+        "adjective": np.append(np.isin(vocabulary.hashes.values[examples[kept]], mostly_adjectives()), False),
         "given": np.append(given[kept], False),
         "cue_rows": np.append(np.where(has_cues[kept], np.cumsum(has_cues[kept]), 0), 0).astype(np.uint16),
         "cues": np.pad(ratios[has_cues], ((1, 0), (0, 0), (0, 0))).astype(np.float16),

@@ -44,7 +44,7 @@ class Output:
 
 
 class _Record(msgspec.Struct):
-    text: str
+    text: str | None
     id: str | int | float | None = None
     title: str | None = None
     keywords: list[str] | str | None = None
@@ -106,7 +106,7 @@ def _tag_block(setup: Setup, first_number: int, block: bytes) -> Output:
     entries: list[_Record | dict[str, object]] = []
     errors = []
     for number, line in enumerate(block.split(b"\n"), first_number):
-        if line := line.removeprefix(b"\xef\xbb\xbf").strip():
+        if line := line.removeprefix(b"\xef\xbb\xbf").strip().removesuffix(b","):
             try:
                 entries.append(_read(line))
             except _BadLineError as error:
@@ -115,7 +115,7 @@ def _tag_block(setup: Setup, first_number: int, block: bytes) -> Output:
     tagger = tagger_for(setup)
     annotations = iter(tagger.annotate([_text(entry) for entry in entries if isinstance(entry, _Record)]))
     results = (
-        present(next(annotations), entry.text, tagger.ontology, entry.id) if isinstance(entry, _Record) else entry
+        present(next(annotations), entry.text or "", tagger.ontology, entry.id) if isinstance(entry, _Record) else entry
         for entry in entries
     )
     return Output(msgspec.json.Encoder().encode_lines(results), errors)
@@ -123,7 +123,7 @@ def _tag_block(setup: Setup, first_number: int, block: bytes) -> Output:
 
 def _text(record: _Record) -> Text:
     keywords = record.keywords.replace(";", ",").split(",") if isinstance(record.keywords, str) else record.keywords
-    return Text(record.text, record.title or "", tuple(keywords or ()), record.spans)
+    return Text(record.text or "", record.title or "", tuple(keywords or ()), record.spans)
 
 
 def _read(line: bytes) -> _Record:
@@ -131,11 +131,12 @@ def _read(line: bytes) -> _Record:
         record = msgspec.json.decode(line, type=_Record)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         record = _read_leniently(line)
-    if len(record.text) > _MOST_CHARACTERS:
+    length = len(record.text or "")
+    if length > _MOST_CHARACTERS:
         raise _BadLineError(f"the text is longer than the limit of {_MOST_CHARACTERS:,} characters.", record.id)
     for span in record.spans or ():
-        if not 0 <= span.start < span.end <= len(record.text):
-            reason = f"the span {span.start}-{span.end} is empty or outside the text's {len(record.text)} characters."
+        if not 0 <= span.start < span.end <= length:
+            reason = f"the span {span.start}-{span.end} is empty or outside the text's {length} characters."
             raise _BadLineError(reason, record.id)
     return record
 

@@ -11,7 +11,8 @@ ENGLISH = "en"
 UNDETERMINED = "und"
 
 _SAMPLE = 400
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"(?<![\w@./=-])[^\W\d_]++(?![\w@/=-]|\.\w)")
+"""Not the pieces of an address or a header, where "com" and "de" are no words."""
 _ENGLISH_WORDS = COMMON_WORDS[ENGLISH]
 _OTHERS = frozenset[str]().union(*(words for code, words in COMMON_WORDS.items() if code != ENGLISH))
 _PLAINLY_ENGLISH, _FOREIGN = _ENGLISH_WORDS - _OTHERS, _OTHERS - _ENGLISH_WORDS

@@ -1,6 +1,6 @@
 """The mentions of a batch: first with all the senses that each might have, then with the one chosen."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -29,11 +29,14 @@ class Matches:
         return len(self.firsts)
 
     def __getitem__(self, which: Array | slice) -> Self:
-        return replace(self, **{field.name: getattr(self, field.name)[which] for field in fields(self)})
+        if not isinstance(which, slice) and which.dtype == bool:
+            which = which.nonzero()[0]  # Once, and not for each array.
+        return type(self)(*[getattr(self, name)[which] for name in self.__slots__])
 
     def joined(self, others: Self) -> Self:
-        both = {f.name: np.concatenate([getattr(self, f.name), getattr(others, f.name)]) for f in fields(self)}
-        return replace(self, **both)
+        if not len(others):
+            return self
+        return type(self)(*[np.concatenate([getattr(self, name), getattr(others, name)]) for name in self.__slots__])
 
     @property
     def phrases(self) -> Array:

@@ -70,7 +70,7 @@ def surroundings(words: Words, contexts: Contexts, matches: Matches) -> NDArray[
     topics += _scaled(near, _NEAR_SHARE)
     # The word itself is in all its contexts, and would favour whichever sense is described with it.
     own = vectors.take(words.numbers[matches.ends - 1], axis=0)
-    own *= (_dots(topics, own) / np.maximum(_dots(own, own), 1e-6))[:, None]
+    own *= (_dots(topics, own) / np.maximum(_dots(own, own), np.float32(1e-6)))[:, None]
     np.subtract(topics, own, out=result[:, PARTS["topic"]])
     sides = slice(None, None, len(_NEARNESS))
     neighbours = unit_rows(around[:, sides, :NEIGHBOUR] * inside[:, sides, None])
@@ -84,5 +84,6 @@ def _dots(left: Array, right: Array) -> Array:
 
 
 def _scaled(vectors: NDArray[np.float32], length: float) -> NDArray[np.float32]:
-    scaled: NDArray[np.float32] = vectors * (length / np.sqrt(_dots(vectors, vectors) + _LEAST_LENGTH**2))[:, None]
+    factors: Array = length / np.sqrt(_dots(vectors, vectors) + _LEAST_LENGTH**2)
+    scaled: NDArray[np.float32] = vectors * factors[:, None]
     return scaled

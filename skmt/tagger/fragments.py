@@ -2,14 +2,15 @@
 
 import numpy as np
 
+from ontology.store.hashing import word_hash
 from ontology.store.ontology import Ontology
 from ontology.store.tables import Array, run_starts
 from skmt.tagger.candidates import Candidates
 from skmt.tagger.capitals import Capitals
 from skmt.tagger.segments import shifted
 from skmt.tagger.speech import ADJ, NOUN, PROPN
-from skmt.tagger.spelling import COMPANY, LOWER, ROLE
-from skmt.tagger.usage import GROUP, PERSON, WELL_KNOWN, realms_of
+from skmt.tagger.spelling import CAPITALS, COMPANY, LOWER, ROLE
+from skmt.tagger.usage import GROUP, PERSON, WELL_KNOWN, WORK, realms_of
 from skmt.tagger.words import Words
 
 # Both by lexicographer file. Acts, artifacts, communications, events, groups, places and natural objects can say what
@@ -17,6 +18,7 @@ from skmt.tagger.words import Words
 _HEADS = np.isin(np.arange(256), (4, 6, 10, 11, 14, 15, 17))
 # Animals, body parts, foods, plants and substances get a capital only as the name of a team, a brand or a person.
 _NEVER_DIGNIFIED = np.isin(np.arange(256), (5, 8, 13, 20, 27))
+_ANGLE = np.uint64(word_hash(">"))
 
 
 def stands_alone(found: Candidates, words: Words, capitals: Capitals, ontology: Ontology) -> Array:
@@ -43,7 +45,7 @@ def stands_alone(found: Candidates, words: Words, capitals: Capitals, ontology: 
         ~single & (named | ~personal) | common & head,
         ~(personal & single) | named & (realms == PERSON),
     )
-    fits &= ~(common & single & ~capitals.unsure[first] & _NEVER_DIGNIFIED[usual_category[owners]] & (realms != GROUP))
+    fits &= ~(common & single & _NEVER_DIGNIFIED[usual_category[owners]] & (realms != GROUP))
 
     # In "Japanese exports" there is neither a person nor a language. "The Amazon basin" has a better known name.
     after, inside = words.beside(first, end)[1]
@@ -51,7 +53,16 @@ def stands_alone(found: Candidates, words: Words, capitals: Capitals, ontology: 
     nationality = ~common & ~named & (realms == PERSON) & ~found.plural[rows] & (kinds[end - 1] & ROLE == 0)
     adjective = np.zeros(len(matches), bool)
     adjective[owners[nationality & modifies]] = True
-    adjective[owners[named & (ontology.lexicon.anchors[found.senses[rows]] >= WELL_KNOWN / 2)]] = False
+    adjective[owners[named & (realms != WORK) & (ontology.lexicon.anchors[found.senses[rows]] >= WELL_KNOWN / 2)]] = (
+        False
+    )
+
+    # Some people's names for their language are no nouns for the people: "Icelandic fishermen".
+    adjective[owners[~common & single & (realms == WORK) & (words.speech[first] == ADJ)]] = True
+    ticker = (
+        single & (words.cases[first] == CAPITALS) & (words.vocabulary.hashes.values[words.numbers[after]] == _ANGLE)
+    )
+    fits &= ~(ticker & inside)  # <UK> is Union Carbide.
 
     allowed = np.ones(len(found.owners), bool)
     allowed[rows] = fits & ~adjective[owners]

@@ -21,9 +21,12 @@ from skmt.tagger.words import Words
 SURE = 0.5
 """The probability from which a name counts as context for the others."""
 
-_LEAST_SENSE, _LEAST_KIND, _LEAST_NAME = 0.25, 0.55, 0.4
+_LEAST_SENSE, _LEAST_KIND, _LEAST_NAME = 0.25, 0.65, 0.4
+"""The least probability of a sense, of all the senses of its kind, and of a name's meaning."""
+_FOOD, _PLANT = 13, 20
 _STRAY_CAPITAL = np.log(0.03)
 """How often an ordinary word has a capital inside a sentence although it names nothing."""
+# Set by reading the tagger's output on news and web pages.
 _UNKNOWN_CLASS, _UNKNOWN_FIRST_NAME, _UNKNOWN_SURNAME = 0.1, 12.0, 3.0
 _UNKNOWN_NAMESAKE, _UNKNOWN_ACRONYM = 3.0, 10.0
 _COMMON_SURNAME = 25
@@ -99,6 +102,7 @@ def trusted(found: Candidates, probabilities: Array, best: Array, ontology: Onto
     WordNet splits hairs, so doubt between two senses of one kind, such as two prices, does little harm.
     """
     categories = ontology.category[found.concepts]
+    categories[categories == _PLANT] = _FOOD  # Wheat is both.
     alike = np.bincount(found.owners, probabilities * (categories == categories[best][found.owners]))
     named = ontology.named[found.concepts[best]]
     marks: Array = np.where(named, probabilities[best] >= _LEAST_NAME, alike >= _LEAST_KIND)
@@ -115,7 +119,7 @@ def _beyond_wikipedia(names: Candidates, words: Words, capitals: Capitals, ontol
     only_people = ~names.any(named & (realms_of(names.concepts, ontology) != PERSON))
     titled = inside & (words.kinds[before] & TITLE > 0)
     lasts, obscure = names.matches.ends - 1, ~names.any(~named | (ontology.lexicon.anchors[names.senses] >= 3))
-    factors = np.select(
+    factors: Array = np.select(
         [
             names.any(ontology.lexicon.own[names.senses] > 0),
             ~names.any(named) & (words.cases[firsts] == CAPITALISED),

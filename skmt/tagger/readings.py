@@ -14,30 +14,15 @@ from ontology.store.tables import Array
 from skmt.tagger.candidates import Candidates, Matches
 from skmt.tagger.capitals import Capitals
 from skmt.tagger.fragments import stands_alone
+from skmt.tagger.name_forms import LONGEST_ACRONYM, NO_ORDINARY_WORD, NameForms
 from skmt.tagger.phrases import all_matches, longest_first
-from skmt.tagger.segments import counts_between
-from skmt.tagger.speech import ADJ, NOUN, NUM, PROPN
-from skmt.tagger.spelling import (
-    APART,
-    CAPITALS,
-    COMPANY,
-    FUNCTION,
-    LOWER,
-    NUMBER,
-    PARTICLE,
-    ROLE,
-    TITLE,
-    UNCASED,
-    WORD,
-)
-from skmt.tagger.usage import OTHER, PLACE, WELL_KNOWN, WORK, realms_of, well_known
+from skmt.tagger.segments import counts_between, shifted
+from skmt.tagger.speech import ADJ, DET, NOUN, NUM, PROPN
+from skmt.tagger.spelling import CAPITALS, COMPANY, FUNCTION, LOWER, NUMBER, PARTICLE, TITLE, WORD
+from skmt.tagger.usage import WELL_KNOWN
 from skmt.tagger.words import Words
 
-_LONGEST_ACRONYM = 4
 _HARDLY_USED = 6
-_NO_ORDINARY_WORD = 25
-"""How many times more often such a word has a capital than not."""
-_BUSINESSES = ("wn:enterprise.n.02", "wn:company.n.01", "wn:institution.n.01", "wn:carrier.n.05")
 
 
 def find_candidates(words: Words, capitals: Capitals, english: Array, ontology: Ontology) -> Candidates:
@@ -50,14 +35,14 @@ def find_candidates(words: Words, capitals: Capitals, english: Array, ontology: 
     shows_capital = counts_between(words.cases != LOWER, matches.firsts, matches.ends) > 0
     # The user's senses come first in a phrase's list.
     own = (lexicon.own[lexicon.senses.offsets[np.maximum(each, 0)]] > 0 for each in (matches.exact, matches.singular))
-    capital = shows_capital | (capitals.usage.capital > _NO_ORDINARY_WORD * capitals.usage.lower)[matches.firsts]
+    capital = shows_capital | (capitals.usage.capital > NO_ORDINARY_WORD * capitals.usage.lower)[matches.firsts]
     wanted = np.flatnonzero(as_noun & in_english | capital | np.logical_or(*own))
     wanted = wanted[np.argsort(matches.firsts[wanted], kind="stable")]
     found = Candidates.of(matches[wanted], lexicon)
 
     fits = (as_noun & in_english)[wanted][found.owners]
     names = lexicon.cases[found.senses] != LOWER
-    fits[names] = _name_fits(found.keep(names), words, capitals, english, ontology)
+    fits[names] = NameForms(found.keep(names), words, capitals, ontology).fit(english)
     # In lower case, "turkey" and "java" are what WordNet has them in lower case for.
     fits &= ~(names & (found.any(~names) & ~shows_capital[wanted])[found.owners])
     found = found.keep(_own_first(found, fits, words, capitals, lexicon))
@@ -100,64 +85,19 @@ def _reads_as_noun(matches: Matches, words: Words, capitals: Capitals) -> Array:
     firsts, lasts, usage = matches.firsts, matches.ends - 1, capitals.usage
     noun = (words.speech == NOUN) | (words.speech == PROPN)
     length = words.ends - words.starts
-    acronym = (words.cases == CAPITALS) & ~words.headline & (length <= _LONGEST_ACRONYM)
+    acronym = (words.cases == CAPITALS) & ~words.headline & (length <= LONGEST_ACRONYM)
     alone = noun & (words.kinds & (WORD | PARTICLE | TITLE) == WORD) & (length > 1)
     alone &= ~acronym | (usage.lower > 5 * usage.capital)
     # A short word that is hardly ever used is more likely an abbreviation than WordNet's noun: "revs", "div".
-    alone &= (length > _LONGEST_ACRONYM) | (usage.lower >= _HARDLY_USED)
+    alone &= (length > LONGEST_ACRONYM) | (usage.lower >= np.maximum(_HARDLY_USED, usage.capital / 6))
+    # "A cold" and "the military" are nouns; "Automatic updates" and "site-specific" only look like them.
+    alone &= ~usage.adjective | (shifted((words.speech == DET) | (words.speech == ADJ), 1) & ~shifted(noun, -1))
     # A compound that the lexicon knows is surer than the part of speech of its last word: "machine learning".
     compound = noun[lasts] | (words.speech[firsts] == NOUN) | (words.speech[firsts] == ADJ)
     reads: Array = np.where(firsts == lasts, alone[firsts], compound) & (matches.name_lengths == lasts + 1 - firsts)
     reads &= (words.kinds[firsts] | words.kinds[lasts]) & FUNCTION == 0
     reads &= (words.speech[lasts] != NUM) | (words.kinds[lasts] & NUMBER > 0)  # "Forty-five" is no pistol.
     return reads
-
-
-def _name_fits(found: Candidates, words: Words, capitals: Capitals, english: Array, ontology: Ontology) -> Array:
-    """For senses whose name has a capital: whether the text writes it as that name would be written."""
-    lexicon, usage, matches, owners = ontology.lexicon, capitals.usage, found.matches, found.owners
-    first, last = matches.firsts[owners], matches.ends[owners] - 1
-    named, realms = ontology.named[found.concepts], realms_of(found.concepts, ontology)
-    famous = well_known(found.senses, lexicon)
-    noun = (words.speech[last] == NOUN) | (words.speech[last] == PROPN)
-    lower, capital, case = usage.lower[first], usage.capital[first], words.cases[first]
-    length, name_is_acronym = words.ends[first] - words.starts[first], lexicon.cases[found.senses] == CAPITALS
-
-    single = capitals.proper[first] | (capitals.unsure[first] & noun & (words.kinds[first] & FUNCTION == 0))
-    single &= (words.kinds[first] & (FUNCTION | APART) != FUNCTION) | (case == CAPITALS)
-    # People type "paris" and "dna", and those are no ordinary words.
-    typed = np.where(named, famous & (capital > _NO_ORDINARY_WORD * lower) & (length > 3), noun & (capital > 3 * lower))
-    single |= (case == LOWER) & typed
-    single &= (words.kinds[first] & (NUMBER | TITLE | PARTICLE) == 0) | (case == CAPITALS)
-    single &= (length > 1) & ((words.kinds[first] & (ROLE | COMPANY) == 0) | (name_is_acronym & (length > 2) & ~named))
-    # "Opec" is OPEC and "TOKYO" is Tokyo, but "Aids" may not be AIDS, nor "CPO" anything but an acronym.
-    single &= np.where(
-        name_is_acronym,
-        (case == CAPITALS) | ((length > 2) & (capital > 3 * lower)),
-        (case != CAPITALS) | words.headline[first] | (length > _LONGEST_ACRONYM) | famous,
-    )
-    single |= (case == UNCASED) & (words.kinds[first] & WORD > 0) & (length > 1)
-
-    shown = counts_between(capitals.proper, first, last + 1) > 0
-    uncased = np.bincount(words.documents, words.cases != LOWER, len(english)) == np.bincount(
-        words.documents, words.cases == UNCASED, len(english)
-    )
-    edges_are_words = (words.kinds[first] | words.kinds[last]) & FUNCTION == 0
-    hidden = (words.headline[last] | uncased[words.documents[first]]) & famous & (realms != WORK) & edges_are_words
-    # "Vietnam war" is a name, but "American woman" is no song, and "the Bank" no film.
-    written_out = (words.cases[last] != LOWER) | (((realms == OTHER) | (realms == PLACE)) & noun & famous)
-    written_out &= (case != LOWER) | (words.kinds[first] & PARTICLE > 0)
-    written_out &= capitals.proper[first] | (words.kinds[first] & FUNCTION == 0) | famous
-    several = np.where(named, shown & written_out | hidden, (shown | noun) & (edges_are_words | capitals.proper[last]))
-
-    fits: Array = np.where(first == last, single, several) & ~(found.plural & (named | (realms == WORK)))
-    longer = np.flatnonzero((matches.name_lengths[owners] <= last - first) & (words.kinds[last] & COMPANY > 0))
-    kinds, ancestors = ontology.ancestors.gather(found.concepts[longer])
-    is_business = np.bincount(kinds, np.isin(ancestors, ontology.find_all(_BUSINESSES)), len(longer)) > 0
-    fits[longer] = is_business & named[longer] & capitals.proper[first[longer]]
-    # Other languages have their own words, and German gives every noun a capital.
-    abroad = named & (realms != WORK) & (case != LOWER) & ((first < last) | (famous & (capital > 10 * lower)))
-    return fits & (english[words.documents[first]] | abroad)
 
 
 def _own_first(found: Candidates, fits: Array, words: Words, capitals: Capitals, lexicon: Lexicon) -> Array:

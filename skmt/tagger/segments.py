@@ -8,11 +8,11 @@ from ontology.store.tables import Array, run_starts
 
 def shifted(values: Array, by: int, fill: int = 0) -> Array:
     """For each item, the value `by` places before it, or after it if `by` is negative."""
-    moved = np.full_like(values, fill)
+    moved = np.empty(len(values), values.dtype)
     if by > 0:
-        moved[by:] = values[:-by]
+        moved[:by], moved[by:] = fill, values[:-by]
     else:
-        moved[:by] = values[-by:]
+        moved[:by], moved[by:] = values[-by:], fill
     return moved
 
 

@@ -121,10 +121,12 @@ class SenseModel:
         present[words.documents[content], columns[found]] = True
 
         counts = self._clue_counts[rows]
-        places, owners = spans(self._clue_starts[rows], counts), np.repeat(np.arange(len(rows)), counts)
-        cells = columns.take(tables["clues"].take(places)) + np.repeat(documents * present.shape[1], counts)
+        places = spans(self._clue_starts[rows], counts)
+        cells = columns.take(tables["clues"].take(places))
+        cells += np.repeat((documents * present.shape[1]).astype(np.int32), counts)
         hits = np.flatnonzero(present.ravel().take(cells))
-        weights = np.bincount(owners[hits], tables["clues.weights"][places[hits]], len(rows)) * tables["clues.step"]
+        owners = np.repeat(np.arange(len(rows), dtype=np.int32), counts).take(hits)
+        weights = np.bincount(owners, tables["clues.weights"][places[hits]], len(rows)) * tables["clues.step"]
         lengths = ((np.count_nonzero(present, axis=1) + 5) / tables["clue_words.usual_count"])[documents]
         evidence: Array = (weights - self._by_chance[rows] * lengths) * lengths**-_BREVITY
         return evidence

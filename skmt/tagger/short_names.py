@@ -79,7 +79,9 @@ def resolve_short_names(found: Candidates, words: Words, capitals: Capitals, ont
 
 
 def _rows(tokens: Array, fulls: Array | int, relation: int) -> Array:
-    return np.column_stack(np.broadcast_arrays(tokens, fulls, relation))
+    rows = np.empty((len(tokens), 3), np.int64)
+    rows[:, 0], rows[:, 1], rows[:, 2] = tokens, fulls, relation
+    return rows
 
 
 def _of_known_names(found: Candidates, words: Words, capitals: Capitals, ontology: Ontology) -> Array:

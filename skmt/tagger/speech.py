@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ontology.store.tables import Array, Tables
@@ -17,6 +16,7 @@ NOUN, PROPN, ADJ, VERB, AUX, ADV, DET, PRON, ADP, CCONJ, NUM, PART, PUNCT, X = r
 REACH = 2
 """How many words on each side are looked at."""
 
+_WINDOW = np.arange(-REACH, REACH + 1)
 _AT_ONCE = 512
 """Windows that fit in the processor's cache together."""
 _DIGITS = str.maketrans("123456789", "0" * 9)
@@ -57,14 +57,16 @@ class SpeechModel:
     def tag(self, embedded: NDArray[np.float32], looks: Array, sentences: Array, kinds: Array) -> NDArray[np.int8]:
         """Each token's part of speech, given its word's embedding, its case and hyphens, its sentence and its kind."""
         tables, places = self._tables, window_places(sentences)
-        padded = np.zeros((places.max(initial=REACH) + REACH + 1, self.width), np.float32)
-        padded[places] = embedded + tables["looks"].take(looks, axis=0)
-        windows = sliding_window_view(padded.ravel(), (2 * REACH + 1) * self.width)[:: self.width]
+        rows = np.zeros((len(looks) + 1, self.width), np.float32)  # The last is for the empty places.
+        np.add(embedded, tables["looks"].take(looks, axis=0), out=rows[:-1])
+        row_at = np.full(places.max(initial=0) + REACH + 1, len(looks))
+        row_at[places] = np.arange(len(looks))
         tags = np.where(kinds & NUMBER, np.int8(NUM), np.int8(PUNCT))
         words = np.flatnonzero(kinds & (WORD | POSSESSIVE))
         for start in range(0, len(words), _AT_ONCE):
             some = words[start : start + _AT_ONCE]
-            hidden = windows[places[some] - REACH] @ tables["hidden"]
+            windows = rows.take(row_at.take(places[some, None] + _WINDOW), axis=0)
+            hidden = windows.reshape(len(some), -1) @ tables["hidden"]
             hidden += tables["hidden_bias"]
             tags[some] = (np.maximum(hidden, 0, out=hidden) @ tables["output"]).argmax(axis=1)
         return tags

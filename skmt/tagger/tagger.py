@@ -34,10 +34,13 @@ from skmt.tagger.vocabulary import Vocabulary
 from skmt.tagger.weighting import weigh
 from skmt.tagger.words import BODY, Words, read_words
 
-_BATCH = 200_000
+_BATCH = 300_000
 """Characters. Smaller batches spend their time calling NumPy, and larger ones fall out of the processor's cache."""
 _LEAST_SIZE = 300
-_FEW = _ABBREVIATION = 3
+"""What even an empty text counts for, since some tables have a row for each."""
+_FEW = 3
+_ABBREVIATION = 3
+"""Words up to this length, such as "cts" and "mln", belong to no language."""
 _DEFAULTS = Options()
 
 

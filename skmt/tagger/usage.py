@@ -41,9 +41,11 @@ class Usage:
     """In how many of about 100,000 articles the word stands inside a sentence in lower case, and with a capital."""
     given: Array
     """Whether it is mostly a given name when it starts a longer name."""
+    adjective: Array
+    """Whether it is an adjective far more often than a noun."""
     cue_rows: Array
 
-    def cues(self, tokens: Array, side: int, realms: Array) -> Array:
+    def cues(self, tokens: Array, side: int, realms: Array | int) -> Array:
         """The log of how much likelier each realm is for a name with this token before it (0) or after it (1)."""
         ratios: Array = load_model("word-usage")["cues"][self.cue_rows[tokens], side, realms].astype(np.float32)
         return ratios
@@ -64,4 +66,4 @@ def usage_of(words: Words) -> Usage:
     tables = load_model("word-usage")
     rows = _index().find(words.vocabulary.hashes.values[words.numbers])
     lower, capital = tables["counts"].take(rows, axis=0).T.astype(np.float32, order="C")
-    return Usage(lower, capital, tables["given"][rows], tables["cue_rows"][rows])
+    return Usage(lower, capital, tables["given"][rows], tables["adjective"][rows], tables["cue_rows"][rows])

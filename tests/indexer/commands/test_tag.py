@@ -37,7 +37,7 @@ def test_a_file_that_cannot_be_read_gets_one_line(tmp_path):
 
 def test_bad_lines_keep_their_places_and_fail_the_run():
     lines = [
-        '{"id": "a", "text": "Tokyo", "title": null}',
+        '{"id": "a", "text": "Tokyo", "title": null},',
         "not json",
         '{"id": "c"}',
         '{"id": "d", "text": "bank", "spans": [{"start": 2, "end": 9}]}',

@@ -15,6 +15,7 @@ ENGLISH = "The train to Hamburg did not run today, because a tree had fallen on 
         ("en", ENGLISH),
         ("en", ENGLISH.upper()),
         ("en", "Flights from Los Angeles and Las Vegas to La Paz"),
+        ("en", "From: a@do.com\nTo: e@no.com\nMessage-ID: <o.da@um.com>\nSee you at the meeting"),
         ("de", GERMAN),
         ("fr", "Le train pour Lyon n'est pas parti, car un arbre était tombé sur les voies."),
         ("es", "El tren a Sevilla no salió hoy porque un árbol había caído sobre las vías."),

@@ -20,6 +20,7 @@ from tests.skmt.tagger.conftest import links_of
         ("wn:racer.n.01", "Michael Schumacher won in Monaco.", ["Michael Schumacher"]),
         ("wn:capital.n.03", "Talks in Paris ended.\nTOKYO, March 3 - Shares fell.", ["Paris", "TOKYO"]),
         ("wn:capital.n.03", "we flew from paris to london", ["paris", "london"]),
+        ("wn:location.n.01", "we drink java and eat turkey in paris", ["paris"]),
         ("wn:country.n.02", "U.S.-JAPAN TALKS FAIL", ["U.S.", "JAPAN"]),
         ("wn:company.n.01", "Siemens makes trains, and Microsoft Corp does not.", ["Siemens", "Microsoft Corp"]),
         ("wn:river.n.01", "The Amazon flows through the rainforest of Brazil.", ["Amazon"]),

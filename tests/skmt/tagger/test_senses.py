@@ -17,7 +17,7 @@ from training.senseval import senseval_documents
         ("We fished from the muddy bank of the river.", "bank", "wn:bank.n.01"),
         ("The plant will close, and its workers will lose their jobs.", "plant", "wn:plant.n.01"),
         ("The plant has green leaves and yellow flowers.", "plant", "wn:plant.n.02"),
-        ("Click the icon with the mouse or use the keyboard.", "mouse", "wn:mouse.n.04"),
+        ("I moved the mouse and clicked a button on the computer screen.", "mouse", "wn:mouse.n.04"),
         ("The cat caught a mouse in the barn.", "mouse", "wn:mouse.n.01"),
         ("Rebels advanced on the capital, and the government fled the city.", "capital", "wn:capital.n.03"),
         ("She sold her automobile.", "automobile", "wn:car.n.01"),
@@ -53,10 +53,17 @@ def test_money_is_no_seat_of_government(found_by, text):
         ('He left. "In May," she said.', "In"),
         ("Forty-five minutes passed.", "Forty-five"),
         ("Japanese exports fell.", "Japanese"),
+        ("Many French farmers agreed.", "French"),
+        ("Automatic updates are on.", "Automatic"),
+        ("Union Carbide Corp <UK> made an offer.", "UK"),
     ],
 )
 def test_other_parts_of_speech_get_no_sense(meanings, text, word):
     assert word not in meanings(text)
+
+
+def test_doubt_between_a_plant_and_its_fruit_is_forgiven(meanings):
+    assert meanings("Farmers sold wheat.")["wheat"].startswith("wn:wheat.")
 
 
 def test_a_phrase_does_not_cross_a_sentence_or_a_cell(meanings):

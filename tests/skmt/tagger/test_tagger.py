@@ -12,8 +12,8 @@ from skmt.tagger import sections, vocabulary
 from skmt.tagger.annotation import Span, Text
 from skmt.tagger.tagger import Tagger
 
-PIECES = """The the a of in and Mr. J. Inc. Corp Co U.S. US WHO ( ) , . " 's - & bank banks Bank BANK river loan Paris Club
-    Barack Obama John Smith President Apple apple ice cream New York said 12 東京 der und ist 😀""".split()
+PIECES = """The the a of in and Mr. J. Inc. Corp Co U.S. US WHO ( ) , . " 's - & bank banks Bank BANK river loan
+    Paris Club Barack Obama John Smith President Apple apple ice cream New York said 12 東京 der und ist 😀""".split()
 texts = st.builds(
     "".join,
     st.lists(st.builds(str.__add__, st.sampled_from(PIECES), st.sampled_from([" ", " ", " ", "", "\n", "\n\n"]))),
