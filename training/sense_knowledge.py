@@ -9,13 +9,14 @@ from scipy import sparse
 
 from ontology.store.lexicon import Lexicon
 from ontology.store.tables import Array, run_starts
+from ontology.text.plurals import regular_singulars
 from ontology.text.vectors import unit_rows, word_vectors
 from ontology.wordnet.database import open_archive
 from skmt.tagger.contexts import PARTS, WIDTH, contexts_of, surroundings
 from skmt.tagger.phrases import all_matches, longest_first
 from skmt.tagger.segments import softmax
 from skmt.tagger.speech import NOUN
-from skmt.tagger.spelling import LOWER, regular_singulars
+from skmt.tagger.spelling import LOWER
 from skmt.tagger.words import Words
 from training.softmax import matrix
 

@@ -1,4 +1,4 @@
-"""What a token's spelling alone tells: its letter case, its kind, and the singulars it may have."""
+"""What a token's spelling alone tells: its letter case and its kind."""
 
 from ontology.text.tokens import TITLES
 
@@ -68,8 +68,6 @@ for _kind, _marks in ((STOP, ".!?…。！？؟।"), (CLOSER, "\"'”’»)]"),
     for _mark in _marks:
         _MARKS[_mark] = _MARKS.get(_mark, 0) | _kind
 
-_PLURAL_ENDINGS = (("s", ""), ("ies", "y"), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("hes", "h"), ("oes", "o"))
-
 
 def case_of(token: str) -> int:
     if token.islower():
@@ -93,12 +91,3 @@ def kind_of(token: str, key: str) -> int:
     if token[-1] != ".":
         return kind
     return kind | ABBREVIATION | TITLE if len(key) == 1 or key in TITLES else kind | ABBREVIATION
-
-
-def regular_singulars(key: str) -> list[str]:
-    """What the word might be the plural of, the likeliest first."""
-    if key.endswith("men"):
-        return [key[:-2] + "an"]
-    if len(key) < 3 or key[-1] != "s" or key[-2] == "s":
-        return []
-    return [key[: -len(plural)] + singular for plural, singular in _PLURAL_ENDINGS if key.endswith(plural)]

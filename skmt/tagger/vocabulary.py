@@ -9,10 +9,11 @@ from numpy.typing import DTypeLike
 from ontology.store.hashing import word_hashes
 from ontology.store.lexicon import Lexicon
 from ontology.store.tables import Array, spans
+from ontology.text.plurals import regular_singulars
 from ontology.text.tokens import TOKEN, token_key
 from ontology.text.vectors import DIMENSIONS, word_vectors
 from skmt.tagger.speech import SpeechModel
-from skmt.tagger.spelling import WORD, case_of, kind_of, regular_singulars
+from skmt.tagger.spelling import WORD, case_of, kind_of
 from skmt.tagger.traits import STATISTICS, roles_of, statistics_of
 
 _MOST_WORDS = 120_000

@@ -1,7 +1,10 @@
 """Common nouns: phrases, plurals and the choice of sense."""
 
+import re
+
 import pytest
 
+from benchmarks.harness import corpus_texts
 from benchmarks.word_senses import answers
 from ontology.store.loading import open_ontology
 from skmt.tagger.annotation import Span, Text
@@ -104,3 +107,12 @@ def test_the_model_fits_the_ontology_and_beats_the_first_sense(data, tagger):
         for each in (tagger, first_sense)
     )
     assert learned > first + 50
+
+
+def test_capitals_in_real_news(data, found_by):
+    stories = corpus_texts("reuters")[::8]
+    naming = [text for text in stories if re.search(r"\bin (Paris|Tokyo)\b", text)]
+    raising = [text for text in stories if re.search(r"\b(raise|equity|working|share) capital\b", text)]
+    assert len(naming) > 5 and len(raising) > 5
+    assert all({"Paris", "Tokyo"} & set(found_by("wn:capital.n.03", text)) for text in naming)
+    assert not any("capital" in found_by("wn:capital.n.03", text) for text in raising)
