@@ -49,7 +49,10 @@ def stands_alone(found: Candidates, words: Words, capitals: Capitals, ontology: 
 
     # In "Japanese exports" there is neither a person nor a language. "The Amazon basin" has a better known name.
     after, inside = words.beside(first, end)[1]
-    modifies = (words.speech[first] == ADJ) | (inside & np.isin(words.speech[after], (NOUN, PROPN, ADJ)))
+    following = words.speech[after]
+    modifies = (words.speech[first] == ADJ) | (
+        inside & ((following == NOUN) | (following == PROPN) | (following == ADJ))
+    )
     nationality = ~common & ~named & (realms == PERSON) & ~found.plural[rows] & (kinds[end - 1] & ROLE == 0)
     adjective = np.zeros(len(matches), bool)
     adjective[owners[nationality & modifies]] = True

@@ -40,7 +40,8 @@ class NameForms:
         fits &= ~(found.plural & (self._named | (self._realms == WORK)))
         extended = found.matches.name_lengths[found.owners] <= last - first
         with_legal_form = np.flatnonzero(extended & (self._words.kinds[last] & COMPANY > 0))
-        fits[with_legal_form] = self._as_business(with_legal_form)
+        if len(with_legal_form):
+            fits[with_legal_form] = self._as_business(with_legal_form)
         fits &= english[self._words.documents[first]] | self._in_any_language()
         return fits
 

@@ -142,7 +142,7 @@ def _odds_of_ordinary(
     firsts, (before, inside) = matches.firsts, words.beside(matches.firsts, matches.ends)[0]
     single, lower = matches.name_lengths == 1, words.cases[firsts] == LOWER
     # "The Ministry", "the German Government" and "President Obama" have capitals without being names.
-    dignified = inside & np.isin(words.speech[before], (DET, ADJ)) | (kinds[firsts] & ROLE > 0)
+    dignified = inside & ((words.speech[before] == DET) | (words.speech[before] == ADJ)) | (kinds[firsts] & ROLE > 0)
     free = capitals.unsure[firsts] | (dignified & has_noun)
     odds = np.where(single, np.where(free, 0, _STRAY_CAPITAL) - capitals.odds[firsts], 0)
     odds = np.where(lower, _LOWER_CASE_RIVAL, odds)
