@@ -68,6 +68,6 @@ def _purge(collection: Collection, writer: Writer) -> None:
         database.run("UPDATE jobs SET arguments = '[]' WHERE finished IS NOT NULL")
     for left_by_a_crash in collection.home.glob(f"{SCRATCH_PREFIX}*"):
         shutil.rmtree(left_by_a_crash, ignore_errors=True)
-    database.run("VACUUM")
+    database.vacuum()
     if database.value("PRAGMA wal_checkpoint(TRUNCATE)"):
         raise SkmtError("A long export is still reading the old catalog. Run `skmt purge` again when it has ended.")

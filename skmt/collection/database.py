@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from filelock import FileLock
 
 from ontology.errors import SkmtError
 from ontology.files import replacing
@@ -42,6 +41,8 @@ class Database:
         check_format(self.connection, path)
 
     def _create(self) -> None:
+        from filelock import FileLock
+
         with FileLock(self.path.with_suffix(".lock")):
             if self.path.exists():
                 return
@@ -61,6 +62,8 @@ class Database:
             connection.executescript(
                 "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = OFF;"
                 "PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 67108864;"
+                # Each insert journals the pages that it touches, which in a file is ten times the catalog's size.
+                "PRAGMA temp_store = MEMORY;"
             )
             self._local.connection = connection
         return connection
@@ -89,6 +92,14 @@ class Database:
         connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         with connection:
             yield
+
+    def vacuum(self) -> None:
+        """Rewrite the file without what was deleted, by way of a copy that may be too large for memory."""
+        self.run("PRAGMA temp_store = FILE")
+        try:
+            self.run("VACUUM")
+        finally:
+            self.run("PRAGMA temp_store = MEMORY")
 
     def close(self) -> None:
         """Close the calling thread's connection. The next use opens another."""

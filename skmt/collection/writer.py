@@ -7,8 +7,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from filelock import FileLock, Timeout
-
 from skmt.collection.projection import Projection, ProjectionUnavailableError
 
 if TYPE_CHECKING:
@@ -105,6 +103,8 @@ class Writer:
 @contextmanager
 def writing(collection: "Collection") -> Iterator[Writer | None]:
     """The collection's writer, or None while another process or thread is it. The system frees a dead one's lock."""
+    from filelock import FileLock, Timeout
+
     lock = FileLock(collection.home / "writer.lock")
     with suppress(Timeout):
         lock.acquire(blocking=False)
