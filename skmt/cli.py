@@ -12,6 +12,7 @@ import click
 from ontology.errors import SkmtError
 from skmt import __version__
 from skmt.commands.terminal import printable
+from skmt.process import collect_garbage_seldom
 from skmt.settings import default_home
 
 
@@ -58,4 +59,5 @@ def cli(context: click.Context, home: Path | None) -> None:
 def main() -> None:
     # Work is spread over processes; a pool of BLAS threads in each would only slow start-up and fight for cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collect_garbage_seldom()
     sys.exit(cli())

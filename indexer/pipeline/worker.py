@@ -13,10 +13,10 @@ from typing import IO
 
 from indexer.pipeline import watchdog
 from indexer.pipeline.executor import Finished, Lost, Task
+from skmt.process import WORKER_ENVIRONMENT, collect_garbage_seldom
 from skmt.settings import LimitSettings
 
 _PIPE_BYTES = 1 << 20
-_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_THREAD_LIMIT": "1", "TOKENIZERS_PARALLELISM": "false"}
 
 
 class Worker:
@@ -28,7 +28,7 @@ class Worker:
             [sys.executable, "-P", "-m", "indexer.pipeline.worker", str(limits.document_megabytes)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | _ONE_THREAD,
+            env=os.environ | WORKER_ENVIRONMENT,
             pipesize=_PIPE_BYTES,
             # Ctrl-C then reaches only the writer, and one signal ends the worker with any program that it started.
             start_new_session=True,
@@ -106,6 +106,7 @@ def _serve(megabytes: int) -> None:
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    collect_garbage_seldom()
     tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(source, tasks), daemon=True).start()
     while True:
