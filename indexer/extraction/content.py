@@ -25,7 +25,7 @@ class Limits:
     text_characters: int = 50_000_000
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # With slots, sending it to a worker takes several times as long.
 class Raw:
     """A file on disk, or bytes fetched or unpacked from somewhere."""
 

@@ -8,7 +8,7 @@ from typing import cast
 
 from indexer.pipeline import upkeep
 from indexer.pipeline.activity import Activity
-from indexer.pipeline.executor import Executor, Finished, Lost, Task
+from indexer.pipeline.executor import TASKS_A_WORKER, Executor, Finished, Lost, Task
 from indexer.pipeline.pool import LocalPool
 from indexer.pipeline.scan import Scan
 from indexer.pipeline.summary import summary
@@ -114,10 +114,10 @@ class Dispatcher:
             self._finish(job, progress, "")
 
     def _feed_workers(self) -> None:
-        """Keep one task waiting for each worker, taking them from the jobs in turn."""
+        """Keep tasks waiting for each worker, enough to outlast a commit, taking them from the jobs in turn."""
         workers = self._executor.workers
         hungry = list(self._activities)
-        while hungry and len(self._owners) < 2 * workers:
+        while hungry and len(self._owners) < TASKS_A_WORKER * workers:
             activity = hungry.pop(0)
             if task := activity.next_task(workers, alone=len(self._activities) == 1):
                 self._owners[task] = activity
@@ -128,7 +128,7 @@ class Dispatcher:
 
     def _collect(self, seconds: float) -> bool:
         stored = False
-        for _ in range(4 * self._executor.workers):
+        for _ in range(2 * TASKS_A_WORKER * self._executor.workers):
             if (outcome := self._executor.next_outcome(seconds)) is None:
                 break
             ended = isinstance(outcome.value, Finished | Lost)

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+TASKS_A_WORKER = 3
+"""How many are submitted and not finished, at most. Most send one part, and then `Finished`."""
+
 
 class Task(Protocol):
     def run(self) -> Iterator[Any]:

@@ -5,7 +5,7 @@ import queue
 import threading
 from contextlib import suppress
 
-from indexer.pipeline.executor import Finished, Lost, Outcome, Task
+from indexer.pipeline.executor import TASKS_A_WORKER, Finished, Lost, Outcome, Task
 from indexer.pipeline.worker import Worker
 from skmt.settings import LimitSettings
 
@@ -24,7 +24,7 @@ class LocalPool:
         self.workers = workers or core_count()
         self._limits = limits
         self._tasks: queue.SimpleQueue[Task | None] = queue.SimpleQueue()
-        self._outcomes: queue.Queue[Outcome] = queue.Queue(4 * self.workers)
+        self._outcomes: queue.Queue[Outcome] = queue.Queue(2 * TASKS_A_WORKER * self.workers)
         self._running: set[Worker] = set()
         self._attendants = 0
         self._open_tasks = 0

@@ -16,7 +16,7 @@ class SourceOfflineError(SkmtError):
     """The whole source cannot be reached. Its documents are kept."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # With slots, sending it to a worker takes several times as long.
 class Found:
     """A new or changed file or page."""
 

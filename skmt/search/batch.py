@@ -74,8 +74,9 @@ class Column:
             return self
         pairs, codes = renumbered(self.codes.values * np.int64(LEVELS + 1) + self.levels)
         places, levels = np.divmod(pairs, LEVELS + 1)
-        terms = list(map(graded, map(self.terms.__getitem__, places.tolist()), levels.tolist()))
-        return Column(terms, Ragged(self.codes.offsets, codes))
+        endings = np.array([graded("", level) for level in range(LEVELS + 1)], object)
+        terms = np.array(self.terms, object).take(places) + endings.take(levels)
+        return Column(terms.tolist(), Ragged(self.codes.offsets, codes))
 
     def rows(self) -> Iterator[list[str]]:
         """Each document's terms."""

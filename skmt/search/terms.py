@@ -68,6 +68,8 @@ _KINDS = _Memo(_kind)
 
 
 def _piece_forms(piece: str) -> str:
+    if piece.isascii() and piece.isalnum():
+        return piece[:_LONGEST_WORD]
     names = {match.span()[0]: match for match in _LANGUAGE_NAME.finditer(piece)}
     forms = []
     for match in _WORD_OF_KINDS.finditer(piece.translate(_KINDS)):
