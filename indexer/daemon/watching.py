@@ -16,6 +16,7 @@ from skmt.collection.sources import StoredSource
 _log = logging.getLogger(__name__)
 _MOST_PLACES = 500
 """With more changes than this at once, the whole source is scanned."""
+_SHORTEST_PAUSE_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 300
 _MOST_WATCHERS = 64
 """Linux gives each user 128, for all programs together."""
@@ -34,21 +35,21 @@ class _Watcher(threading.Thread):
         self.source = source
         self.stopping = threading.Event()
         self._root = root
+        self._pause = _SHORTEST_PAUSE_SECONDS
         self._jobs = collection.catalog.jobs
         self._exclusions = exclusions_for(collection, source)
 
     def run(self) -> None:
-        pause, complaint = 1, ""
+        complaint = ""
         while not self.stopping.is_set():
             try:
                 if os.path.exists(self._root):
                     self._watch()
-                pause = 1
             except Exception as error:  # The system's limit on watches, a name that is not UTF-8, a full disk...
                 if str(error) != complaint:
-                    _log.warning("%s cannot be watched for now (%s); scans go on.", self.source.location, error)
-                pause, complaint = min(2 * pause, _LONGEST_PAUSE_SECONDS), str(error)
-            self.stopping.wait(pause)
+                    _log.warning("Watching %s failed (%s); it is tried again.", self.source.location, error)
+                self._pause, complaint = min(2 * self._pause, _LONGEST_PAUSE_SECONDS), str(error)
+            self.stopping.wait(self._pause)
 
     def _watch(self) -> None:
         """Watch until told to stop, or until the root is replaced: by a disk that is mounted there, for one."""
@@ -67,6 +68,7 @@ class _Watcher(threading.Thread):
             ignore_permission_denied=True,
         )
         for number, batch in enumerate(batches):
+            self._pause = _SHORTEST_PAUSE_SECONDS
             paths = {path for _, path in batch if self._matters(path)}
             if not os.path.exists(watched) or not os.path.samestat(identity, os.stat(watched)):
                 self._jobs.queue_scan(self.source.id)

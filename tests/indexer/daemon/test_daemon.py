@@ -1,3 +1,4 @@
+import os
 import shutil
 import signal
 import subprocess
@@ -23,6 +24,12 @@ def test_changes_are_noticed_and_every_command_works_meanwhile(tmp_path, home):
         eventually(lambda: ["renamed" in hit.uri for hit in collection.search("copper too").hits] == [True])
         shutil.rmtree(folder / "renamed")
         eventually(lambda: names(collection) == ["a.txt", "keep.txt"])
+
+        # The watcher stumbles over a name that is not UTF-8, and has to start again.
+        odd = write(folder, {os.fsdecode(b"caf\xe9.txt"): "Soup."}) / os.fsdecode(b"caf\xe9.txt")
+        eventually(lambda: names(collection, "soup"))
+        odd.unlink()
+        eventually(lambda: not names(collection, "soup"))
 
         collection.catalog.corrections.add(collection.search("copper").hits[0].id, "add", "wn:dog.n.01")
         assert collection.settle(60)
