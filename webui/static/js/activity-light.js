@@ -12,6 +12,8 @@ class ActivityLight extends HTMLElement {
 
   connectedCallback() {
     for (const name of ["acted", "visibilitychange"]) document.addEventListener(name, () => this.#after(300));
+    // A short job can come and go between two polls, and leave the page showing it as under way.
+    document.addEventListener("acted", () => (this.#seen = undefined));
     this.#after(0);
   }
 
