@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 _RETRY_SECONDS = 10
 _SHARE_OF_TIME_FOR_PUBLISHING = 0.1
+_GATHERING_SECONDS = 0.6
+"""Much of a projection's work is done once for each distinct word of a batch, so larger batches cost less."""
 
 
 @dataclass(slots=True)
@@ -22,6 +24,7 @@ class _Paced:
     projection: Projection
     least_pause: float
     due: float
+    gathering_until: float = 0.0
     unavailable_until: float = 0.0
     problem: str = ""
 
@@ -40,10 +43,11 @@ class Writer:
     def advance(self) -> None:
         """Keep up during a long run, publishing now and then so that the collection is searchable meanwhile."""
         for paced in self._paced:
-            if time.monotonic() < paced.due:
-                self._try(paced, paced.projection.advance)
-            else:
+            if (now := time.monotonic()) >= paced.due:
                 self._publish(paced)
+            elif now >= paced.gathering_until:
+                paced.gathering_until = now + _GATHERING_SECONDS
+                self._try(paced, paced.projection.advance)
 
     def publish_if_due(self) -> None:
         for paced in self._paced:

@@ -1,6 +1,6 @@
 """What the index holds about a document, derived from the catalog."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -147,7 +147,7 @@ def _concept_columns(bodies: list[Body], ontology: Ontology) -> dict[str, Column
         keys = keys[run_starts(keys >> 8)]
         distinct, terms = renumbered(keys >> 8 & 0xFFFFFFFF)
         return Column(
-            [_id(ontology, number) for number in distinct.tolist()],
+            list(map(_remembered_ids(ontology), distinct.tolist())),
             Ragged(offsets_of(keys >> 40, len(bodies)), terms),
             (255 - (keys & 255)).astype(np.uint8) if graded else None,
         )
@@ -161,4 +161,6 @@ def _concept_columns(bodies: list[Body], ontology: Ontology) -> dict[str, Column
     }
 
 
-_id = lru_cache(100_000)(Ontology.id)
+@lru_cache(1)
+def _remembered_ids(ontology: Ontology) -> Callable[[int], str]:
+    return lru_cache(100_000)(ontology.id)

@@ -13,8 +13,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import count
-from typing import Any
+from itertools import chain, count
+from typing import Any, TypeVar
 
 import numpy as np
 import Stemmer  # type: ignore[import-not-found]
@@ -41,15 +41,16 @@ _ASCII_GAPS = bytes(
     ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() else byte if byte > 127 or byte in b"+#" else 32
     for byte in range(256)
 )
+_Value = TypeVar("_Value")
 
 
-class _Memo(dict[Any, str]):
+class _Memo(dict[Any, _Value]):
     """A bounded cache that `map` can read without running Python code."""
 
-    def __init__(self, compute: Callable[[Any], str]) -> None:
+    def __init__(self, compute: Callable[[Any], _Value]) -> None:
         self._compute = compute
 
-    def __missing__(self, key: Any) -> str:
+    def __missing__(self, key: Any) -> _Value:
         if len(self) > _MOST_REMEMBERED:
             self.clear()
         value = self[key] = self._compute(key)
@@ -67,16 +68,16 @@ def _kind(code: int) -> str:
 _KINDS = _Memo(_kind)
 
 
-def _piece_forms(piece: str) -> str:
+def _piece_forms(piece: str) -> tuple[str, ...]:
     if piece.isascii() and piece.isalnum():
-        return piece[:_LONGEST_WORD]
+        return (piece[:_LONGEST_WORD],)
     names = {match.span()[0]: match for match in _LANGUAGE_NAME.finditer(piece)}
     forms = []
     for match in _WORD_OF_KINDS.finditer(piece.translate(_KINDS)):
         start, end = match.span()
         form = names[start][0] if start in names else "".join(fold(piece[start:end]).split())
         forms.append(form[:_LONGEST_WORD] or GAP)
-    return " ".join(forms)
+    return tuple(forms)
 
 
 _PIECES = _Memo(_piece_forms)
@@ -87,7 +88,7 @@ def forms_of(text: str) -> list[str]:
     pieces = text.encode(errors="replace").translate(_ASCII_GAPS).decode().split()
     if text.isascii() and "+" not in text and "#" not in text and max(map(len, pieces), default=0) <= _LONGEST_WORD:
         return pieces
-    return " ".join(map(_PIECES.__getitem__, pieces)).split()
+    return list(chain.from_iterable(map(_PIECES.__getitem__, pieces)))
 
 
 def word_spans(text: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
