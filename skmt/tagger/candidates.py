@@ -103,3 +103,7 @@ class Mentions:
     documents: Array
     concepts: Array
     scores: Array
+
+    def keep(self, wanted: Array) -> Self:
+        kept = np.flatnonzero(wanted)
+        return type(self)(self.matches[kept], self.documents[kept], self.concepts[kept], self.scores[kept])

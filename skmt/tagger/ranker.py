@@ -23,7 +23,9 @@ SURE = 0.5
 
 _LEAST_SENSE, _LEAST_KIND, _LEAST_NAME = 0.25, 0.65, 0.4
 """The least probability of a sense, of all the senses of its kind, and of a name's meaning."""
-_FOOD, _PLANT = 13, 20
+_LEAST_ANIMAL = 0.75
+"""Animals lend their names to people and devices more than other kinds do: "giant", "mule", "bug"."""
+_ANIMAL, _FOOD, _PLANT = 5, 13, 20
 _STRAY_CAPITAL = np.log(0.03)
 """How often an ordinary word has a capital inside a sentence although it names nothing."""
 # Set by reading the tagger's output on news and web pages.
@@ -105,7 +107,10 @@ def trusted(found: Candidates, probabilities: Array, best: Array, ontology: Onto
     categories[categories == _PLANT] = _FOOD  # Wheat is both.
     alike = np.bincount(found.owners, probabilities * (categories == categories[best][found.owners]))
     named = ontology.named[found.concepts[best]]
-    marks: Array = np.where(named, probabilities[best] >= _LEAST_NAME, alike >= _LEAST_KIND)
+    # A fish is a fish on the plate too.
+    edible = np.bincount(found.owners, probabilities * (categories == _FOOD))
+    doubtful_animal = (categories[best] == _ANIMAL) & (alike + edible < _LEAST_ANIMAL)
+    marks: Array = np.where(named, probabilities[best] >= _LEAST_NAME, (alike >= _LEAST_KIND) & ~doubtful_animal)
     return marks & (probabilities[best] >= _LEAST_SENSE)
 
 

@@ -18,6 +18,7 @@ from skmt.tagger.capitals import Capitals, capitals_of
 from skmt.tagger.chains import chain_scores
 from skmt.tagger.contexts import Contexts, contexts_of
 from skmt.tagger.explanation import Choice, Word, choices_of, sentences_of
+from skmt.tagger.literal_uses import literal
 from skmt.tagger.models import load_model
 from skmt.tagger.options import Options
 from skmt.tagger.phrases import given_matches
@@ -118,6 +119,8 @@ class Tagger:
         matches = candidates.matches[candidates.owners[best]]
         documents = words.documents[matches.firsts]
         mentions = Mentions(matches, documents, candidates.concepts[best], scores.probabilities[best])
+        if learned and not given:
+            mentions = mentions.keep(literal(mentions, words, capitals, self.ontology))
         return Analysis(words, languages, capitals, contexts, candidates, scores, mentions)
 
     def _read(self, texts: Sequence[Text]) -> Words:

@@ -1,0 +1,32 @@
+"""Words for concrete things that name something else or are figures of speech, beside their plain uses."""
+
+import pytest
+
+PROSE = "\n\n" + "It was late in the week, and we had not yet heard what they would do about it. " * 4
+
+
+@pytest.mark.parametrize(
+    ("concept", "text", "phrases"),
+    [
+        ("vehicle.n.01", "She won a prize at the Zorbo Wagon last year.", []),
+        ("vehicle.n.01", "She parked the automobile.", ["automobile"]),
+        ("vehicle.n.01", "We sell the Zorbo Truck, a truck for farms.", ["Truck", "truck"]),
+        ("structure.n.01", "They met at the Smithers Hotel.", ["Hotel"]),
+        ("animal.n.01", "Deluxe Travel Elephant Shoes" + PROSE, []),
+        ("animal.n.01", "Why Elephants Never Forget", ["Elephants"]),
+        ("animal.n.01", "They asked 2,000 adults about the giants of the trade.", []),
+        ("artifact.n.01", "They opposed the spending cap.", []),
+        ("artifact.n.01", "Deluxe Travel Umbrella, Black" + PROSE, ["Umbrella"]),
+        ("animal.n.01", "The farmer fed his horses and sheep.", ["horses", "sheep"]),
+        ("body_of_water.n.01", "He looked at a sea of faces.", []),
+        ("body_of_water.n.01", "They swam in the sea.", ["sea"]),
+        ("body_of_water.n.01", "Shares in Danube rose." + PROSE, []),
+        ("body_of_water.n.01", "Barges use the Rhine and Danube." + PROSE, ["Rhine", "Danube"]),
+        ("body_of_water.n.01", "They fished in the Smithers River.", ["River"]),
+        ("athlete.n.01", "The athlete beat the runner-up.", ["athlete"]),
+        ("metallic_element.n.01", "The bronze medallist sells copper.", ["copper"]),
+        ("drug.n.01", "There is no cure for debt, so take an aspirin.", ["aspirin"]),
+    ],
+)
+def test_what_is_found(found_by, concept, text, phrases):
+    assert found_by(f"wn:{concept}", text) == phrases
