@@ -110,7 +110,7 @@ class Ontology:
         return list(dict.fromkeys(address for key in keys for address in addresses(key)))
 
     def concept(self, concept: SupportsIndex) -> Concept:
-        parents = self.parents[concept]
+        parents = self.parents[concept].tolist()
         return Concept(self.id(concept), self.label(concept), self.label(parents[0]) if len(parents) else None)
 
     def parent_sources(self, concept: SupportsIndex) -> list[str]:

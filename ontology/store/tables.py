@@ -13,8 +13,8 @@ Tables = Mapping[str, Array]
 
 def spans(starts: Array, lengths: Array) -> NDArray[np.int64]:
     """The positions of several ranges, one range after another."""
-    ends = np.cumsum(lengths, dtype=np.int64)
-    return np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
+    ends = lengths.cumsum(dtype=np.int64)
+    return (starts - (ends - lengths)).repeat(lengths) + np.arange(ends[-1] if len(ends) else 0)
 
 
 def offsets_of(owners: Array, size: int) -> NDArray[np.int64]:
@@ -24,8 +24,8 @@ def offsets_of(owners: Array, size: int) -> NDArray[np.int64]:
 
 def run_starts(ordered: Array) -> NDArray[np.bool_]:
     """Mark the first of each run of equal values."""
-    starts = np.ones(len(ordered), bool)
-    starts[1:] = ordered[1:] != ordered[:-1]
+    starts = np.empty(len(ordered), bool)
+    starts[:1], starts[1:] = True, ordered[1:] != ordered[:-1]
     return starts
 
 
@@ -74,7 +74,7 @@ class Ragged:
         numbers = np.asarray(rows, np.int64)
         starts = self.offsets[numbers]
         lengths = self.offsets[numbers + 1] - starts
-        return np.repeat(np.arange(len(numbers)), lengths), spans(starts, lengths)
+        return np.arange(len(numbers)).repeat(lengths), spans(starts, lengths)
 
     def gather(self, rows: ArrayLike) -> tuple[Array, Array]:
         """For all the values of these rows: which of `rows` each belongs to, and the value."""
@@ -121,13 +121,13 @@ class HashIndex:
     def find(self, hashes: ArrayLike) -> NDArray[np.int32]:
         """The place of each hash, or -1."""
         wanted = np.atleast_1d(np.asarray(hashes, np.uint64))
-        places = self._directory[(wanted >> self._shift).view(np.int64)]
-        found = self._hashes[places]
-        behind = np.flatnonzero(found < wanted)
+        places = self._directory.take((wanted >> self._shift).view(np.int64))
+        found = self._hashes.take(places)
+        behind = (found < wanted).nonzero()[0]
         while len(behind):
-            places[behind] += 1
-            found[behind] = self._hashes[places[behind]]
-            behind = behind[found[behind] < wanted[behind]]
+            places[behind] = further = places[behind] + 1
+            found[behind] = reached = self._hashes.take(further)
+            behind = behind[reached < wanted[behind]]
         return np.where((found == wanted) & (places < len(self._hashes) - 1), places, np.int32(-1))
 
     def find_one(self, wanted: int) -> int | None:

@@ -10,6 +10,7 @@ from ontology.store.ontology import Ontology
 from ontology.store.tables import Array
 from skmt.tagger.candidates import Mentions
 from skmt.tagger.capitals import Capitals
+from skmt.tagger.segments import one_of
 from skmt.tagger.sentences import HYPHEN
 from skmt.tagger.speech import ADJ, NOUN, PROPN
 from skmt.tagger.spelling import CAPITALISED, FUNCTION, LOWER, NUMBER, ROLE, WORD
@@ -64,9 +65,9 @@ def literal(mentions: Mentions, words: Words, capitals: Capitals, ontology: Onto
     wrong |= ~named & has_after & (words.gaps[after] == HYPHEN) & _ends_in_function_word(after, words)
 
     # A river or sea goes with "the", or describes a noun. Bare, "Hudson" is a person or a firm.
-    introduced = (previous == _THE) | np.isin(previous, _IN_LIST) | (words.gaps[tokens] == HYPHEN)
-    introduced |= has_before & np.isin(words.speech[before], (ADJ, NOUN, PROPN))
-    describes = has_after & np.isin(words.speech[after], (ADJ, NOUN)) & (words.cases[after] == LOWER)
+    introduced = (previous == _THE) | one_of(previous, _IN_LIST) | (words.gaps[tokens] == HYPHEN)
+    introduced |= has_before & one_of(words.speech[before], (ADJ, NOUN, PROPN))
+    describes = has_after & one_of(words.speech[after], (ADJ, NOUN)) & (words.cases[after] == LOWER)
     bare = named & ~introduced & ~describes & has_after & ~words.headline[tokens] & in_prose[mentions.documents[rows]]
     an_amount = ~named & (previous == _A) & (following == _OF)  # "A sea of faces"
     wrong |= _among(_WATERS, concepts, (categories == _NATURAL) & (bare | an_amount), ontology)
@@ -89,6 +90,6 @@ def _among(classes: tuple[str, ...], concepts: Array, asked: Array, ontology: On
     marks = np.zeros(len(concepts), bool)
     if len(rows):
         wanted, (owners, ancestors) = ontology.find_all(classes), ontology.ancestors.gather(concepts[rows])
-        marks[rows] = np.isin(concepts[rows], wanted)
-        marks[rows[owners[np.isin(ancestors, wanted)]]] = True
+        marks[rows] = one_of(concepts[rows], wanted)
+        marks[rows[owners[one_of(ancestors, wanted)]]] = True
     return marks

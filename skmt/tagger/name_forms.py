@@ -6,7 +6,7 @@ from ontology.store.ontology import Ontology
 from ontology.store.tables import Array
 from skmt.tagger.candidates import Candidates
 from skmt.tagger.capitals import Capitals
-from skmt.tagger.segments import counts_between
+from skmt.tagger.segments import counts_between, one_of
 from skmt.tagger.speech import NOUN, PROPN
 from skmt.tagger.spelling import APART, CAPITALS, COMPANY, FUNCTION, LOWER, NUMBER, PARTICLE, ROLE, TITLE, UNCASED, WORD
 from skmt.tagger.usage import OTHER, PLACE, WELL_KNOWN, WORK, realms_of, well_known
@@ -89,7 +89,7 @@ class NameForms:
 
     def _as_business(self, rows: Array) -> Array:
         owners, ancestors = self._ontology.ancestors.gather(self._found.concepts[rows])
-        is_business = np.bincount(owners, np.isin(ancestors, self._ontology.find_all(_BUSINESSES)), len(rows)) > 0
+        is_business = np.bincount(owners, one_of(ancestors, self._ontology.find_all(_BUSINESSES)), len(rows)) > 0
         fits: Array = is_business & self._named[rows] & self._capitals.proper[self._first[rows]]
         return fits
 

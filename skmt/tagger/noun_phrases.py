@@ -5,7 +5,7 @@ import numpy as np
 from ontology.store.tables import Array, run_starts, spans
 from skmt.tagger.candidates import Matches
 from skmt.tagger.salience import Salience
-from skmt.tagger.segments import shifted
+from skmt.tagger.segments import one_of, shifted
 from skmt.tagger.sentences import HYPHEN, NOTHING
 from skmt.tagger.speech import ADJ, ADP, DET, NOUN, PROPN, VERB
 from skmt.tagger.spelling import CAPITALISED, COMPANY, FUNCTION, LOWER, NUMBER, PARTICLE, POSSESSIVE, ROLE, WORD
@@ -112,5 +112,5 @@ def headline_verbs(salience: Salience) -> Array:
     )
     # A noun in the headline would come again in a text of some length.
     unused = (salience.counts[salience.rows[tokens]] == 1) & (salience.sizes[words.documents[tokens]] > _SOME_LENGTH)
-    verbs: Array = tokens[between & np.isin(before, (NOUN, PROPN)) & (unused | np.isin(after, (NOUN, PROPN, ADJ)))]
+    verbs: Array = tokens[between & one_of(before, (NOUN, PROPN)) & (unused | one_of(after, (NOUN, PROPN, ADJ)))]
     return verbs

@@ -1,5 +1,8 @@
 """Array steps on segments: runs of neighbouring items, such as a sentence's words or a mention's candidates."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,6 +17,14 @@ def shifted(values: Array, by: int, fill: int = 0) -> Array:
     else:
         moved[:by], moved[by:] = values[-by:], fill
     return moved
+
+
+def one_of(values: Array, few: Iterable[Any]) -> Array:
+    """Mark the values that equal one of a few. `np.isin` takes longer to start than this takes for a whole text."""
+    marks = np.zeros(len(values), bool)
+    for wanted in few:
+        marks |= values == wanted
+    return marks
 
 
 def counts_between(marks: Array, starts: Array, ends: Array) -> Array:
