@@ -14,7 +14,8 @@ Tables = Mapping[str, Array]
 def spans(starts: Array, lengths: Array) -> NDArray[np.int64]:
     """The positions of several ranges, one range after another."""
     ends = lengths.cumsum(dtype=np.int64)
-    return (starts - (ends - lengths)).repeat(lengths) + np.arange(ends[-1] if len(ends) else 0)
+    shifts: NDArray[np.int64] = (starts - (ends - lengths)).repeat(lengths)
+    return shifts + np.arange(ends[-1] if len(ends) else 0)
 
 
 def offsets_of(owners: Array, size: int) -> NDArray[np.int64]:
