@@ -49,6 +49,7 @@ def open_ontology(home: Path | None = None, *, starter_pack: bool = True) -> Ont
         with _opening:
             known = _open.get(slot)
             if known is not None and known.folder == stages[-1].folder and known.folder.is_dir():
+                _open[slot] = _open.pop(slot)  # The one used longest ago is the first to go.
                 return known
             try:
                 ontology = Ontology(open_stages(stages))
