@@ -56,7 +56,7 @@ class Dispatcher:
         elif self._activities:
             self._writer.publish_if_due()
         if int(self._catalog.get("awaited", "0")) > int(self._catalog.get("searchable", "0")):
-            self._writer.publish_index()
+            self._writer.publish()
         if done := [each for each in self._activities if each.done]:
             self._conclude(done)
         if self._activities and time.monotonic() - self._reported > _REPORT_SECONDS:

@@ -1,4 +1,4 @@
-"""What the search index and the RDF store have in common: each is a copy of the catalog that can be made again."""
+"""What the writer needs of the search index, and the errors of any copy of the catalog that can be made again."""
 
 from typing import Protocol
 

@@ -4,7 +4,6 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from skmt.collection.projection import Projection, ProjectionUnavailableError
@@ -14,22 +13,15 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 _RETRY_SECONDS = 10
+_LEAST_PAUSE_SECONDS = 2
 _SHARE_OF_TIME_FOR_PUBLISHING = 0.1
 _GATHERING_SECONDS = 0.6
 """Much of a projection's work is done once for each distinct word of a batch, so larger batches cost less."""
 
 
-@dataclass(slots=True)
-class _Paced:
-    projection: Projection
-    least_pause: float
-    due: float
-    gathering_until: float = 0.0
-    unavailable_until: float = 0.0
-    problem: str = ""
-
-
 class Writer:
+    """Only the index is kept up as documents arrive: the RDF store catches up when it is needed."""
+
     def __init__(self, collection: "Collection") -> None:
         from skmt.rdf.projection import RdfProjection
         from skmt.search.projection import IndexProjection
@@ -37,67 +29,55 @@ class Writer:
         self._catalog = collection.catalog
         self.index: Projection = IndexProjection(collection)
         self.store = RdfProjection(collection)
-        now = time.monotonic()
-        self._paced = [_Paced(self.index, 2, now + 2), _Paced(self.store, 60, now + 60)]
+        self.problem = ""
+        """Why the index is behind, if it cannot be reached."""
+        self._due = time.monotonic() + _LEAST_PAUSE_SECONDS
+        self._gathering_until = self._unavailable_until = 0.0
 
     def advance(self) -> None:
         """Keep up during a long run, publishing now and then so that the collection is searchable meanwhile."""
-        for paced in self._paced:
-            if (now := time.monotonic()) >= paced.due:
-                self._publish(paced)
-            elif now >= paced.gathering_until:
-                paced.gathering_until = now + _GATHERING_SECONDS
-                self._try(paced, paced.projection.advance)
+        if (now := time.monotonic()) >= self._due:
+            self.publish()
+        elif now >= self._gathering_until:
+            self._gathering_until = now + _GATHERING_SECONDS
+            self._try(self.index.advance)
 
     def publish_if_due(self) -> None:
-        for paced in self._paced:
-            if time.monotonic() >= paced.due:
-                self._publish(paced)
+        if time.monotonic() >= self._due:
+            self.publish()
 
     def publish(self) -> None:
         """Make every change so far visible."""
-        for paced in self._paced:
-            self._publish(paced)
-
-    def publish_index(self) -> None:
-        self._publish(self._paced[0])
+        last, start = self._catalog.last_change(), time.monotonic()
+        if self._try(self.index.publish):
+            self._note("searchable", str(last))
+        now = time.monotonic()
+        self._due = now + max(_LEAST_PAUSE_SECONDS, (now - start) / _SHARE_OF_TIME_FOR_PUBLISHING)
 
     def rebuild(self) -> None:
-        for paced in self._paced:
-            paced.projection.rebuild()
+        self.index.rebuild()
+        self.store.rebuild()
         self.publish()
 
     def differences(self) -> list[str]:
-        return [line for paced in self._paced for line in paced.projection.differences()]
-
-    @property
-    def problem(self) -> str:
-        """Why a projection is behind, if it cannot be reached."""
-        return next((paced.problem for paced in self._paced if paced.problem), "")
+        return [*self.index.differences(), *self.store.differences()]
 
     def close(self) -> None:
-        for paced in self._paced:
-            paced.projection.close()
+        self.index.close()
+        self.store.close()
 
-    def _publish(self, paced: _Paced) -> None:
-        last, start = self._catalog.last_change(), time.monotonic()
-        if self._try(paced, paced.projection.publish) and paced.projection is self.index:
-            self._note("searchable", str(last))
-        now = time.monotonic()
-        paced.due = now + max(paced.least_pause, (now - start) / _SHARE_OF_TIME_FOR_PUBLISHING)
-
-    def _try(self, paced: _Paced, step: Callable[[], None]) -> bool:
-        if time.monotonic() < paced.unavailable_until:
+    def _try(self, step: Callable[[], None]) -> bool:
+        if time.monotonic() < self._unavailable_until:
             return False
         try:
             step()
-            paced.problem = ""
+            self.problem = ""
         except ProjectionUnavailableError as error:
-            if not paced.problem:
+            if not self.problem:
                 _log.warning("%s", error)
-            paced.problem, paced.unavailable_until = str(error), time.monotonic() + _RETRY_SECONDS
+            self.problem, self._unavailable_until = str(error), time.monotonic() + _RETRY_SECONDS
         self._note("warning", self.problem)
-        return not paced.problem
+        return not self.problem
 
     def _note(self, key: str, value: str) -> None:
         if self._catalog.get(key) != value:

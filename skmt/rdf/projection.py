@@ -24,12 +24,6 @@ class RdfProjection:
         self._loader: subprocess.Popen[bytes] | None = None
         self._due = 0.0
 
-    def advance(self) -> None:
-        """Nothing to do: the catalog keeps its changes until the store asks for them."""
-
-    def publish(self) -> None:
-        """Nothing to do: a query sees every change that was made before it."""
-
     def idle(self) -> None:
         """Start loading the store in a process of low priority, if it is behind. Returns at once; call it often."""
         if self._loader and (status := self._loader.poll()) is not None:
