@@ -2,10 +2,13 @@
 
 The text is news and web pages that no model was trained on. A hit is one mention from each of 30 random documents.
 It is right if the marked words, in that place, mean the concept or a kind or instance of it.
+
+Seeds below 100 draw on one half of the documents, which is for finding faults. The other half is for the figure.
 """
 
 import random
 import sys
+import zlib
 from collections import defaultdict
 
 import numpy as np
@@ -18,23 +21,29 @@ from training.datasets import EVALUATION, json_lines
 CONCEPTS = """company.n.01 disease.n.01 metallic_element.n.01 president.n.03 animal.n.01 capital.n.03 country.n.02
     city.n.01 food.n.02 vehicle.n.01 sport.n.01 weapon.n.01 fuel.n.01 athlete.n.01 musician.n.01 monetary_unit.n.01
     crime.n.01 drug.n.01 body_of_water.n.01 software.n.01""".split()
-_FROM_EACH_SOURCE = 1000
-_AROUND = 36
+_FIRST_HELD_OUT_SEED = 100
+_FROM_EACH_SOURCE = 500
+_AROUND = 60
 
 
-def sample_texts(chance: random.Random) -> list[str]:
-    folders = ("reuters", "topics-bbc-news", "web-wcxb", "keyphrases-kpcrowd")
+def is_held_out(text: str) -> bool:
+    """Goes by the opening words, so that a story and its corrected repeat fall in the same half."""
+    return zlib.crc32(" ".join(text.lower().split()[:6]).encode()) % 2 == 1
+
+
+def sample_texts(chance: random.Random, *, held_out: bool) -> list[str]:
     texts = []
-    for folder in folders:
+    for folder in ("reuters", "topics-bbc-news", "web-wcxb", "keyphrases-kpcrowd"):
         records = [record for file in sorted((EVALUATION / folder).glob("*.jsonl.xz")) for record in json_lines(file)]
-        chosen = chance.sample(records, min(len(records), _FROM_EACH_SOURCE))
-        texts += [(record.get("text") or record.get("main_content") or "")[:6000] for record in chosen]
+        distinct = dict.fromkeys((record.get("text") or record.get("main_content") or "")[:6000] for record in records)
+        half = [text for text in distinct if is_held_out(text) == held_out]
+        texts += chance.sample(half, min(len(half), _FROM_EACH_SOURCE))
     return texts
 
 
 def main(seed: int = 1, size: int = 30) -> None:
     chance, tagger = random.Random(seed), Tagger(open_ontology())
-    ontology, texts = tagger.ontology, sample_texts(chance)
+    ontology, texts = tagger.ontology, sample_texts(chance, held_out=seed >= _FIRST_HELD_OUT_SEED)
     wanted = ontology.find_all([f"wn:{name}" for name in CONCEPTS])
     hits = defaultdict(list)
     for text, annotation in zip(texts, tagger.annotate(list(map(Text, texts))), strict=True):
