@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
 import msgspec
@@ -78,6 +78,18 @@ class Catalog:
         ).fetchall():
             yield [row[0] for row in rows]
             after = rows[-1][1]
+
+    def tagged(self, chosen: Callable[[str], bool], last_change: int) -> Iterator[int]:
+        """The documents unchanged since then that have a chosen tag, or have a correction and so might."""
+        rows = self.database.run(
+            "SELECT document, tag_count, concepts, document IN (SELECT document FROM corrections)"
+            " FROM analyses JOIN changes USING (document) WHERE number <= ?",
+            last_change,
+        )
+        with closing(rows):
+            for id, count, concepts, is_corrected in rows:
+                if is_corrected or any(map(chosen, msgspec.json.decode(concepts)[:count])):
+                    yield id
 
     def find(self, uri: str) -> int | None:
         found: int | None = self.database.value("SELECT id FROM documents WHERE uri = ?", uri)

@@ -19,6 +19,7 @@ from filelock import FileLock, Timeout
 
 from ontology.errors import SkmtError
 from ontology.files import replacing
+from skmt.collection.corrections import Block
 from skmt.collection.projection import DamagedProjectionError
 
 _RECORD = "generation.json"
@@ -32,10 +33,13 @@ class BusyError(SkmtError):
 class Generation:
     number: int
     basis: str
-    """Names all that the triples depend on besides the documents. If that changes, the store starts afresh."""
+    """Names all that the triples depend on besides documents and blocks. If that changes, the store starts afresh."""
     last_change: int
     sizes: dict[str, int]
     """Of each file, so that a missing or shortened one is noticed without opening the database."""
+    blocks: tuple[Block, ...] = ()
+    documents: int = 0
+    """How many it has taken in, by the catalog's count."""
 
 
 class Generations:
@@ -90,10 +94,10 @@ class Generations:
             yield draft
         self.sweep()
 
-    def seal(self, draft: Path, basis: str, last_change: int) -> Generation:
+    def seal(self, draft: Path, basis: str, last_change: int, blocks: tuple[Block, ...], documents: int) -> Generation:
         """Record what the draft holds. Its database must have been closed."""
         sizes = {file.name: file.stat().st_size for file in draft.iterdir() if not file.name.startswith("LO")}
-        generation = Generation(self._highest_number() + 1, basis, last_change, sizes)
+        generation = Generation(self._highest_number() + 1, basis, last_change, sizes, blocks, documents)
         (draft / _RECORD).write_bytes(msgspec.json.encode(generation))
         return generation
 

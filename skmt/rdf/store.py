@@ -4,18 +4,23 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
+from itertools import islice
 from pathlib import Path
 
-import msgspec
+import numpy as np
 
 from ontology.errors import SkmtError
 from ontology.store.ontology import Ontology
+from ontology.store.tables import Array
 from skmt.collection.collection import Collection
+from skmt.collection.corrections import Block
 from skmt.collection.projection import DamagedProjectionError
+from skmt.rdf.concepts import Concepts
 from skmt.rdf.documents import Describer
-from skmt.rdf.export import visible_concepts
 from skmt.rdf.generations import BusyError, Generation, Generations
 from skmt.rdf.updating import Update
+from skmt.search.blocking import Blocked
 
 FORMAT = 1
 """Raise it with any change to the model."""
@@ -25,6 +30,9 @@ Progress = Callable[[int, int], None]
 
 _BATCH = 2000
 _SECONDS_BETWEEN_SAVES = 60
+_WORTH_MENDING = 2
+"""Taking a document out costs as much as putting it in, so a store that is more than half outdated starts afresh."""
+_MOST_REWRITTEN = 10_000
 
 
 class RdfStore:
@@ -37,7 +45,8 @@ class RdfStore:
 
     def is_current(self) -> bool:
         generation = self._usable(self._basis(self._collection.ontology))
-        return generation is not None and generation.last_change == self._catalog.last_change()
+        wanted = self._catalog.last_change(), self._catalog.corrections.blocks()
+        return generation is not None and (generation.last_change, generation.blocks) == wanted
 
     @contextmanager
     def reading(self, seconds: float | None = None, progress: Progress | None = None) -> Iterator[Path]:
@@ -64,13 +73,20 @@ class RdfStore:
             raise SkmtError(f"The RDF store could not be written: {error}. Check the disk's free space.") from error
 
     def _catch_up(self, deadline: float, progress: Progress | None) -> Generation:
+        ontology = self._collection.ontology
         with self._catalog.snapshot():
-            concepts = visible_concepts(self._collection)
-            basis, wanted = self._basis(concepts.ontology), self._catalog.last_change()
+            basis, blocks = self._basis(ontology), self._catalog.corrections.blocks()
+            wanted = self._catalog.last_change()
         generation = self._usable(basis)
-        if generation and generation.last_change >= wanted:
+        if generation and generation.last_change >= wanted and generation.blocks == blocks:
             return generation
-        describer = Describer(concepts)
+        blocked = Blocked(ontology, blocks)
+        describer = Describer(Concepts(ontology, blocked.hides))
+        if generation and generation.documents > _WORTH_MENDING * self._unchanged(generation.last_change):
+            generation = None
+        if generation and generation.blocks != blocks:
+            before = Blocked(ontology, generation.blocks)
+            generation = self._with_blocks(generation, blocks, describer, before.hidden, blocked.hidden)
         last = generation.last_change if generation else 0
         done, waiting = 0, self._catalog.database.value("SELECT count(*) FROM changes WHERE number > ?", last)
         while generation is None or last < wanted:
@@ -88,10 +104,30 @@ class RdfStore:
                             progress(done, waiting)
                         if time.monotonic() > until:
                             break
-                generation = self.generations.seal(draft, basis, last)
+                generation = self.generations.seal(draft, basis, last, blocks, self._unchanged(last))
             if last < wanted and time.monotonic() > deadline:
                 raise BusyError(f"The RDF store has {waiting - done:,} documents still to take in. Try again shortly.")
         return generation
+
+    def _with_blocks(
+        self, old: Generation, blocks: tuple[Block, ...], describer: Describer, was_hidden: Array, hidden: Array
+    ) -> Generation | None:
+        """Rewrite what other blocks show or hide; None if that is so much that a load, which can pause, is better."""
+        ontology, toggled = describer.concepts.ontology, was_hidden != hidden
+        is_toggled = cache(lambda id: (number := ontology.find(id)) is not None and bool(toggled[number]))
+        ids = list(islice(self._catalog.tagged(is_toggled, old.last_change), _MOST_REWRITTEN + 1))
+        if len(ids) > _MOST_REWRITTEN:
+            return None
+        children = ontology.children.gather(np.flatnonzero(was_hidden | hidden))[1]
+        with self.generations.draft(old) as draft:
+            with Update(draft, describer) as update:
+                update.relink(np.union1d(children[~hidden[children]], np.flatnonzero(toggled)).tolist())
+                update.apply([], self._catalog.documents(ids))
+            return self.generations.seal(draft, old.basis, old.last_change, blocks, old.documents)
+
+    def _unchanged(self, last_change: int) -> int:
+        """How many documents are still as they were at that change."""
+        return int(self._catalog.database.value("SELECT count(*) FROM changes WHERE number <= ?", last_change))
 
     def _usable(self, basis: str) -> Generation | None:
         try:
@@ -102,6 +138,4 @@ class RdfStore:
         return generation if fits else None
 
     def _basis(self, ontology: Ontology) -> str:
-        catalog = self._catalog
-        facts = (FORMAT, catalog.identity, ontology.version, catalog.corrections.blocks())
-        return msgspec.json.encode(facts).decode()
+        return f"{FORMAT} {self._catalog.identity} {ontology.version}"

@@ -1,6 +1,7 @@
 """Changes to one Oxigraph database: documents come and go, and concepts stay for as long as they are needed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -17,7 +18,7 @@ _SKOS = PREFIXES["skos"]
 _CONCEPT, _BROADER, _NOTATION = (NamedNode(_SKOS + name) for name in ("Concept", "broader", "notation"))
 _SUBJECT = NamedNode(PREFIXES["dcterms"] + "subject")
 _TAGGING = NamedNode(PREFIXES["skmt"] + "tagging")
-_FEWEST_IN_BULK = 100
+_FEWEST_IN_BULK = 400
 
 
 class Update:
@@ -27,6 +28,9 @@ class Update:
         self._folder = folder
         self._describer = describer
         self._present: set[int] = set()
+        # Oxigraph loads without the interpreter's lock, so the next batch is described meanwhile.
+        self._loader = ThreadPoolExecutor(1)
+        self._loading: Future[None] | None = None
 
     def __enter__(self) -> Self:
         try:
@@ -38,17 +42,31 @@ class Update:
     def __exit__(self, kind: type | None, error: BaseException | None, _: TracebackType | None) -> None:
         try:
             if error is None:
+                self._wait()
                 self._store.flush()
+        except RuntimeError as late:
+            error = late
         finally:
+            self._loader.shutdown()
             del self._store  # The only way to close it.
         if isinstance(error, RuntimeError):  # How Oxigraph reports corruption.
             raise DamagedProjectionError(f"The RDF store is damaged: {error}.") from error
 
     def apply(self, removed: Sequence[str], changed: Sequence[Document]) -> None:
+        self._describer.used.clear()
+        paragraphs = [*map(self._describer.document, changed), *self._missing(self._describer.used)]
+        self._wait()
         former: set[NamedNode] = set()
         for uri in [*removed, *(document.uri for document in changed)]:
             former |= self._remove_document(NamedNode(self._describer.iri(uri)))
-        self._add(changed)
+        self._load(paragraphs)
+        self._prune(former)
+
+    def relink(self, concepts: Iterable[int]) -> None:
+        """Describe again those of the concepts that the store holds, because their visible parents have changed."""
+        held = list(filter(self._holds, concepts))
+        former = set().union(*(self._remove_concept(self._node(concept)) for concept in held))
+        self._load(self._missing(held))
         self._prune(former)
 
     def _remove_document(self, node: NamedNode) -> set[NamedNode]:
@@ -60,33 +78,46 @@ class Update:
             self._store.remove(quad)
         return _objects(quads, _SUBJECT)
 
-    def _add(self, documents: Sequence[Document]) -> None:
+    def _remove_concept(self, node: NamedNode) -> set[NamedNode]:
+        """Returns its parents."""
+        quads = [quad for quad in self._about(node) if _describes_concept(quad)]
+        for quad in quads:
+            self._store.remove(quad)
+        self._present.clear()
+        return _objects(quads, _BROADER)
+
+    def _missing(self, used: Iterable[int]) -> list[str]:
+        """Describe the concepts, and those above them, that the store lacks. They count as held from now on."""
         concepts = self._describer.concepts
-        self._describer.used.clear()
-        paragraphs = [self._describer.document(document) for document in documents]
-        needed = list(concepts.with_ancestors(self._describer.used, self._holds))
+        needed = list(concepts.with_ancestors(used, self._holds))
         self._present.update(needed)
-        turtle = "".join([DECLARATIONS, *paragraphs, *map(concepts.describe, needed)])
-        load = self._store.bulk_load if len(documents) >= _FEWEST_IN_BULK else self._store.load
-        load(turtle, RdfFormat.TURTLE, lenient=True)
+        return list(map(concepts.describe, needed))
+
+    def _load(self, paragraphs: Sequence[str]) -> None:
+        load = self._store.bulk_load if len(paragraphs) >= _FEWEST_IN_BULK else self._store.load
+        self._loading = self._loader.submit(load, DECLARATIONS + "".join(paragraphs), RdfFormat.TURTLE, lenient=True)
+
+    def _wait(self) -> None:
+        if self._loading:
+            self._loading.result()
 
     def _holds(self, concept: int) -> bool:
-        if concept not in self._present:
-            node = NamedNode(concept_iri(self._describer.concepts.ontology, concept))
-            if any(self._store.quads_for_pattern(node, _NOTATION, None, DefaultGraph())):
-                self._present.add(concept)
+        if concept not in self._present and any(
+            self._store.quads_for_pattern(self._node(concept), _NOTATION, None, DefaultGraph())
+        ):
+            self._present.add(concept)
         return concept in self._present
 
     def _prune(self, candidates: set[NamedNode]) -> None:
         while candidates:
+            self._wait()
             node = candidates.pop()
             uses = (self._store.quads_for_pattern(None, link, node, DefaultGraph()) for link in (_SUBJECT, _BROADER))
             if not any(map(any, uses)):
-                quads = [quad for quad in self._about(node) if _describes_concept(quad)]
-                for quad in quads:
-                    self._store.remove(quad)
-                candidates |= _objects(quads, _BROADER)
-                self._present.clear()
+                candidates |= self._remove_concept(node)
+
+    def _node(self, concept: int) -> NamedNode:
+        return NamedNode(concept_iri(self._describer.concepts.ontology, concept))
 
     def _about(self, node: NamedNode) -> list[Quad]:
         return list(self._store.quads_for_pattern(node, None, None, DefaultGraph()))

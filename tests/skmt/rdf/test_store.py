@@ -11,10 +11,13 @@ from ontology.layers.entry import Entry, Name, Parent
 from ontology.layers.stack import add_layer, remove_layer
 from skmt.collection.collection import Collection
 from skmt.rdf import store as store_module
+from skmt.rdf import updating
+from skmt.rdf.documents import Describer
 from skmt.rdf.generations import BusyError
 from skmt.rdf.projection import RdfProjection
 from skmt.rdf.sparql import sparql
 from skmt.rdf.store import RdfStore
+from skmt.rdf.updating import Update
 from tests.conftest import run_skmt
 from tests.skmt.rdf.shelf import CAR, DOG, PARIS, TOKYO, Shelf
 
@@ -61,6 +64,7 @@ def take(shelf, step):
 def test_the_store_and_the_export_agree_after_any_changes(tmp_path_factory, rounds):
     with Collection(tmp_path_factory.mktemp("home")) as collection:
         shelf = Shelf(collection)
+        shelf.fill(12)  # Enough that the store is mended, not loaded afresh.
         shelf.put("file:///a", [PARIS, DOG])
         for steps in [[], *rounds]:
             for step in steps:
@@ -70,11 +74,48 @@ def test_the_store_and_the_export_agree_after_any_changes(tmp_path_factory, roun
 
 def test_removing_the_documents_removes_every_triple(shelf, monkeypatch):
     monkeypatch.setattr(store_module, "_BATCH", 120)
+    monkeypatch.setattr(updating, "_FEWEST_IN_BULK", 100)
     shelf.fill(250)
     assert shelf.stored() == shelf.exported() != set()
     for number in range(250):
         shelf.remove(f"file:///many/{number}.txt")
     assert shelf.stored() == set()
+
+
+def test_a_block_rewrites_only_the_documents_that_it_touches(shelf, monkeypatch):
+    shelf.fill(30)
+    shelf.put("file:///a", [DOG, PARIS])
+    shelf.stored()
+    described, describe = [], Describer.document
+    monkeypatch.setattr(Describer, "document", lambda self, each: described.append(each.uri) or describe(self, each))
+    corrections = shelf.catalog.corrections
+    for change, expected in [
+        (lambda: corrections.block("wn:animal.n.01", branch=True), ["file:///a"]),
+        (lambda: corrections.block("wn:city.n.01"), []),
+        (lambda: corrections.block("wn:municipality.n.01"), []),
+        (lambda: corrections.unblock("wn:city.n.01"), []),
+        (lambda: corrections.unblock("wn:animal.n.01"), ["file:///a"]),
+    ]:
+        described.clear()
+        change()
+        assert not RdfStore(shelf.collection).is_current()
+        stored = shelf.stored()
+        assert described == expected
+        assert stored == shelf.exported()
+    monkeypatch.setattr(store_module, "_MOST_REWRITTEN", 5)
+    corrections.block(PARIS)
+    assert shelf.stored() == shelf.exported()
+
+
+def test_a_mostly_outdated_store_is_loaded_afresh(shelf, monkeypatch):
+    shelf.fill(30)
+    shelf.stored()
+    for number in range(20):
+        shelf.remove(f"file:///many/{number}.txt")
+    loaded, apply = [], Update.apply
+    monkeypatch.setattr(Update, "apply", lambda self, gone, new: loaded.append(len(new)) or apply(self, gone, new))
+    assert shelf.stored() == shelf.exported()
+    assert loaded == [10]
 
 
 def test_the_ontology_is_followed_and_a_page_may_also_be_a_concept(shelf, home):
