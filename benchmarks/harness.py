@@ -3,12 +3,13 @@
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 
 import psutil
 
@@ -44,40 +45,38 @@ def write_folder(folder: Path, texts: Iterable[str]) -> Path:
 
 def measure(*command: object, env: dict[str, str] | None = None) -> Cost:
     """Run a command to its end; it must succeed."""
-    before, start, peak = os.times(), time.perf_counter(), 0
-    with tempfile.TemporaryFile() as errors:
-        process = subprocess.Popen(
-            [str(part) for part in command], stdout=subprocess.DEVNULL, stderr=errors, env=os.environ | (env or {})
-        )
-        while process.poll() is None:
-            with suppress(subprocess.TimeoutExpired):
-                _wait(process, 0.5)
-                break
-            with suppress(psutil.Error):
-                root = psutil.Process(process.pid)
-                peak = max(peak, sum(each.memory_full_info().pss for each in [root, *root.children(recursive=True)]))
-        seconds, after = time.perf_counter() - start, os.times()
-        if process.returncode:
-            errors.seek(0)
-            raise SystemExit(f"{command[0]} failed: {errors.read().decode(errors='replace')[-2000:]}")
+    before, start, ended = os.times(), time.perf_counter(), Event()
+    with (
+        subprocess.Popen(
+            list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=os.environ | (env or {})
+        ) as process,
+        ThreadPoolExecutor(1) as sampler,
+    ):
+        peak = sampler.submit(_peak_bytes, process.pid, ended)
+        try:
+            errors = process.communicate()[1]
+            seconds, after = time.perf_counter() - start, os.times()
+        finally:
+            ended.set()
+    if process.returncode:
+        raise SystemExit(f"{command[0]} failed: {errors.decode(errors='replace')[-2000:]}")
     cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    return Cost(seconds, cpu, peak / 1e6)
+    return Cost(seconds, cpu, peak.result() / 1e6)
 
 
-def _wait(process: "subprocess.Popen[bytes]", seconds: float) -> None:
-    # Popen.wait polls ever more rarely, which would add up to 50 ms to a short command.
-    deadline = time.perf_counter() + seconds
-    while process.poll() is None:
-        if time.perf_counter() > deadline:
-            raise subprocess.TimeoutExpired(process.args, seconds)
-        time.sleep(0.004)
+def _peak_bytes(pid: int, ended: Event) -> int:
+    peak = 0
+    while not ended.wait(0.5):
+        with suppress(psutil.Error):
+            root = psutil.Process(pid)
+            peak = max(peak, sum(each.memory_full_info().pss for each in [root, *root.children(recursive=True)]))
+    return peak
 
 
 def recoll(folder: Path, configuration: Path) -> Cost:
-    """Index a folder with Recoll, by keyword. A second call with the same configuration is a rescan."""
+    """Make Recoll's keyword index hold this folder. A second call with the same configuration is a rescan."""
     configuration.mkdir(exist_ok=True)
-    if not (configuration / "recoll.conf").exists():
-        (configuration / "recoll.conf").write_text(f"topdirs = {folder}\nloglevel = 1\nnoaspell = 1\n")
+    (configuration / "recoll.conf").write_text(f"topdirs = {folder}\nloglevel = 1\nnoaspell = 1\n")
     return measure("recollindex", "-c", configuration)
 
 
