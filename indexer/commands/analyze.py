@@ -6,14 +6,15 @@ from pathlib import Path
 
 import click
 
-from indexer.extraction.content import Raw
-from indexer.extraction.extract import extract
+from indexer.extraction.content import Limits
+from indexer.extraction.named_files import as_one_document, named_file
 from indexer.pipeline.analyser import Subject, analyser_for
 from ontology.errors import SkmtError
 from ontology.store.loading import open_ontology
 from skmt.analyses.report import Report, Reporter
 from skmt.collection.packing import Hints
 from skmt.commands.terminal import json_option, print_json, printable
+from skmt.settings import read_settings
 
 _BATCH_CHARACTERS = 1_000_000
 
@@ -26,7 +27,7 @@ def analyze(home: Path, files: tuple[str, ...], as_json: bool) -> None:
     """Show what FILES are about. Give - for standard input."""
     analyser, reporter = analyser_for(home), Reporter(home, open_ontology(home))
     records, failed = [], 0
-    for batch in _batches(files):
+    for batch in _batches(files, Limits.of(read_settings(home).limits)):
         reports = reporter.reports(analyser.evidence([subject for _, subject, _ in batch]))
         for (file, _, failure), report in zip(batch, reports, strict=True):
             failed += bool(failure)
@@ -43,31 +44,18 @@ def analyze(home: Path, files: tuple[str, ...], as_json: bool) -> None:
         raise SkmtError("Nothing could be analysed. Give files that hold text.")
 
 
-def _batches(files: Iterable[str]) -> Iterator[list[tuple[str, Subject, str]]]:
+def _batches(files: Iterable[str], limits: Limits) -> Iterator[list[tuple[str, Subject, str]]]:
     batch, size = [], 0
     for file in files:
-        subject, failure = _read(file)
-        batch.append((file, subject, failure))
-        size += len(subject.text)
+        content = as_one_document(named_file(file), limits)
+        hints = Hints(content.title, content.keywords, content.language, outline=content.outline)
+        batch.append((file, Subject(content.title, content.text, content.type, hints), content.failure))
+        size += len(content.text)
         if size > _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
     if batch:
         yield batch
-
-
-def _read(file: str) -> tuple[Subject, str]:
-    """A file with its members as one text, and the reason if none could be read."""
-    if file != "-" and Path(file).is_file():
-        raw = Raw(Path(file).name, path=file)
-    else:
-        with click.open_file(file, "rb") as stream:
-            raw = Raw("", data=stream.read())
-    contents = list(extract(raw, ocr=True))
-    first, text = contents[0], "\n\n".join(each.text[: each.main_length] for each in contents if each.text)
-    failure = "" if text else next((each.failure for each in contents if each.failure), "")
-    hints = Hints(first.title, first.keywords, first.language, outline=first.outline)
-    return Subject(first.title, text, first.type, hints), failure
 
 
 def _lines(file: str, report: Report) -> list[str]:

@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import click
-
 from indexer.examples.records import BadRecordError, record_examples
 from indexer.extraction import formats
 from indexer.extraction.cleaning import clean
 from indexer.extraction.content import Content, Raw, UnreadableError
 from indexer.extraction.extract import extract, unpacked
+from indexer.extraction.named_files import named_file
 from ontology.errors import SkmtError
 from skmt.analyses.classification.records import Example
 
@@ -74,12 +73,9 @@ def documents(location: str) -> Iterator[Example | BadRecordError]:
 
 
 def _raw(location: str) -> Raw:
-    if location != "-" and Path(location).is_file():
-        return Raw(Path(location).name, path=location, records=True)
     if location != "-" and not Path(location).exists():
         raise SkmtError(f"{location} does not exist. Check the path.")
-    with click.open_file(location, "rb") as stream:  # A pipe can be read only once.
-        return Raw("", data=stream.read(), records=True)
+    return named_file(location, records=True)
 
 
 def _is_hidden(name: str) -> bool:

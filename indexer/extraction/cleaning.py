@@ -1,7 +1,6 @@
 """Tidy what a reader found, once, into a document's content."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from itertools import accumulate
 
@@ -9,6 +8,7 @@ from indexer.extraction.content import Content, UnreadableError
 from indexer.extraction.dates import iso_date
 from indexer.extraction.formats import BY_SUFFIX, Format
 from indexer.extraction.reading import Findings
+from ontology.text.normal_forms import normalize
 
 _LONGEST_FIELD = 300
 _MOST_KEYWORDS = 50
@@ -21,7 +21,7 @@ _REPLACEMENTS = (
     | dict.fromkeys("\xa0\u202f", " ")
     | dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n")
     | dict.fromkeys(_INVISIBLE, "")
-    | {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+    | {chr(code): normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 )
 _UNTIDY = re.compile(f"[{re.escape(''.join(_REPLACEMENTS))}\ud800-\udfff]")
 _TIDY_ASCII = b"\t\n" + bytes(range(32, 127))
@@ -70,7 +70,7 @@ def clean(text: str) -> str:
     if "\x1b" in text:
         text = _COLOUR.sub("", text)
     text = _UNTIDY.sub(lambda found: _REPLACEMENTS.get(found[0], "\ufffd"), text.replace("\r\n", "\n"))
-    return unicodedata.normalize("NFC", text).strip()
+    return normalize("NFC", text).strip()
 
 
 def to_content(findings: Findings, format: Format, member: tuple[str, ...], size: int) -> Content:

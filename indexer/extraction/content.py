@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from ontology.errors import SkmtError
+from skmt.settings import LimitSettings
 
 RECORD_GENERATOR = "SKMT"
 """Named as their generator by the pages made here from feed entries and library records, which have no genre."""
+_DEFAULTS = LimitSettings()
 
 
 class UnreadableError(SkmtError):
@@ -16,13 +18,19 @@ class UnreadableError(SkmtError):
 class Limits:
     """Set above what people really bring; past them a file is refused at once."""
 
-    file_bytes: int = 2 * 1024**3
-    unpacked_bytes: int = 8 * 1024**3
+    file_bytes: int = _DEFAULTS.file_megabytes << 20
+    unpacked_bytes: int = _DEFAULTS.unpacked_megabytes << 20
     """For all the members of one archive together."""
-    expansion: int = 200
-    """How many times its own size an archive may unpack to, once that is more than 128 MB."""
-    archive_depth: int = 5
-    text_characters: int = 50_000_000
+    archive_depth: int = _DEFAULTS.archive_depth
+    text_characters: int = _DEFAULTS.text_characters
+
+    @classmethod
+    def of(cls, settings: LimitSettings) -> "Limits":
+        sizes = settings.file_megabytes << 20, settings.unpacked_megabytes << 20
+        return cls(*sizes, settings.archive_depth, settings.text_characters)
+
+    def too_much_text(self) -> str:
+        return f"more text than the limit of {self.text_characters:,} characters"
 
 
 @dataclass(frozen=True)  # With slots, sending it to a worker takes several times as long.

@@ -1,5 +1,6 @@
 """The documents in a file: itself, then whatever it contains."""
 
+import hashlib
 import io
 import lzma
 import os
@@ -21,6 +22,7 @@ from indexer.extraction.unpacking import COMPRESSORS, decompressed, spooled
 
 _DEFAULT_LIMITS = Limits()
 _SMALL_FILE = 1024**2
+_LONGEST_KEY = 1000
 _UNREAD_REST = "(the rest)"
 """The member under which a container's failure is listed once the container itself has been yielded."""
 
@@ -109,17 +111,24 @@ def _member_documents(member: Member, job: Job, path: tuple[str, ...]) -> Iterat
 
 
 def _members(reading: Reading) -> Iterator[Member]:
-    """The members, with their keys made printable and unique."""
+    """The members, with their keys made printable, short and unique."""
     uses = {_UNREAD_REST: 1}
     for member in reading:
         if isinstance(member, Member):
-            key = name = clean(member.key) or "unnamed"
+            key = name = _shortened(clean(member.key)) or "unnamed"
             while key in uses:
                 uses[name] += 1
                 stem, suffix = os.path.splitext(name)
                 key = f"{stem} ({uses[name]}){suffix}"
             uses[key] = 1
             yield member if key == member.key else replace(member, key=key)
+
+
+def _shortened(key: str) -> str:
+    """The end of a long key holds the file's name, and a hash stands for the rest."""
+    if len(key) <= _LONGEST_KEY:
+        return key
+    return f"{hashlib.sha256(key.encode()).hexdigest()[:16]}…{key[-_LONGEST_KEY // 2 :]}"
 
 
 def _open(raw: Raw, stack: ExitStack) -> tuple[IO[bytes], int]:
@@ -194,6 +203,8 @@ def _reason(error: BaseException) -> str:
         return str(error)
     if isinstance(error, MemoryError):
         return "needs more memory than the limit for one document"
+    if isinstance(error, RecursionError):
+        return "its parts are nested deeper than the limit of about 900 levels"
     if isinstance(error, OSError) and error.strerror:
         return f"cannot be read: {error.strerror}"
     detail = " ".join(clean(str(error)).split())[:200] or type(error).__name__

@@ -35,10 +35,10 @@ def first_field(fields: Mapping[str, Any], names: Sequence[str]) -> list[str]:
 def findings_from_fields(fields: Mapping[str, Any], *, text: str, title: str = "") -> Findings:
     """`title` is used when the fields have none. A summary that the text lacks is put before it."""
     fields = by_plain_name(fields)
-    summaries = [summary for name in _SUMMARY for summary in _strings(fields.get(name)) if summary not in text]
+    summaries = ["\n\n".join(_strings(fields[name])) for name in _SUMMARY if name in fields]
     dates = (iso_date(date) for name in _DATE + _OTHER_DATES for date in _strings(fields.get(name)))
     return Findings(
-        text="\n\n".join([*summaries, text]),
+        text="\n\n".join([*(summary for summary in summaries if summary not in text), text]),
         title=" ".join(first_field(fields, _TITLE)) or title,
         author="; ".join(first_field(fields, _AUTHOR)),
         date=next(filter(None, dates), ""),

@@ -1,6 +1,8 @@
 """XML, and the ZIP packages of XML parts that Office, OpenDocument and EPUB files are."""
 
 import posixpath
+from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import unquote
 from zipfile import ZipFile
 
@@ -10,6 +12,9 @@ from indexer.extraction.content import UnreadableError
 from indexer.extraction.reading import File, Findings
 
 Element = etree._Element
+_DEEPEST = 2048
+"""The parser stops at an element that lies deeper."""
+_MOST_VALUES = 100
 
 
 def parse_xml(data: bytes) -> Element:
@@ -25,23 +30,33 @@ def parse_xml(data: bytes) -> Element:
     root = etree.fromstring(data, parser)
     if root is None:
         raise UnreadableError("damaged or incomplete (no XML in it)")
+    if parser.error_log and sum(1 for _ in _last_branch(root)) >= _DEEPEST:
+        raise UnreadableError(f"its XML is nested deeper than the limit of {_DEEPEST:,} elements")
     return root
+
+
+def _last_branch(element: Element | None) -> Iterator[Element]:
+    """The elements that were open where the parser ended."""
+    while element is not None:
+        yield element
+        element = next(element.iterchildren(reversed=True), None)
 
 
 def all_text(element: Element) -> str:
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
 
 
-def texts(root: Element, *names: str) -> list[str]:
-    """The text of every element with the first of these names that has any, in whichever namespace."""
+def texts(root: Element, *names: str, most: int = _MOST_VALUES) -> list[str]:
+    """The text of the elements with the first of these names that has any, in whichever namespace."""
     for name in names:
-        if found := [text for element in root.iter("{*}" + name) if (text := all_text(element).strip())]:
-            return found
+        found = (text for element in root.iter("{*}" + name) if (text := all_text(element).strip()))
+        if first := list(islice(found, most)):
+            return first
     return []
 
 
 def first_text(root: Element, *names: str) -> str:
-    return "".join(texts(root, *names)[:1])
+    return "".join(texts(root, *names, most=1))
 
 
 def dublin_core(root: Element) -> Findings:

@@ -8,6 +8,7 @@ from indexer.extraction.content import Limits, UnreadableError
 from indexer.extraction.formats import Format
 
 PASSWORD = "password-protected: save a copy without the password to index it"
+_EXPANSION = 200
 _ALWAYS_ALLOWED = 128 * 1024**2
 """Small files may unpack to this much at any ratio: a repetitive log is no attack."""
 
@@ -35,8 +36,8 @@ class Job:
         total = self._unpacked + size
         if total > self.limits.unpacked_bytes:
             raise UnreadableError(f"unpacks to more than the limit of {size_label(self.limits.unpacked_bytes)}")
-        if total > max(_ALWAYS_ALLOWED, self.limits.expansion * self._size):
-            raise UnreadableError(f"unpacks to more than the limit of {self.limits.expansion} times its size")
+        if total > max(_ALWAYS_ALLOWED, _EXPANSION * self._size):
+            raise UnreadableError(f"unpacks to more than the limit of {_EXPANSION} times its size")
 
     def spend(self, size: int) -> None:
         self.expect(size)
@@ -48,7 +49,7 @@ class Job:
 
     def check_length(self, characters: int) -> None:
         if characters > self.limits.text_characters:
-            raise UnreadableError(f"more text than the limit of {self.limits.text_characters:,} characters")
+            raise UnreadableError(self.limits.too_much_text())
 
 
 @dataclass(frozen=True, slots=True)

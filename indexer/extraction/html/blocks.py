@@ -6,12 +6,9 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
+from indexer.extraction.html.nesting import INLINE, flattened
+
 _UNSEEN = {"script", "style", "template", "svg", "iframe", "canvas", "audio", "video", "title", "datalist", "-comment"}
-_INLINE_NAMES = (
-    "a abbr b bdi bdo big cite code data del dfn em font i img ins kbd mark nobr q rb rp rt ruby s samp small span "
-    "strike strong sub sup time tt u var wbr picture source input math mi mn mo mrow msub msup"
-)
-_INLINE = frozenset(_INLINE_NAMES.split())
 _SELF_CLOSED = re.compile(r"<(?:title|script|style|textarea|iframe)\b[^<>]*/>")
 
 
@@ -38,7 +35,7 @@ def parse(source: str) -> LexborHTMLParser:
     if "/1999/xhtml" in source[:1000]:
         source = _SELF_CLOSED.sub("", source)
     # With events, each <option> makes the parser look at all those before it.
-    return LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
+    return LexborHTMLParser(flattened(source), options=LexborDocumentOptions.WO_EVENTS)
 
 
 def visible_text(page: LexborHTMLParser) -> str:
@@ -107,7 +104,7 @@ def lay_out(page: LexborHTMLParser) -> Layout:
         elif tag == "br":
             pieces.append("\0")
         elif tag and tag not in _UNSEEN:
-            child, inline = node.first_child, tag in _INLINE
+            child, inline = node.first_child, tag in INLINE
             if pieces and not inline:
                 end_block()
             if child is not None:

@@ -92,16 +92,16 @@ class Page:
         self._sizes = self._by_element(self.lengths)  # (elements,)
         self._around = [self._smallest_around(self.lengths + size) for size in (1, *_SURROUNDINGS)]
         self._around += [self._smallest_around(np.full(len(self.lengths), self.lengths.sum() / 4))]
-        self._roles = self._role_shares()
+        self._shares, self._rows = self._role_shares()
 
     def features(self) -> Floats:
         """(blocks, features), none negative."""
-        texts, lengths = self.layout.texts, self.lengths
+        texts, lengths, roles = self.layout.texts, self.lengths, self._shares[self._rows]
         linked = np.array(self.layout.linked) / lengths
         kinds = np.array([_KIND.get(tag, len(_KINDS)) for tag in self.layout.tags])[self._holders]
         starts = [text[:300] for text in texts]
         sentence = np.array([text[-1] in '.!?。”"' for text in texts], float)
-        prose = (1 - linked) * np.minimum(lengths / 150, 1) * (self._roles[:, _FRAME_TAGS].min(axis=1) > _WRAPPER)
+        prose = (1 - linked) * np.minimum(lengths / 150, 1) * (roles[:, _FRAME_TAGS].min(axis=1) > _WRAPPER)
         first: dict[str, int] = {}
         original = np.array([first.setdefault(text, block) for block, text in enumerate(texts)])
         own = [
@@ -119,19 +119,20 @@ class Page:
         context = [*self._means(linked), *self._means(kinds == _KIND["p"]), *self._spread(prose)]
         context += [self._sizes[around] / (self._ends - self._starts)[around] for around in self._around]
         # Standing outside <main>, say, means something only on a page that has one.
-        outside = (self._roles[:, _CONTENT_TAGS] > 1) & (self._roles[:, _CONTENT_TAGS].min(axis=0) <= 1)
-        return np.column_stack([*own, *context, outside, self._roles])
+        outside = (roles[:, _CONTENT_TAGS] > 1) & (roles[:, _CONTENT_TAGS].min(axis=0) <= 1)
+        return np.column_stack([*own, *context, outside, roles])
 
     def role_share(self, name: str) -> Floats:
         """For each block, the share of the page's text in the innermost element with that word's role; else 2."""
-        return self._roles[:, _ROLE[name]]
+        return self._shares[self._rows, _ROLE[name]]
 
     def is_frame(self) -> NDArray[np.bool_]:
         """Whether the markup itself says that a block is only the page's frame: a menu, a footer, a bare link."""
-        by_tag = self._roles[:, _FRAME_TAGS].min(axis=1) < 1
-        by_name = self._roles[:, _FRAME_NAMES].min(axis=1) < _WRAPPER
-        is_link = (np.array(self.layout.linked) > 0.9 * self.lengths) & (self._roles[:, _CONTENT_TAGS] > 1).all(axis=1)
-        frame: NDArray[np.bool_] = by_tag | by_name | is_link
+        by_tag = self._shares[:, _FRAME_TAGS].min(axis=1) < 1
+        by_name = self._shares[:, _FRAME_NAMES].min(axis=1) < _WRAPPER
+        outside_content = (self._shares[:, _CONTENT_TAGS] > 1).all(axis=1)
+        is_link = np.array(self.layout.linked) > 0.9 * self.lengths
+        frame: NDArray[np.bool_] = (by_tag | by_name)[self._rows] | is_link & outside_content[self._rows]
         return frame
 
     def _by_element(self, values: Floats) -> Floats:
@@ -147,18 +148,24 @@ class Page:
             elements[climbing] = self._parents[elements[climbing]]
         return elements
 
-    def _role_shares(self) -> Floats:
-        """(blocks, roles): the share of the page's text in the innermost element with that role; 2 if there is none.
+    def _role_shares(self) -> tuple[Floats, Numbers]:
+        """(rows, roles): the share of the page's text in the innermost element with that role; 2 if there is none.
 
-        The share tells a sidebar from a wrapper of the whole page that is named "with-sidebar".
+        The share tells a sidebar from a wrapper of the whole page that is named "with-sidebar". Only the body and the
+        elements with a role have a row, so that a million plain cells cost little. The second array is each block's.
         """
         bits = np.array(list(map(_roles, self.layout.tags, self.layout.attributes)))
-        has_role = bits[:, None] >> np.arange(len(_ROLES)) & 1  # (elements, roles)
-        shares = np.where(has_role, self._sizes[:, None] / self._sizes[0], 2.0)
-        above = self._parents
+        has_row = np.append(True, bits[1:] > 0)
+        nearest = np.where(has_row, np.arange(len(bits)), self._parents)  # (elements,)
+        while not has_row[nearest].all():
+            nearest = nearest[nearest]
+        rows = (np.cumsum(has_row) - 1)[nearest]
+        has_role = bits[has_row, None] >> np.arange(len(_ROLES)) & 1  # (rows, roles)
+        shares = np.where(has_role, self._sizes[has_row, None] / self._sizes[0], 2.0)
+        above = rows[self._parents[has_row]]
         while above.any():  # Each round doubles the number of ancestors taken in.
             shares, above = np.minimum(shares, shares[above]), above[above]
-        return np.take(shares, self._holders, axis=0)
+        return shares, rows[self._holders]
 
     def _means(self, values: Floats) -> list[Floats]:
         """The mean by character over each element around a block, and over windows before and after it."""

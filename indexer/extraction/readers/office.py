@@ -47,9 +47,9 @@ def read_pptx(file: File) -> Reading:
 
 
 def read_xlsx(file: File) -> Reading:
-    from indexer.extraction.readers.old_office import office_text
+    from indexer.extraction.readers.old_office import with_text
 
-    yield replace(_core_properties(Package(file)), text=office_text(file, "xlsx"))
+    yield with_text(_core_properties(Package(file)), file, "xlsx")
 
 
 def _core_properties(package: Package) -> Findings:

@@ -12,28 +12,35 @@ from indexer.extraction.reading import PASSWORD, File, Findings, Reading
 from ontology.text.decoding import decode
 
 _EMPTY_CELLS = re.compile(r"\t\t+")
+_TRUNCATED = re.compile(r"\[output truncated: the document's text exceeds the (\d+) character budget.*\]\s*$")
+"""The library's only sign that it has stopped short."""
 
 
 def read_doc(file: File) -> Reading:
-    yield replace(_summary_information(file), text=office_text(file, "doc").replace("\n", "\n\n"))
+    yield with_text(_summary_information(file), file, "doc")
 
 
 def read_ppt(file: File) -> Reading:
-    yield replace(_summary_information(file), text=office_text(file, "ppt").replace("\n", "\n\n"))
+    yield with_text(_summary_information(file), file, "ppt")
 
 
 def read_xls(file: File) -> Reading:
-    yield replace(_summary_information(file), text=office_text(file, "xls"))
+    yield with_text(_summary_information(file), file, "xls")
 
 
-def office_text(file: File, format: Literal["doc", "ppt", "xls", "xlsx"]) -> str:
+def with_text(metadata: Findings, file: File, format: Literal["doc", "ppt", "xls", "xlsx"]) -> Findings:
     file.stream.seek(0)
     try:
-        return _EMPTY_CELLS.sub("\t", Document.from_bytes(file.stream.read(), format).plain_text())
+        text = _EMPTY_CELLS.sub("\t", Document.from_bytes(file.stream.read(), format).plain_text())
     except OfficeOxideError as error:
         if "encrypted" in str(error).lower():
             raise UnreadableError(PASSWORD) from error
         raise
+    failure = ""
+    if cut := _TRUNCATED.search(text, max(len(text) - 200, 0)):
+        text = text[: cut.start()]
+        failure = f"read only up to the limit of {int(cut[1]):,} characters and empty cells"
+    return replace(metadata, text=text.replace("\n", "\n\n") if format in ("doc", "ppt") else text, failure=failure)
 
 
 def _summary_information(file: File) -> Findings:

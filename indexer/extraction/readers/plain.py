@@ -14,7 +14,7 @@ _NOT_TEXT = re.compile("[\x01-\x06\x0e-\x19\x1c-\x1f\ufffd]")
 _TEXT_BYTES = bytes(range(32, 256)) + b"\t\n\r"
 _FIRST_LINE = re.compile(r"\s*+([^\n]{3,150})\n(?=\s*\S)([^\n]?)")
 _TITLE = re.compile(r"[\"'“‘«¿¡(]?[^\W_][^{}=|\\\t]*[^,;:{}=|\\-]")
-_ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4})+|\\[nrt"/\\]')
+_ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\[nrt"/\\])++')
 _BASE64 = re.compile(r'"[A-Za-z0-9+/=]{500,}')
 
 

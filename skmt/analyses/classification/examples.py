@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
-from unicodedata import normalize
 
 from ontology.errors import SkmtError
+from ontology.text.normal_forms import normalize
 from skmt.analyses.classification.records import Example, Label
 from skmt.analyses.classification.views import READ
 from skmt.analyses.sentiment.tokens import excerpt

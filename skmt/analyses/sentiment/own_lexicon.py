@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import fmean
-from unicodedata import normalize
 
 from ontology.errors import SkmtError
 from ontology.text.lemmas import inflections
+from ontology.text.normal_forms import normalize
 from skmt.analyses.classification.shelf import changing, store_file
 from skmt.analyses.sentiment.lexicon import SUFFIX, write_lexicon
 from skmt.analyses.sentiment.polarities import SIGNS, polarity_of

@@ -6,6 +6,8 @@ They are UTF-8 bytes, because every document is split here and only the methods 
 import re
 import unicodedata
 
+from ontology.text.normal_forms import normalize
+
 PAUSE = b"."
 """Stands for any punctuation that ends a clause."""
 SMILE, FROWN = b":)", b":("
@@ -40,7 +42,7 @@ def opinion_tokens(text: str) -> list[bytes]:
     if len(text) < _SHORT:
         data = _EYES.sub(_stand_in, data)
     if not text.isascii():
-        data = _FOREIGN_MARK.sub(_spaced, unicodedata.normalize("NFC", data.decode()).casefold().encode())
+        data = _FOREIGN_MARK.sub(_spaced, normalize("NFC", data.decode()).casefold().encode())
     data = (b" %b " % data).translate(_PLAIN)
     for mark, spaced in _SPACED:
         if mark[0] in data:

@@ -112,7 +112,7 @@ def test_tag_soup_loses_no_word_and_its_arrays_match_a_walk_up_the_tree(parts):
     around = [next((e for e in chain if sizes[e] >= 200), 0) for chain in chains]
     assert page._smallest_around(np.full(len(chains), 200)).tolist() == around
     in_nav = [min((sizes[e] / sizes[0] for e in chain if layout.tags[e] == "nav"), default=2) for chain in chains]
-    assert page._role_shares()[:, 0].tolist() == pytest.approx(in_nav)
+    assert page.role_share("<nav>").tolist() == pytest.approx(in_nav)
     assert np.isfinite(np.log1p(page.features())).all()
 
 
