@@ -101,7 +101,8 @@ class Harvest:
                 fields[re.split("[}:]", str(element.tag))[-1]].append(text)
         # German repositories give the Dewey class as a set.
         sets = ((each.text or "").strip() for each in record.iterfind("{*}header/{*}setSpec"))
-        classes = [name for name in sets if name.startswith("ddc:") and name not in fields["subject"]]
+        subjects = set(fields["subject"])
+        classes = [name for name in sets if name.startswith("ddc:") and name not in subjects]
         url = self._address(identifier, fields["identifier"])
         if not (identifier and any(fields.values())):
             yield from self._ledger.skip(url, "the record has no identifier or no metadata")

@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from bs4.dammit import EncodingDetector
 from bs4.filter import SoupStrainer
 
+from indexer.extraction.html.nesting import flattened
 from indexer.web import address
 from indexer.web.client import Client, Response
 from indexer.web.robots import AGENT
@@ -37,7 +38,7 @@ def read_page(response: Response, client: Client) -> Page:
     if _is_html(response):
         text, encoding = _decode(response)
         wanted = SoupStrainer(["meta", "base", *_LINK_ATTRIBUTES])
-        soup = BeautifulSoup(text, "lxml", parse_only=wanted, multi_valued_attributes=None)
+        soup = BeautifulSoup(flattened(text), "lxml", parse_only=wanted, multi_valued_attributes=None)
         for meta in soup.find_all("meta"):
             if _attribute(meta, "name").lower() in ("robots", AGENT):
                 rules |= _words(_attribute(meta, "content"))

@@ -1,5 +1,6 @@
 """What robots.txt allows (RFC 9309)."""
 
+import re
 import threading
 from dataclasses import dataclass, field
 
@@ -17,6 +18,8 @@ AGENT = "skmt"
 LONGEST_CRAWL_DELAY = 300
 _BYTES = 512 * 1024
 _REDIRECTS = 5
+_OTHER_AGENT = re.compile(rf"^[ \t]*user-agent[ \t]*:(?!.*{AGENT})[ \t]*[^\s*#].*", re.IGNORECASE | re.MULTILINE)
+"""Protego copies a group's rules for each agent that it names, so all the others are given one name."""
 
 
 @dataclass(slots=True)
@@ -60,7 +63,7 @@ class Robots:
         except FetchError as error:
             raise FetchError(f"{error} (on asking for robots.txt)") from None
         # Decoding drops a byte-order mark, after which Protego would lose the first group of rules.
-        rules = Protego.parse(decode(body))
+        rules = Protego.parse(_OTHER_AGENT.sub("User-agent: other", decode(body)))
         delay = rules.crawl_delay(AGENT) or 0.0
         if delay > LONGEST_CRAWL_DELAY:
             raise FetchError(f"robots.txt asks for {delay:g} s between requests; the limit is {LONGEST_CRAWL_DELAY} s")
