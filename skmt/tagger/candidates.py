@@ -78,6 +78,18 @@ class Candidates:
         owners, rows = Ragged(offsets_of(self.owners, len(self.matches)), self.senses).locate(lenders)
         return type(self)(matches, owners, self.senses[rows], self.concepts[rows], self.plural[rows])
 
+    def merged(self, others: Self) -> Self:
+        """Both sets of matches, in text order."""
+        if not len(others.matches):
+            return self
+        both = type(self)(
+            self.matches.joined(others.matches),
+            np.concatenate([self.owners, others.owners + len(self.matches)]),
+            *[np.concatenate([getattr(self, name), getattr(others, name)]) for name in self.__slots__[2:]],
+        )
+        order = np.argsort(both.matches.firsts, kind="stable")
+        return both.lent_to(both.matches[order], order)
+
     def any(self, marks: Array) -> Array:
         """Shape (matches,): whether any of the match's senses is marked."""
         found = np.zeros(len(self.matches), bool)
