@@ -10,7 +10,7 @@ from skmt.collection.catalog import Catalog
 from skmt.collection.projection import DamagedProjectionError
 from skmt.search.engines.engine import ENGINES
 
-FORMAT = 3
+FORMAT = 4
 FOLDER = "index"
 CURRENT, NEXT = "current.json", "next.json"
 

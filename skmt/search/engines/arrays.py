@@ -9,7 +9,7 @@ import numpy as np
 import xxhash
 
 from ontology.store.container import Compiled, open_compiled
-from ontology.store.tables import Array, Strings, Tables
+from ontology.store.tables import Array, Ragged, Strings, Tables
 from skmt.collection.projection import DamagedProjectionError
 from skmt.search.batch import Column, offsets_from, renumbered
 
@@ -49,14 +49,14 @@ def worth_merging(sizes: Mapping[_Segment, tuple[int, int]]) -> list[_Segment]:
     return chosen
 
 
-def sorted_terms(column: Column) -> tuple[list[bytes], Array]:
+def sorted_terms(column: Column) -> tuple[list[bytes], Ragged]:
     """The terms that are in use, in order, and the column's codes as places among them."""
     used, codes = renumbered(column.codes.values)
     encoded = list(map(str.encode, map(column.terms.__getitem__, used.tolist())))
     order = sorted(range(len(encoded)), key=encoded.__getitem__)
     ranks = np.empty(len(order), np.uint16 if len(order) <= 1 << 16 else np.uint32)
     ranks[order] = np.arange(len(order))
-    return list(map(encoded.__getitem__, order)), ranks.take(codes)
+    return list(map(encoded.__getitem__, order)), Ragged(column.codes.offsets, ranks.take(codes))
 
 
 class Dictionary:
@@ -71,17 +71,20 @@ class Dictionary:
         self._bounds, self._bytes = tables[f"{field}.terms.offsets"], tables[f"{field}.terms.values"]
 
     @staticmethod
-    def tables(terms: list[bytes], column: Column, frequencies: Array) -> dict[str, Array]:
+    def tables(terms: list[bytes], codes: Ragged, frequencies: Array) -> dict[str, Array]:
         return {
             "terms.offsets": offsets_from(map(len, terms)),
             "terms.values": np.frombuffer(b"".join(terms), np.uint8),
-            "starts": column.codes.offsets.astype(np.uint32),
+            "starts": codes.offsets.astype(np.uint32),
             "frequencies": frequencies.astype(np.uint32),
         }
 
+    def __len__(self) -> int:
+        return len(self.frequencies)
+
     def place(self, term: str) -> int:
         """Where a term is, or would be, among the sorted terms."""
-        return bisect_left(range(len(self.frequencies)), term, key=self.terms.__getitem__)
+        return bisect_left(range(len(self)), term, key=self.terms.__getitem__)
 
     def starting(self, prefix: str) -> slice:
         return slice(self.place(prefix), self.place(prefix + "\U0010ffff"))

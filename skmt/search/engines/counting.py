@@ -1,86 +1,142 @@
-"""Facets and overlaps, counted from masks of the matching documents and a sparse table of documents by terms."""
+"""Facets and overlaps, counted from masks of the matching documents and a table of documents by terms."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import xxhash
 
-from ontology.store.tables import Array, Ragged, Tables, run_starts, spans
-from skmt.search.batch import Column
+from ontology.store.tables import Array, Ragged, Tables, offsets_of, run_starts, spans
+from skmt.search.batch import Column, offsets_from
 from skmt.search.engines.arrays import Dictionary
 from skmt.search.engines.engine import Counts, most_frequent
 
+_COMMON = 128
+"""A term that one document in so many has is counted faster from a bitmap than document by document."""
+_BITS = "<u8"
+_ONE = np.int32(1)
+
+
+class _Chosen:
+    """The matching documents of a segment or, if they are the majority, the others."""
+
+    def __init__(self, mask: Array) -> None:
+        self.count = int(np.count_nonzero(mask))
+        self.inverted = 2 * self.count > len(mask)
+        fewer = ~mask if self.inverted else mask
+        self.rows = np.flatnonzero(fewer)
+        bits = np.packbits(np.append(fewer, np.zeros(-len(mask) % 64, bool)), bitorder="little").view(_BITS)
+        self.blocks = np.flatnonzero(bits)
+        """The blocks of 64 documents that have any."""
+        self.bits = bits[self.blocks, None]
+
 
 class FacetField(Dictionary):
+    """Common terms have a bitmap each, and the rare ones are listed by document."""
+
     def __init__(self, tables: Tables, field: str) -> None:
         super().__init__(tables, field)
-        self._codes, self.hashes, self._by_hash, self._sorted_hashes = (
-            tables[f"{field}.{name}"] for name in ("codes", "hashes", "by_hash", "sorted_hashes")
+        self._common, self.hashes, self._by_hash, self._sorted_hashes = (
+            tables[f"{field}.{name}"] for name in ("common", "hashes", "by_hash", "sorted_hashes")
         )
+        self._rare = Ragged.stored(tables, f"{field}.rare")
+        self._bitmaps = tables[f"{field}.bitmaps"].reshape(-(-len(self._rare) // 64), len(self._common))
 
     @staticmethod
-    def further_tables(terms: list[bytes], codes: Array) -> dict[str, Array]:
+    def stored(terms: list[bytes], codes: Ragged) -> dict[str, Array]:
         """Hashes tell which terms of different segments are the same."""
         hashes = np.fromiter(map(xxhash.xxh3_64_intdigest, terms), np.uint64)
         order = np.argsort(hashes).astype(np.uint32)
-        return {"codes": codes, "hashes": hashes, "by_hash": order, "sorted_hashes": hashes[order]}
+        frequencies = np.bincount(codes.values)
+        is_common = frequencies * _COMMON >= len(codes)
+        common, mapped, rows = np.flatnonzero(is_common), is_common.take(codes.values), codes.owners()
+        rare = Ragged(offsets_of(rows[~mapped], len(codes)).astype(np.uint32), codes.values[~mapped])
+        rows, columns = rows[mapped], (is_common.cumsum() - 1).take(codes.values[mapped])
+        bitmaps = np.zeros(-(-len(codes) // 64) * len(common), _BITS)  # (blocks, common terms)
+        np.add.at(bitmaps, (rows >> 6) * np.int64(len(common)) + columns, np.uint64(1) << (rows & 63).astype(_BITS))
+        hashing = {"hashes": hashes, "by_hash": order, "sorted_hashes": hashes[order]}
+        counting = {"common": common, "bitmaps": bitmaps} | rare.tables("rare")
+        return Dictionary.tables(terms, codes, frequencies) | counting | hashing
 
     def column(self) -> Column:
-        terms = self.terms_in(slice(0, len(self.frequencies)))
-        return Column(terms, Ragged(self.starts.astype(np.int64), self._codes))
+        """What was stored, for merging."""
+        bits = np.flatnonzero(np.unpackbits(self._bitmaps.ravel().view(np.uint8), bitorder="little"))
+        blocks, columns = np.divmod(bits >> 6, max(len(self._common), 1))
+        rows = np.append(blocks << 6 | bits & 63, self._rare.owners())
+        codes = Ragged.grouped(rows, np.append(self._common[columns], self._rare.values), len(self._rare))
+        return Column(self.terms_in(slice(0, len(self))), codes)
 
-    def counts(self, chosen: Array) -> Array:
-        """For each term, how many of the documents in a mask have it."""
-        if 2 * np.count_nonzero(chosen) > len(chosen):
-            return self.frequencies - self.counts(~chosen)
-        rows = np.flatnonzero(chosen)
-        starts = self.starts[rows].astype(np.int64)
-        codes = self._codes.take(spans(starts, self.starts[rows + 1] - starts))
-        return np.bincount(codes, minlength=len(self.frequencies))
+    def counts(self, chosen: _Chosen) -> Array:
+        """For each term, how many of the matching documents have it."""
+        counts = np.zeros(len(self), np.int32)
+        if len(self._rare.values):
+            starts = self._rare.offsets.take(chosen.rows).astype(np.int64)
+            lengths = self._rare.offsets[1:].take(chosen.rows) - starts
+            np.add.at(counts, self._rare.values.take(spans(starts, lengths)), _ONE)
+        shared = self._bitmaps.take(chosen.blocks, axis=0)  # (blocks, common terms)
+        shared &= chosen.bits
+        counts[self._common] = np.bitwise_count(shared).sum(axis=0, dtype=np.int32)
+        return np.subtract(self.frequencies.view(np.int32), counts, out=counts) if chosen.inverted else counts
 
     def places_of(self, hashes: Array) -> tuple[Array, Array]:
         """Which of these hashes the segment has, and the places of their terms."""
-        near = self._sorted_hashes.searchsorted(hashes).clip(max=len(self.hashes) - 1)
+        near = self._sorted_hashes[:-1].searchsorted(hashes)
         which = np.flatnonzero(self._sorted_hashes[near] == hashes)
         return which, self._by_hash[near[which]]
 
 
-def count_facet(segments: Sequence[FacetField], masks: Sequence[Array], limit: int) -> Counts:
-    counted = [
-        (each, each.counts(mask)) for each, mask in zip(segments, masks, strict=True) if len(each.hashes) and mask.any()
-    ]
+def count_facets(
+    segments: Sequence[Mapping[str, FacetField]], masks: Sequence[Array], limits: Mapping[str, int]
+) -> dict[str, Counts]:
+    matching = [(fields, _Chosen(mask)) for fields, mask in zip(segments, masks, strict=True) if mask.any()]
+    matching.sort(key=lambda pair: -pair[1].count)
+    return {
+        name: _best([(fields[name], fields[name].counts(rows)) for fields, rows in matching if len(fields[name])], most)
+        for name, most in limits.items()
+    }
+
+
+def _best(counted: list[tuple[FacetField, Array]], limit: int) -> Counts:
+    """Adds up the segments' counts, but only for the terms that can be among the best."""
     if not counted:
         return []
     # The best terms of one segment set a bar. A term that reaches it in all has its share of that in some segment.
-    bar = max(_bar(counts, limit) for _, counts in counted)
-    hashes = np.sort(np.concatenate([each.hashes[counts >= -(-bar // len(counted))] for each, counts in counted]))
-    hashes = hashes[run_starts(hashes)]
-    totals, located = np.zeros(len(hashes), np.int64), [each.places_of(hashes) for each, _ in counted]
-    for (_, counts), (which, places) in zip(counted, located, strict=True):
-        totals[which] += counts[places]
+    share = -(-_bar(counted[0][1], limit) // len(counted))
+    named = [(counts >= share).nonzero()[0] for _, counts in counted]
+    hashes = np.concatenate([each.hashes.take(places) for (each, _), places in zip(counted, named, strict=True)])
+    parts = np.concatenate([counts.take(places) for (_, counts), places in zip(counted, named, strict=True)])
+    order = hashes.argsort()
+    firsts = run_starts(hashes[order]).nonzero()[0]
+    # One of the named entries stands for each term.
+    entries, totals = order[firsts], np.add.reduceat(parts[order], firsts)
+    if share > 1:
+        silent = len(counted) - np.diff(firsts, append=len(order))
+        entries = entries[totals + silent * (share - 1) >= _bar(totals, limit)]
+        totals = np.zeros(len(entries), np.int64)
+        for each, counts in counted:
+            which, places = each.places_of(hashes[entries])
+            totals[which] += counts[places]
+    by_entry = np.zeros(len(hashes), np.int64)
+    by_entry[entries] = totals
     bar = _bar(totals, limit)
-    found: dict[int, tuple[str, int]] = {}
-    for (each, _), (which, places) in zip(counted, located, strict=True):
-        # A segment's terms are sorted, so of those that tie for the last place only its first can win.
-        tied = np.flatnonzero(totals[which] == bar)
-        best = np.append(np.flatnonzero(totals[which] > bar), tied[np.argsort(places[tied])[:limit]])
-        for key, place, total in zip(
-            *(array.tolist() for array in (which[best], places[best], totals[which[best]])), strict=True
-        ):
-            if key not in found:
-                found[key] = each.terms[place], total
-    return most_frequent(list(found.values()), limit)
+    room, found = limit - np.count_nonzero(totals > bar), []
+    for (each, _), places, start in zip(counted, named, offsets_from(map(len, named)), strict=False):
+        own = by_entry[start : start + len(places)]
+        # A segment's terms are sorted, so of those that tie for the last places only its first can win.
+        best = np.concatenate([(own > bar).nonzero()[0], (own == bar).nonzero()[0][:room]])
+        found += zip(map(each.terms.__getitem__, places[best].tolist()), own[best].tolist(), strict=True)
+    return most_frequent(found, limit)
 
 
 def _bar(counts: Array, limit: int) -> int:
     """The count that the last of the best `limit` has."""
-    repeated = counts[np.flatnonzero(counts > 1)]
-    return int(np.sort(repeated.astype(np.int32))[-limit]) if len(repeated) >= limit else 1
+    repeated = counts.take(np.flatnonzero(counts > 1))
+    return int(np.partition(repeated, -limit)[-limit]) if len(repeated) >= limit else 1
 
 
 def count_overlaps(masks: Iterable[Array], within: Array) -> dict[int, int]:
-    combinations = np.zeros(len(within), np.int64)
+    """Of up to eight masks."""
+    combinations = np.zeros(len(within), np.uint8)
     for bit, mask in enumerate(masks):
-        combinations |= mask << bit
-    counts = np.bincount(combinations[within]).tolist()
+        combinations += (mask & within).view(np.uint8) * np.uint8(1 << bit)
+    counts = np.bincount(combinations).tolist()
     return {combination: count for combination, count in enumerate(counts) if combination and count}

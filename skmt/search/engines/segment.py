@@ -31,18 +31,18 @@ def write_segment(folder: Path, batch: Batch) -> None:
 def _inverted(column: Column, field: str) -> Tables:
     terms, codes = sorted_terms(column)
     # Sorting packed keys is several times faster than a stable argsort.
-    keys = codes.astype(np.uint64) << np.uint64(32) | np.arange(len(codes), dtype=np.uint64)
+    keys = codes.values.astype(np.uint64) << np.uint64(32) | np.arange(len(codes.values), dtype=np.uint64)
     keys.sort()
-    offsets, slots = offsets_of(codes, len(terms)), keys.astype(np.uint32)
+    offsets, slots = offsets_of(codes.values, len(terms)), keys.astype(np.uint32)
     frequencies = np.diff(offsets)
     if field in c.SEQUENCE_FIELDS:
-        firsts = run_starts(column.codes.owners().take(slots))
+        firsts = run_starts(codes.owners().take(slots))
         firsts[offsets[:-1]] = True
         frequencies = np.add.reduceat(firsts, offsets[:-1], dtype=np.uint32)
-    tables = Dictionary.tables(terms, column, frequencies) | Ragged(offsets.astype(np.uint32), slots).tables("slots")
+    tables = Dictionary.tables(terms, codes, frequencies) | Ragged(offsets.astype(np.uint32), slots).tables("slots")
     if column.levels is not None:
         tables["levels"] = column.levels
-    return tables | (FacetField.further_tables(terms, codes) if field in c.FACET_FIELDS else {})
+    return tables | (FacetField.stored(terms, codes) if field in c.FACET_FIELDS else {})
 
 
 class Field(Dictionary):
@@ -91,7 +91,7 @@ class Field(Dictionary):
         """What was inverted, for merging."""
         codes = np.empty(len(self.slots.values), np.int32)
         codes[self.slots.values] = self.slots.owners()
-        terms = self.terms_in(slice(0, len(self.slots)))
+        terms = self.terms_in(slice(0, len(self)))
         return Column(terms, Ragged(self.starts.astype(np.int64), codes), self._levels)
 
     def _find(self, term: str) -> int | None:
@@ -100,7 +100,7 @@ class Field(Dictionary):
             if len(self._places) > _MOST_REMEMBERED:
                 self._places.clear()
             place = self.place(term)
-            found = self._places[term] = place if place < len(self.slots) and self.terms[place] == term else None
+            found = self._places[term] = place if place < len(self) and self.terms[place] == term else None
         return found
 
     def _rows(self, slots: Array) -> Array:

@@ -15,13 +15,14 @@ from skmt.collection.projection import DamagedProjectionError
 from skmt.search import conditions as c
 from skmt.search.batch import graded
 from skmt.search.engines.arrays import verify_segment
-from skmt.search.engines.counting import count_facet, count_overlaps
+from skmt.search.engines.counting import count_facets, count_overlaps
 from skmt.search.engines.engine import Counts, Found, Reader
 from skmt.search.engines.tantivy_files import check_files, open_index, reporting_damage
 from skmt.search.engines.tantivy_table import TableSegment, listed_segments, serial_end, serial_mask
 from skmt.search.results import Sort
 
 _LEVELS = range(1, c.LEVELS + 1)
+_REMEMBERED = 32
 
 
 class TantivyReader(Reader):
@@ -33,8 +34,9 @@ class TantivyReader(Reader):
         if listed != listed_segments(folder):
             raise DamagedProjectionError("The search index changed while it was being opened.")
         # One page asks about the same documents several times.
-        self._masks = lru_cache(4)(self._find_masks)
-        self._last_total: tuple[c.Condition, int] = c.EVERYTHING, self._searcher.num_docs
+        self._bitmap = lru_cache(_REMEMBERED)(self._find_bitmap)
+        self._totals: dict[c.Condition, int] = {}
+        self._frequency = lru_cache(10_000)(self._find_frequency)
 
     def search(self, condition: c.Condition, limit: int, sort: Sort) -> Found:
         query, by_date = self._query(condition), sort != "relevance"
@@ -44,33 +46,26 @@ class TantivyReader(Reader):
             result: Any = self._searcher.search(query, limit, True, c.DATE if by_date else None, order=order)
             hits = result.hits
             ids: Any = self._searcher.fast_field_values(c.ID, [address for _, address in hits])
-        self._last_total = condition, result.count
-        return Found(result.count, ids, [0.0 if by_date else score for score, _ in hits])
+        return Found(self._noted(condition, result.count), ids, [0.0 if by_date else score for score, _ in hits])
 
     def count(self, condition: c.Condition) -> int:
-        last, total = self._last_total
-        if condition == last:
+        if (total := self._totals.get(condition)) is not None:
             return total
         with reporting_damage():
             # Ordering by a field spares Tantivy the scoring.
             result: Any = self._searcher.search(self._query(condition), 1, True, c.ID)
-        return int(result.count)
+        return self._noted(condition, result.count)
 
     def facets(self, condition: c.Condition, limits: Mapping[str, int]) -> dict[str, Counts]:
-        masks = self._masks(condition)
-        return {
-            field: count_facet([segment.facets[field] for segment in self._table], masks, limit)
-            for field, limit in limits.items()
-        }
+        matching = self._mask(condition)
+        masks = [matching.take(segment.serials) for segment in self._table]
+        return count_facets([segment.facets for segment in self._table], masks, limits)
 
     def overlaps(self, conditions: Sequence[c.Condition], within: c.Condition) -> dict[int, int]:
-        scope, *masks = (np.concatenate([np.zeros(0, bool), *self._masks(each)]) for each in (within, *conditions))
-        return count_overlaps(masks, scope)
+        return count_overlaps(map(self._mask, conditions), self._mask(within))
 
     def frequency(self, field: str, term: str) -> int:
-        terms = [graded(term, level) for level in _LEVELS] if field in c.CONCEPT_FIELDS else [term]
-        with reporting_damage():
-            return sum(self._searcher.doc_freq(field, each) for each in terms)
+        return self._frequency(field, term)
 
     def vocabulary(self, field: str, prefix: str) -> Counts:
         with reporting_damage():
@@ -88,10 +83,24 @@ class TantivyReader(Reader):
         for segment in self._table:
             verify_segment(segment.compiled)
 
-    def _find_masks(self, condition: c.Condition) -> list[Array]:
+    def _noted(self, condition: c.Condition, total: int) -> int:
+        if len(self._totals) > _REMEMBERED:
+            self._totals.clear()
+        self._totals[condition] = total
+        return total
+
+    def _find_frequency(self, field: str, term: str) -> int:
+        terms = [graded(term, level) for level in _LEVELS] if field in c.CONCEPT_FIELDS else [term]
+        with reporting_damage():
+            return sum(self._searcher.doc_freq(field, each) for each in terms)
+
+    def _mask(self, condition: c.Condition) -> Array:
+        """By serial number."""
+        return np.unpackbits(self._bitmap(condition), count=serial_end(self._table)).view(bool)
+
+    def _find_bitmap(self, condition: c.Condition) -> Array:
         query, count = self._query(condition), self.count(condition)
-        matching = serial_mask(self._searcher, self._schema, query, count, serial_end(self._table))
-        return [matching.take(segment.serials) for segment in self._table]
+        return np.packbits(serial_mask(self._searcher, self._schema, query, count, serial_end(self._table)))
 
     def _query(self, condition: c.Condition) -> Query:
         match condition:

@@ -19,7 +19,7 @@ from ontology.store.container import writing
 from ontology.store.tables import Array
 from skmt.search import conditions as c
 from skmt.search.batch import Batch
-from skmt.search.engines.arrays import TERMS_IN_MEMORY, Dictionary, open_segment, sorted_terms, worth_merging
+from skmt.search.engines.arrays import TERMS_IN_MEMORY, open_segment, sorted_terms, worth_merging
 from skmt.search.engines.counting import FacetField
 from skmt.search.engines.tantivy_files import reporting_damage
 
@@ -127,7 +127,6 @@ class TableWriter:
             writer.add(batch.numbers)
             writer.facts["end"] = self._next
             for field, column in batch.columns.items():
-                terms, codes = sorted_terms(column)
-                tables = Dictionary.tables(terms, column, np.bincount(codes)) | FacetField.further_tables(terms, codes)
+                tables = FacetField.stored(*sorted_terms(column))
                 writer.add({f"{field}.{table}": array for table, array in tables.items()})
         self._segments.append(TableSegment(self._folder, name))

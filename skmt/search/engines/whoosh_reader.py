@@ -17,7 +17,7 @@ from ontology.store.tables import Array
 from skmt.search import conditions as c
 from skmt.search.batch import offsets_from
 from skmt.search.engines.arrays import verify_segment
-from skmt.search.engines.counting import count_facet, count_overlaps
+from skmt.search.engines.counting import count_facets, count_overlaps
 from skmt.search.engines.engine import Counts, Found, Reader
 from skmt.search.engines.segment import SegmentArrays
 from skmt.search.engines.whoosh_codec import Storage, live_rows, read_contents
@@ -120,10 +120,7 @@ class WhooshReader(Reader):
     def facets(self, condition: c.Condition, limits: Mapping[str, int]) -> dict[str, Counts]:
         mask = self._matches(condition)
         masks = [mask[start:end] for start, end in pairwise(self._starts)]
-        return {
-            field: count_facet([part.arrays.facets[field] for part in self._parts], masks, limit)
-            for field, limit in limits.items()
-        }
+        return count_facets([part.arrays.facets for part in self._parts], masks, limits)
 
     def overlaps(self, conditions: Sequence[c.Condition], within: c.Condition) -> dict[int, int]:
         return count_overlaps(map(self._matches, conditions), self._matches(within))
