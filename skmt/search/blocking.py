@@ -1,16 +1,19 @@
 """The concepts that the user has blocked. A block hides mentions of a concept, or of a whole branch, when querying."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ontology.store.concept import Concept
 from skmt.collection.corrections import Block
 
 if TYPE_CHECKING:
     from ontology.store.ontology import Ontology
     from ontology.store.tables import Array
     from skmt.collection.collection import Collection
+
+_CONCEPTS_REMEMBERED = 20_000
 
 
 class Blocked:
@@ -28,6 +31,8 @@ class Blocked:
             level = np.unique(below[~self.hidden[below]])
         self.hidden[numbers[numbers >= 0]] = True
         self._any = bool(blocks)
+        self.visible = lru_cache(_CONCEPTS_REMEMBERED)(partial(_visible, ontology, self.hidden))
+        """The concept with an id, unless it is hidden or unknown. One page shows hundreds."""
         if blocks:
             self.affected |= self.hidden
             self.affected[ontology.ancestors.gather(np.flatnonzero(self.hidden))[1]] = True
@@ -51,6 +56,11 @@ class Blocked:
             level = np.unique(below[~seen[below] & (present[below] > 0)])
         branches, singles = seen & ~self.affected, seen & self.affected & ~self.hidden
         return np.flatnonzero(branches).tolist(), np.flatnonzero(singles).tolist()
+
+
+def _visible(ontology: "Ontology", hidden: "Array", id: str) -> Concept | None:
+    number = ontology.find(id)
+    return None if number is None or hidden[number] else ontology.concept(number)
 
 
 _blocked = lru_cache(4)(Blocked)

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from datetime import date, timedelta
 from urllib.parse import urlsplit
 
+from ontology.store.ontology import Ontology
 from skmt.search import conditions as c
 from skmt.search.engines.engine import Counts
 from skmt.search.query import LABEL_FIELDS, clause
@@ -53,22 +54,19 @@ def tag_limit(view: View, wanted: int) -> int:
 
 
 def tag_values(view: View, counts: Counts) -> Facet:
-    values = []
-    for id, count in counts:
-        number = view.ontology.find(id)
-        if number is not None and not view.blocked.hidden[number]:
-            concept = view.ontology.concept(number)
-            values.append(FacetValue(id, concept.label, count, clause("tagged", id), concept.parent))
-    return tuple(values)
+    return tuple(
+        FacetValue(id, concept.label, count, clause("tagged", id), concept.parent)
+        for id, count in counts
+        if (concept := view.blocked.visible(id))
+    )
 
 
 def term_values(view: View, counts: Counts) -> Facet:
-    return tuple(_value("term", term, _as_written(view, term), count) for term, count in counts)
+    return tuple(_value("term", term, _as_written(view.ontology, term), count) for term, count in counts)
 
 
-def _as_written(view: View, term: str) -> str:
+def _as_written(ontology: Ontology, term: str) -> str:
     """Terms are indexed in lower case. One that can only be a name gets its capitals back."""
-    ontology = view.ontology
     senses = ontology.lexicon.senses_of(term)[:1].tolist()
     return next((name for sense in senses for name in ontology.synonyms(sense) if name.lower() == term), term)
 
@@ -89,13 +87,7 @@ def _label_values(field: str, counts: Counts) -> Facet:
     if field == "class":
         parts = ((value, count, *value.partition("/")) for value, count in counts)
         return tuple(FacetValue(value, label, n, clause(field, value), name) for value, n, name, _, label in parts)
-    names = (
-        {value: _source_name(value) for value, _ in counts}
-        if field == "source"
-        else LANGUAGES
-        if field == "lang"
-        else {}
-    )
+    names = LANGUAGES if field == "lang" else {value: _source_name(value) for value, _ in counts if field == "source"}
     uses = Counter(names.values())
     return tuple(
         _value(field, value, names[value] if uses[names.get(value, "")] == 1 else value, count)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from skmt.collection.database import AMONG, as_json
 from skmt.collection.records import Body, Document
 from skmt.search import conditions as c
+from skmt.search.blocking import Blocked
 from skmt.search.engines.engine import Found
 from skmt.search.marking import Marked
 from skmt.search.planning import Plan
@@ -79,7 +80,7 @@ def _hit(view: View, plan: Plan, document: Document, body: Body, score: float, d
         marks=tuple(marks),
         title_marks=tuple(marked.title_ranges()),
         page=max(bisect_right(body.pages, position), 1) if body.pages else None,
-        tags=_tags(view, document),
+        tags=shown_tags(view.blocked, document),
         terms=document.terms,
         reasons=marked.reasons(),
         author=document.author,
@@ -96,11 +97,9 @@ def _hit(view: View, plan: Plan, document: Document, body: Body, score: float, d
     )
 
 
-def _tags(view: View, document: Document) -> tuple[HitTag, ...]:
-    tags = []
-    for tag in document.tags:
-        number = view.ontology.find(tag.id)
-        if number is not None and not view.blocked.hidden[number]:
-            concept = view.ontology.concept(number)
-            tags.append(HitTag(concept.id, concept.label, concept.parent, round(tag.weight, 4), tag.by_user))
-    return tuple(tags)
+def shown_tags(hidden: Blocked, document: Document) -> tuple[HitTag, ...]:
+    return tuple(
+        HitTag(concept.id, concept.label, concept.parent, round(tag.weight, 4), tag.by_user)
+        for tag in document.tags
+        if (concept := hidden.visible(tag.id))
+    )

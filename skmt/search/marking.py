@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from skmt.search import conditions as c
 from skmt.search.entries import words_of
 from skmt.search.planning import Wanted, WantedConcept, WantedWords
 from skmt.search.results import Range, Reason
-from skmt.search.terms import Words, stems_of, word_spans
+from skmt.search.terms import Words, forms_of, stems_of, word_spans
 from skmt.search.view import View
 
 SNIPPET_LENGTH = 240
@@ -22,6 +22,9 @@ _LEAD = 70
 _MOST_REASONS = 6
 _SPACES = re.compile(r"\s+")
 _SENTENCE_START = re.compile(r"[.!?。][\"”')]*\s+(?=[^a-z])|\n\s*\n\s*")
+_FIRST_LINE = re.compile(r"[\s#]*+(.{1,1000}+)\n[\s=-]{0,300}(?<=\n)\s*+(?=\S)")
+"""With the marks of a heading in Markdown, if more text follows."""
+_NOWHERE = np.zeros(0, np.int64)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,14 +63,16 @@ class Marked:
 
     def snippet(self) -> tuple[str, list[Range], int]:
         """One line of the text, the marks in it, and where in the text its first match is."""
-        text, anchor = self.text, self._best_place()
-        start = max(anchor - _LEAD, 0)
-        if sentences := list(_SENTENCE_START.finditer(text, start, anchor + 1)):
-            start, opening = min(sentences[0].end() if start else 0, anchor), ""
-        elif start and (space := _SPACES.search(text, start, anchor)):
-            start, opening = space.end(), "… "
+        text, top = self.text, self._top()
+        anchor = self._best_place(top)
+        start = max(anchor - _LEAD, top)
+        if start == top:
+            opening = ""
+        elif sentence := _SENTENCE_START.search(text, start, anchor + 1):
+            start, opening = min(sentence.end(), anchor), ""
         else:
-            opening = "… " if start else ""
+            space = _SPACES.search(text, start, anchor)
+            start, opening = space.end() if space else start, "… "
         end = min(start + SNIPPET_LENGTH, len(text))
         if end < len(text):
             end = max(text.rfind(" ", end - 30, end + 1), 0) or end
@@ -80,17 +85,27 @@ class Marked:
         snippet = (snippet + _SPACES.sub(" ", text[position:end])).strip()
         return snippet + " …" * bool(text[end : end + 100].strip()), marks, anchor
 
-    def _best_place(self) -> int:
-        """The match after which most of the wanted things follow closely; of equals, the densest and then the first."""
-        if not self._in_text:
+    def _top(self) -> int:
+        """Where a snippet may start: after a first line that repeats the title, unless only that can show a match."""
+        line = _FIRST_LINE.match(self.text)
+        if not line or line[1].split() != self._document.title.split():
             return 0
-        places = np.sort(np.concatenate([matches.starts for matches in self._in_text]))
-        merit = np.zeros(len(places))
+        is_needed = self._in_text and not self._in_title and all(each.starts[-1] < line.end() for each in self._in_text)
+        return 0 if is_needed else line.end()
+
+    def _best_place(self, top: int) -> int:
+        """The match after which most of the wanted things follow closely; of equals, the densest and then the first."""
+        places = np.concatenate([_NOWHERE, *(matches.starts for matches in self._in_text)])
+        places = np.sort(places[places >= top])
+        if len(places) < 2:
+            return int(places[0]) if len(places) else top
+        merit, ends = np.zeros(len(places)), places + (SNIPPET_LENGTH - _LEAD - 30)
         for matches in self._in_text:
-            near = matches.starts.searchsorted(places + (SNIPPET_LENGTH - _LEAD - 30)) - matches.starts.searchsorted(
-                places
+            near, one = (
+                matches.starts.searchsorted(ends) - matches.starts.searchsorted(places),
+                0.1 / len(matches.starts),
             )
-            merit += (near > 0) * (1 + 0.1 / len(matches.starts)) + 0.01 * (near > 1)
+            merit += np.take([0, 1 + one, 1.01 + one], near, mode="clip")
         return int(places[merit.argmax()])
 
     @cached_property
@@ -123,53 +138,67 @@ class Marked:
     def _concepts(self) -> Array:
         return self._view.ontology.find_all(self._body.annotation.concepts)
 
+    @cached_property
+    def _lineages(self) -> tuple[Array, Array]:
+        """The concepts that are not blocked, and then their ancestors, each with its concept's place."""
+        places = np.flatnonzero((self._concepts >= 0) & ~self._view.blocked.hidden[self._concepts])
+        which, ancestors = self._view.ontology.ancestors.gather(self._concepts[places])
+        return np.concatenate([self._concepts[places], ancestors]), np.concatenate([places, places[which]])
+
     def _find_concept(self, wanted: WantedConcept) -> None:
         ontology, annotation, concepts = self._view.ontology, self._body.annotation, self._concepts
-        fits = concepts == wanted.number
-        if wanted.with_narrower:
-            which, ancestors = ontology.ancestors.gather(concepts.clip(0))
-            fits[which[ancestors == wanted.number]] = True
-        fits &= (concepts >= 0) & ~self._view.blocked.hidden[concepts]
-        if not fits.any():
+        numbers, owners = self._lineages
+        if not len(places := owners[numbers == wanted.number]):
             return
+        fits = np.zeros(len(concepts), bool)
+        fits[places] = True if wanted.with_narrower else concepts[places] == wanted.number
         mentions = annotation.mentions[fits[annotation.mentions["concept"]]]
         if len(mentions):
             self._in_text.append(_Matches(mentions["start"].astype(np.int64), mentions["end"].astype(np.int64)))
-        for place in np.argsort(-annotation.weights * fits, kind="stable")[: min(fits.sum(), 3)].tolist():
-            own = mentions[mentions["concept"] == place]
-            number = int(concepts[place])
-            text = self.text[own["start"][0] : own["end"][0]] if len(own) else ontology.label(number)
+        places = fits.nonzero()[0]
+        for place in places[np.argsort(-annotation.weights[places], kind="stable")[:3]].tolist():
+            own, number = mentions[mentions["concept"] == place][:1].tolist(), int(concepts[place])
+            text = self.text[own[0][0] : own[0][1]] if own else ontology.label(number)
+            if not len(mentions) and (forms := tuple(forms_of(text))):
+                # It comes from the title, from the user or from within a longer name.
+                self._find_words(WantedWords(forms))
             path = tuple(map(ontology.concept, ontology.path(number, wanted.number)))
             self._reasons.append(Reason(_SPACES.sub(" ", text), path))
 
 
 def _occurrences(words: Words, wanted: WantedWords, language: str) -> Array:
     """The numbers of the words of the text at which the wanted ones start."""
-    sequence, forms = words.sequence[words.title_length :], list(wanted.forms)
-    room = max(len(sequence) - len(forms) + 1, 0)
-    starts = np.ones(room, bool)
-    for shift, form in enumerate(forms):
-        if wanted.kind == "prefix" and shift == len(forms) - 1:
+    sequence, starts = words.sequence[words.title_length :], _NOWHERE
+    for shift, form in enumerate(wanted.forms):
+        if wanted.kind == "prefix" and shift == len(wanted.forms) - 1:
             fits = np.array([each.startswith(form) for each in words.forms], bool)
-        elif wanted.kind == "exact":
-            fits = words.where(form, stemmed=False)
         else:
-            own, english = stems_of([form], language) + stems_of([form], "en")
-            fits = words.where(own, stemmed=True) | (own != english and words.where(english, stemmed=True))
-        starts &= fits.take(sequence[shift : shift + room])
-    return np.flatnonzero(starts)
+            terms, sought = (words.forms, {form}) if wanted.kind == "exact" else (words.stems, _stems(form, language))
+            if sought.isdisjoint(terms):
+                return _NOWHERE
+            fits = np.fromiter(map(sought.__contains__, terms), bool, len(terms))
+        if shift:
+            starts = starts[fits.take(sequence.take(starts + shift))]
+        else:
+            starts = fits.take(sequence[: max(len(sequence) - len(wanted.forms) + 1, 0)]).nonzero()[0]
+    return starts
+
+
+@lru_cache(1024)
+def _stems(form: str, language: str) -> set[str]:
+    return {*stems_of([form], language), *stems_of([form], "en")}
 
 
 def _merged(found: list[_Matches], start: int, end: int) -> list[Range]:
     """The matches that start within a stretch, cut off at its end. Those that touch become one."""
     ranges: list[Range] = []
     for matches in found:
-        inside = slice(*matches.starts.searchsorted([start, end]))
-        ranges += zip(matches.starts[inside].tolist(), matches.ends[inside].clip(max=end).tolist(), strict=True)
+        inside = slice(*matches.starts.searchsorted([start, end]).tolist())
+        ranges += zip(matches.starts[inside].tolist(), matches.ends[inside].tolist(), strict=True)
     merged: list[Range] = []
     for first, last in sorted(ranges):
         if merged and first <= merged[-1][1]:
-            merged[-1] = merged[-1][0], max(last, merged[-1][1])
+            merged[-1] = merged[-1][0], min(max(last, merged[-1][1]), end)
         else:
-            merged.append((first, last))
+            merged.append((first, min(last, end)))
     return merged

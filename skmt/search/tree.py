@@ -1,6 +1,7 @@
 """The tag tree: the few levels of the ontology that divide a result set."""
 
 from collections import defaultdict
+from itertools import compress
 
 from skmt.search import conditions as c
 from skmt.search.concepts import concept_condition
@@ -46,15 +47,15 @@ def tag_tree(view: View, condition: c.Condition, counts: Counts) -> tuple[FacetV
 class _Tree:
     def __init__(self, view: View, condition: c.Condition, counts: Counts) -> None:
         self._view, self._condition = view, condition
-        ontology = view.ontology
-        numbers = ontology.find_all([id for id, _ in counts]).tolist()
-        self._counts = {
-            number: count
-            for number, (id, count) in zip(numbers, counts, strict=True)
-            if number >= 0 and id not in _OPAQUE and not view.blocked.hidden[number]
-        }
+        counts = [pair for pair in counts if pair[0] not in _OPAQUE]
+        numbers = view.ontology.find_all([id for id, _ in counts])
+        shown = ((numbers >= 0) & ~view.blocked.hidden[numbers]).tolist()
+        self._ids, self._counts = {}, {}
+        for number, (id, count) in compress(zip(numbers.tolist(), counts, strict=True), shown):
+            self._ids[number], self._counts[number] = id, count
         self._children: dict[int | None, list[int]] = defaultdict(list)
-        offsets, parents = ontology.parents.offsets.data, ontology.parents.values.data
+        """The most frequent first."""
+        offsets, parents = view.ontology.parents.offsets.data, view.ontology.parents.values.data
         for number in self._counts:
             above: int | None = number
             while above is not None and (above == number or above not in self._counts):
@@ -62,12 +63,12 @@ class _Tree:
             self._children[above].append(number)
 
     def level(self, parent: int | None, depth: int) -> tuple[FacetValue, ...]:
-        if depth == len(_WIDTHS):
+        if depth == len(_WIDTHS) or not self._children[parent]:
             return ()
-        ontology, values = self._view.ontology, []
+        values = []
         for number in sorted(self._dividing(parent), key=lambda number: -self._counts[number])[: _WIDTHS[depth]]:
-            if count := self._exact_count(number):
-                concept, children = ontology.concept(number), self.level(number, depth + 1)
+            if (count := self._exact_count(number)) and (concept := self._view.blocked.visible(self._ids[number])):
+                children = self.level(number, depth + 1)
                 values.append(
                     FacetValue(concept.id, concept.label, count, clause("about", concept.id), concept.parent, children)
                 )
@@ -77,9 +78,9 @@ class _Tree:
         """The concepts below `parent`, passing through each that adds little to one of its own children."""
         found = []
         for child in self._children[parent]:
-            largest = max((self._counts[each] for each in self._children[child]), default=0)
-            is_passage = largest >= _NEARLY_ALL * self._counts[child] and self._view.ontology.id(child) not in _FAMILIAR
-            found += self._dividing(child) if is_passage else [child]
+            below = self._children[child]
+            adds_little = below and self._counts[below[0]] >= _NEARLY_ALL * self._counts[child]
+            found += self._dividing(child) if adds_little and self._ids[child] not in _FAMILIAR else [child]
         return found
 
     def _exact_count(self, number: int) -> int:

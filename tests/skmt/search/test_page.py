@@ -42,10 +42,32 @@ def test_a_late_match_is_shown_with_its_page(automatic):
     assert [text[start:end] for start, end in automatic.searcher.matches(id, "rose OR intere*")] == ["Interest", "rose"]
 
 
+def test_a_concept_without_a_mention_is_marked_by_its_name(automatic):
+    automatic.add(a=Paper("A night in Tokyo, Japan", {"elsewhere": TOKYO}, title="Tokyo"))
+    [hit] = automatic.searcher.search(f"is:{SEAT}").hits
+    assert (marked(hit), hit.title_marks, len(hit.reasons)) == (["Tokyo"], ((0, 5),), 1)
+
+
 def test_only_what_matched_is_marked(automatic):
     automatic.add(a="A man met Manning in C++ class, at 北京大学; the men left.")
     cases = {"=Manning": ["Manning"], "c++ cla*": ["C++", "class"], "北京 (met OR -left)": ["met", "北京"]}
     assert {query: marked(automatic.searcher.search(query).hits[0]) for query in cases} == cases
+
+
+@pytest.mark.parametrize(
+    ("text", "query", "snippet"),
+    [
+        ("Paris  oil\n\nThe oil was sold.", "oil", "The oil was sold."),
+        ("\n# Paris oil\r\n- It was sold.", "oil", "- It was sold."),
+        ("Paris oil\n=========\n\n  It was sold.", "", "It was sold."),
+        ("Paris oil\nIt was sold.", f"is:{SEAT}", "Paris oil It was sold."),
+        ("Paris oil was sold.\nAll of it.", "oil", "Paris oil was sold. All of it."),
+        ("Paris oil\n", "oil", "Paris oil"),
+    ],
+)
+def test_a_snippet_does_not_repeat_the_title(automatic, text, query, snippet):
+    automatic.add(a=Paper(text, {"Paris": PARIS}, title="Paris oil"))
+    assert automatic.searcher.search(query).hits[0].snippet == snippet
 
 
 @given(st.lists(st.sampled_from(["oil", "Oils", " ", "\n\n", ". ", " é😀 ", " " + "x" * 90 + " "]), max_size=60))
