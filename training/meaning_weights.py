@@ -15,7 +15,6 @@ from skmt.search.planning import plan
 from skmt.search.query import parse
 
 _FEEDBACK_WEIGHTS = (0, 1, 2, 3, 4, 6, 8, 12, 16)
-_TOLERANCE = 0.001
 
 
 def fit(collection: Collection) -> Weights:
@@ -38,12 +37,10 @@ def fit(collection: Collection) -> Weights:
         return float(np.mean([ndcg(rankings[id].ids[order].tolist(), gains[id]) for id, order in orders.items()]))
 
     fitted = Weights(*minimize(loss, np.ones(evidence.shape[2])).x.round(1).tolist())
-    # SciFact's claims mostly have one relevant document, so feedback cannot gain there as it does where many are
-    # relevant. It gets the greatest weight that costs next to nothing.
+    # The three leaders get all of the feedback, which the loss would mistake for evidence of their own.
     qualities = {weight: quality(fitted._replace(feedback=weight)) for weight in _FEEDBACK_WEIGHTS}
     print("nDCG@10 by the weight of feedback:", {weight: round(each, 4) for weight, each in qualities.items()})
-    harmless = [weight for weight, each in qualities.items() if each > qualities[0] - _TOLERANCE]
-    return fitted._replace(feedback=max(harmless))
+    return fitted._replace(feedback=max(qualities, key=qualities.__getitem__))
 
 
 if __name__ == "__main__":

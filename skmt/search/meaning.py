@@ -20,7 +20,7 @@ from skmt.search import conditions as c
 from skmt.search.concepts import concept_condition
 from skmt.search.engines.engine import Found
 from skmt.search.planning import Plan
-from skmt.search.reading import echoes, word_scores
+from skmt.search.reading import echoes
 from skmt.search.terms import Words, decode_words, stems_of
 from skmt.search.understanding import CONCEPT_BOOST, FUNCTION_WORDS, content_words
 from skmt.search.view import View
@@ -29,14 +29,12 @@ from skmt.search.view import View
 class Weights(NamedTuple):
     """`python -m training.meaning_weights` fits these."""
 
-    words: float = 1.7
-    vector: float = 6.2
-    passage: float = 5.9
-    title: float = 1.8
-    text: float = 1.7
-    distinctive: float = 1.5
-    weighty: float = 0.9
-    feedback: float = 3.0
+    words: float = 3.7
+    vector: float = 5.6
+    passage: float = 6.8
+    title: float = 0.4
+    text: float = 2.9
+    feedback: float = 4.0
 
 
 WEIGHTS = Weights()
@@ -56,31 +54,25 @@ class Ranking(NamedTuple):
     evidence: Array
     """Shape (those of the first ids that were read closely, weights), from 0 to 1."""
 
-    def found(self) -> Found:
+    def found(self, limit: int) -> Found:
         scores, read = self.rough.mean(axis=1), len(self.evidence)
         if read:
             # The rest share the range below, so that scores fall as the list goes on.
             close = self.evidence @ WEIGHTS / sum(WEIGHTS)
             scores = np.append(close, scores[read:] * close.min() / (scores[read - 1] or 1))
-        order = np.argsort(-scores, kind="stable")
+        order = np.argsort(-scores, kind="stable")[:limit]
         return Found(self.total, self.ids[order].tolist(), scores[order].tolist())
 
 
 def by_meaning(view: View, plan: Plan, limit: int) -> Ranking:
     forms = [form for word in content_words(plan.sentence) for form in word]
     rarities = np.array([_rarity(view, form) for form in forms], np.float32)
-    vectors = word_vectors().words(forms)
-    ranking = _by_vector(view, plan.condition, unit_rows(rarities @ vectors), limit)
+    ranking = _by_vector(view, plan.condition, unit_rows(rarities @ word_vectors().words(forms)), limit)
     if not (best := ranking.ids[:READ_CLOSELY].tolist()):
         return ranking
     documents = _stored_words(view, best)
-    scores = word_scores(forms, documents)
-    # A word counts more if few of the best documents have it, and if its vector is long, as those of topical words are.
-    distinctive = rarities * np.log((len(best) + 2) / (np.count_nonzero(scores, axis=0) + 1))
-    weighty = rarities * np.linalg.norm(vectors, axis=1)
-    close = [echoes(forms, rarities, documents), _relative(scores @ distinctive), _relative(scores @ weighty)]
     # The leaders would be compared with themselves, so they get all of the feedback and keep their order.
-    evidence = np.column_stack([ranking.rough[: len(best)], *close, np.ones(len(best))])
+    evidence = np.column_stack([ranking.rough[: len(best)], echoes(forms, rarities, documents), np.ones(len(best))])
     leaders, others = np.split(np.argsort(-evidence @ WEIGHTS, kind="stable"), [_FEEDBACK_DOCUMENTS])
     if len(others):
         telling = _telling_terms(view, [documents[place] for place in leaders])
@@ -108,7 +100,7 @@ def like(view: View, id: int) -> tuple[Plan, Callable[[int], Found]]:
     copies = c.Among((id, *view.catalog.database.column(query, documents[0].content_hash)))
     condition = c.all_of(c.any_of(*_telling_terms(view, [words]), *concepts), c.Not(copies))
     ranking = partial(_by_vector, view, condition, view.catalog.vectors([id])[0])
-    return Plan(condition), lambda limit: ranking(limit).found()
+    return Plan(condition), lambda limit: ranking(limit).found(limit)
 
 
 def _by_vector(view: View, condition: c.Condition, vector: Array, limit: int) -> Ranking:

@@ -200,7 +200,7 @@ def _ranking(view: View, planned: Plan, sort: Sort, limit: int) -> Found:
         # Searching by words starts faster without the word vectors.
         from skmt.search.meaning import by_meaning
 
-        return by_meaning(view, planned, limit).found()
+        return by_meaning(view, planned, limit).found(limit)
     unranked = sort == "relevance" and not c.is_ranked(planned.condition)
     return view.reader.search(planned.condition, limit, "newest" if unranked else sort)
 
