@@ -1,5 +1,6 @@
 """A collection: the object behind `skmt.open`, the commands and the web application."""
 
+import os
 import shutil
 import time
 from collections.abc import Callable, Iterator
@@ -46,6 +47,11 @@ class Collection:
         self.home = home
         if not (home / FILE_NAME).exists():
             _claim(home)
+        elif not os.access(home, os.W_OK):
+            raise SkmtError(
+                f"{home} is read-only, and even a search takes locks there. Copy the folder to a disk that you can"
+                " write, and give that as --home."
+            )
         self.settings = settings.read_settings(home)
         self.catalog = Catalog(home, self._canonical)
 

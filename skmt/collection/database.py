@@ -61,12 +61,16 @@ class Database:
             # In WAL mode a power cut can then lose the last commits, but never damages the file.
             connection.executescript(
                 "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = OFF;"
-                "PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 67108864;"
+                "PRAGMA journal_size_limit = 67108864;"
                 # Each insert journals the pages that it touches, which in a file is ten times the catalog's size.
                 "PRAGMA temp_store = MEMORY;"
             )
             self._local.connection = connection
         return connection
+
+    def enlarge_cache(self) -> None:
+        """For the calling thread, if it writes much. A reader is faster with the system's cache alone."""
+        self.run("PRAGMA cache_size = -32768")
 
     def run(self, statement: str, *parameters: object) -> sqlite3.Cursor:
         return self.connection.execute(statement, parameters)

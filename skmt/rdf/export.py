@@ -46,7 +46,6 @@ def export(
     def chunks() -> Iterator[bytes]:
         # A connection of its own keeps one view to the end, whatever the caller does between chunks.
         with Collection(collection.home) as reader, reader.catalog.snapshot():
-            reader.catalog.database.run("PRAGMA cache_size = -4096")  # Each page is read about once.
             yield from written(paragraphs(reader.catalog, describer, chosen, mentions=mentions), syntax)
 
     return chunks()

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 import skmt
@@ -23,3 +25,10 @@ def test_the_collection_is_not_its_own_source(tmp_path, home):
     (tmp_path / "link").symlink_to(home)
     with pytest.raises(skmt.SkmtError, match="own folder"):
         sources.add(str(tmp_path / "link"))
+
+
+def test_a_read_only_collection_is_refused_with_the_remedy(home, monkeypatch):
+    skmt.open(home).close()
+    monkeypatch.setattr(os, "access", lambda *_: False)  # No mode bits stop the superuser.
+    with pytest.raises(skmt.SkmtError, match=r"read-only.*Copy the folder"):
+        skmt.open(home)
