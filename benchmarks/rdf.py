@@ -1,7 +1,6 @@
-"""The speed and the memory of the RDF export beside rdflib's, and what the RDF store costs.
+"""The speed and the memory of the RDF export beside rdflib's.
 
 The collection is the tagged Reuters stories, repeated under other addresses to reach 100,000 documents.
-With `--large-store`, the store is measured at that size too.
 """
 
 import gc
@@ -13,15 +12,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import SKMT, corpus_texts, measure, print_table
+from benchmarks.harness import corpus_texts, print_table
 from skmt.collection.collection import Collection
 from skmt.collection.packing import Hints, PackedAnalysis, pack_text
 from skmt.collection.writing import Description, DocumentWriter, PackedDocument
-from skmt.rdf.examples import EXAMPLES
 from skmt.rdf.export import export, graph
 from skmt.rdf.formats import FORMATS
-from skmt.rdf.sparql import sparql
-from skmt.rdf.store import RdfStore
 from skmt.tagger.annotation import Text
 from skmt.tagger.tagger import Tagger
 
@@ -50,20 +46,20 @@ def tagged_stories(collection: Collection) -> list[PackedDocument]:
     ]
 
 
-def add(collection: Collection, stories: Sequence[PackedDocument], folder: object, digest: bytes = b"") -> None:
+def add(collection: Collection, stories: Sequence[PackedDocument], folder: int) -> None:
     documents = []
     for number, story in enumerate(stories):
-        description = story.description._replace(uri=f"file:///reuters/{folder}/{number:05}.txt", digest=digest)
+        description = story.description._replace(uri=f"file:///reuters/{folder}/{number:05}.txt")
         documents.append((1, story._replace(description=description)))
     with collection.catalog.database.transaction():
         collection.catalog.database.run("INSERT OR IGNORE INTO items (id, uri) VALUES (1, '')")
         DocumentWriter(collection.catalog).store(documents)
 
 
-def seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
-    start = clock()
+def cpu_seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
     work()
-    return clock() - start
+    return time.process_time() - start
 
 
 def export_speeds(collection: Collection) -> None:
@@ -72,12 +68,12 @@ def export_speeds(collection: Collection) -> None:
 
     gc.disable()  # Collections over a graph of this size would be a large part of rdflib's time.
     in_memory = graph(collection)
-    peer = len(in_memory) / seconds(partial(in_memory.serialize, format="n3", encoding="utf-8"))
+    peer = len(in_memory) / cpu_seconds(partial(in_memory.serialize, format="n3", encoding="utf-8"))
     count = len(in_memory)
     del in_memory
     gc.enable()
     gc.collect()
-    rates = {f"SKMT, {format}, from the catalog": count / seconds(partial(write, format)) for format in FORMATS}
+    rates = {f"SKMT, {format}, from the catalog": count / cpu_seconds(partial(write, format)) for format in FORMATS}
     rows = [
         (name, f"{rate:,.0f}", f"{rate / peer:.1f}")
         for name, rate in {"rdflib, n3, from memory": peer, **rates}.items()
@@ -90,32 +86,16 @@ def export_megabytes(collection: Collection) -> str:
     return f"{int(subprocess.check_output([sys.executable, '-c', _EXPORT_WITH_PEAK, *arguments])) / 1000:.0f} MB"
 
 
-def store_costs(collection: Collection, stories: Sequence[PackedDocument]) -> None:
-    store = RdfStore(collection)
-    store.generations.erase()
-    load = measure(SKMT, "--home", collection.home, "sparql", "ASK {}")
-    disk = sum(path.stat().st_size for path in (collection.home / "rdf").rglob("*") if path.is_file())
-    add(collection, stories[:1], 0, str(time.time()).encode())
-    steps = {"Taking in one change": store.catch_up}
-    steps |= {f"Query: {title}": partial(sparql, collection, query) for title, query in EXAMPLES[:2]}
-    rows = [("Loading", f"{load.seconds:.1f} s, {load.megabytes:.0f} MB"), ("On disk", f"{disk / 1e6:.0f} MB")]
-    rows += [(name, f"{seconds(step, time.perf_counter):.2f} s") for name, step in steps.items()]
-    print_table([f"The store of {collection.catalog.count():,} documents", "Cost"], rows)
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Collection(Path(folder)) as collection:
         stories = tagged_stories(collection)
         add(collection, stories, 0)
         export_speeds(collection)
-        store_costs(collection, stories)
         small = export_megabytes(collection)
         for copy in range(1, COPIES):
             add(collection, stories, copy)
         rows = [(f"{STORIES:,}", small), (f"{STORIES * COPIES:,}", export_megabytes(collection))]
         print_table(["Documents", "Peak memory of `skmt export`"], rows)
-        if "--large-store" in sys.argv:
-            store_costs(collection, stories)
 
 
 if __name__ == "__main__":
