@@ -28,6 +28,7 @@ LEAST_COUNT = 5
 # Hiding a word's own embedding now and then teaches the network to deal with words that it has not seen.
 HIDDEN_WORDS = 0.2
 SWAPPED_VERBS = 0.25
+SETTLED_COUNT, SETTLED_SHARE = 30, 0.995
 _PENN = {
     "NOUN": "NN NNS", "PROPN": "NNP NNPS", "ADJ": "JJ JJR JJS", "VERB": "VB VBD VBG VBN VBP VBZ", "AUX": "MD",
     "ADV": "RB RBR RBS WRB", "DET": "DT PDT PRP$ WP$", "PRON": "PRP WP WDT EX", "ADP": "IN TO RP", "CCONJ": "CC",
@@ -35,6 +36,7 @@ _PENN = {
 }  # fmt: skip
 _TAG_OF = {penn: TAGS.index(tag) for tag, names in _PENN.items() for penn in names.split()}
 UNKNOWN = -1
+_NONE_SETTLED = np.zeros((3, 0), np.int32)
 
 
 def masc_documents() -> Iterator[Document]:
@@ -53,7 +55,7 @@ def masc_documents() -> Iterator[Document]:
 def gold_tags(document: Document, words: Words) -> Array:
     """The tag of the corpus's word in which each token starts, or UNKNOWN where that says little about the token."""
     owners = np.searchsorted([word.start for word in document.words], words.starts - words.bodies[0], "right") - 1
-    tags = np.array([_TAG_OF.get(word.tag, UNKNOWN) for word in document.words])[owners]
+    tags: Array = np.array([_TAG_OF.get(word.tag, UNKNOWN) for word in document.words])[owners]
     function = words.kinds & (FUNCTION | POSSESSIVE) > 0
     phrase = np.array([" " in document.text[word.start : word.end] for word in document.words])[owners]
     last = np.append(owners[1:] != owners[:-1], True)
@@ -96,8 +98,7 @@ def verb_swaps(vocabulary: Vocabulary) -> list[tuple[Array, Array]]:
 def first_weights(documents: list[Document], random: np.random.Generator) -> dict[str, Array]:
     keys = Counter(token_key(token) for document in documents for token in tokenize(document.text))
     features: Counter[str] = Counter()
-    for key, count in keys.items():
-        word, *endings = spelling_features(key)
+    for count, word, *endings in zip(keys.values(), *spelling_features(list(keys)), strict=True):
         features[word] += count
         features.update(set(endings))
     names = sorted(name for name, count in features.items() if count >= LEAST_COUNT)
@@ -110,7 +111,7 @@ def first_weights(documents: list[Document], random: np.random.Generator) -> dic
         "output": ((HIDDEN, len(TAGS)), 0.1),
     }
     weights = {name: random.normal(0, scale, shape).astype(np.float32) for name, (shape, scale) in shapes.items()}
-    return weights | {"features": np.frombuffer("\n".join(names).encode(), np.uint8)}
+    return weights | {"features": np.frombuffer("\n".join(names).encode(), np.uint8), "settled": _NONE_SETTLED}
 
 
 def train() -> dict[str, Array]:
@@ -140,7 +141,26 @@ def train() -> dict[str, Array]:
             seen[random.random(len(seen)) < HIDDEN_WORDS, 0] = 0
             rate = RATE * (1 - (epoch * batches + step) / (EPOCHS * batches))
             _learn(weights, optimiser, rate, seen, vectors[numbers], looks, places, tags)
-    return weights | {"embeddings": weights["embeddings"].astype(np.float16)}
+    weights["embeddings"] = weights["embeddings"].astype(np.float16)
+    return weights | {"settled": settled_words(weights, documents)}
+
+
+def settled_words(weights: dict[str, Array], documents: list[Document]) -> Array:
+    """Shape (3, words): the feature, look and tag of each common word that the network tags alike in any context."""
+    model = SpeechModel(weights | {"settled": _NONE_SETTLED})
+    vocabulary = Vocabulary(open_ontology(starter_pack=False).lexicon, model)
+    counts = np.zeros((len(weights["embeddings"]), LOOKS, len(TAGS)), np.int32)
+    for document in documents:
+        words = read_words([Text(document.text)], vocabulary)
+        asked = words.kinds & (WORD | POSSESSIVE) > 0
+        np.add.at(
+            counts, (vocabulary.speech_rows.values[words.numbers[asked]], words.looks[asked], words.speech[asked]), 1
+        )
+    counts[0] = 0  # All the unseen words.
+    for _, ambiguous in verb_swaps(vocabulary):
+        counts[vocabulary.speech_rows.values[ambiguous]] = 0
+    rows, looks = np.nonzero(counts.max(axis=2) >= np.maximum(SETTLED_COUNT, SETTLED_SHARE * counts.sum(axis=2)))
+    return np.array([rows, looks, counts[rows, looks].argmax(axis=1)], np.int32)
 
 
 def _learn(

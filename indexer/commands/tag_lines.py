@@ -17,13 +17,14 @@ from ontology.store.loading import open_ontology
 from ontology.text.decoding import decode
 from skmt.tagger.annotation import Span, Text
 from skmt.tagger.options import Options
-from skmt.tagger.records import present
-from skmt.tagger.tagger import Tagger
+from skmt.tagger.records import Id, present_all
+from skmt.tagger.tagger import BATCH_CHARACTERS, Tagger
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-_BLOCK = 800_000
+_BLOCK = BATCH_CHARACTERS * 9 // 10
+"""Bytes. They leave room for what short texts count for, so that a block is mostly one batch."""
 _MOST_CHARACTERS = Limits().text_characters
 _LONGEST_LINE = 8 * _MOST_CHARACTERS
 
@@ -45,7 +46,7 @@ class Output:
 
 class _Record(msgspec.Struct):
     text: str | None
-    id: str | int | float | None = None
+    id: Id = None
     title: str | None = None
     keywords: list[str] | str | None = None
     spans: tuple[Span, ...] | None = None
@@ -113,11 +114,10 @@ def _tag_block(setup: Setup, first_number: int, block: bytes) -> Output:
                 errors.append(f"Line {number}: {error}")
                 entries.append({"id": error.id, "error": errors[-1]})
     tagger = tagger_for(setup)
-    annotations = iter(tagger.annotate([_text(entry) for entry in entries if isinstance(entry, _Record)]))
-    results = (
-        present(next(annotations), entry.text or "", tagger.ontology, entry.id) if isinstance(entry, _Record) else entry
-        for entry in entries
-    )
+    records = [entry for entry in entries if isinstance(entry, _Record)]
+    texts, ids = list(map(_text, records)), [record.id for record in records]
+    tagged = present_all(tagger.annotate(texts), [each.text for each in texts], ids, tagger.ontology)
+    results = (next(tagged) if isinstance(entry, _Record) else entry for entry in entries)
     return Output(msgspec.json.Encoder().encode_lines(results), errors)
 
 

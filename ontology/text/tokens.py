@@ -5,7 +5,8 @@ tokenize each distinct piece once. A hyphen between two words is a gap like a sp
 """
 
 import re
-import unicodedata
+
+from ontology.text.normal_forms import normalize
 
 TITLES = frozenset(
     """adm amb capt cmdr col cpl dr fr gen gov hon lt maj messrs mlle mme mr mrs ms mt pres prof rep rev sen sgt st
@@ -27,9 +28,10 @@ _RUN = rf"{_LETTER}++(?:[{_MARKS}]++{_LETTER}*+)*+"
 
 TOKEN = re.compile(
     rf"""
-      (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]                  # an address
+      [A-Za-z0-9]++(?![^\s,;)"<>-]|,\d) | [,;()"<>]                     # a shortcut for most tokens
+    | (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]                  # an address
     | (?:[^\W\d_]\.){{2,}}+(?:[A-Z](?!\w))? | [A-Z]\.[A-Z](?!\w)          # U.S.A., e.g., U.S
-    | (?:[A-Z]|(?i:{"|".join(sorted(ABBREVIATIONS))}))\.(?![a-z0-9.])   # J., Mr., Inc.
+    | (?=\w{{1,9}}+\.) (?:[A-Z]|(?i:{"|".join(sorted(ABBREVIATIONS))}))\.(?![a-z0-9.])  # J., Mr., Inc.
     | ['’][sS](?!\w)
     | {_RUN}
       (?: (?: _++ | [&@] | ['’](?![sS](?!\w)) | \.(?![A-Z][a-z]) | (?<=\d)[,:/](?=\d) ) {_RUN} )*+  # AT&T, 1,000.5
@@ -52,7 +54,7 @@ def fold(word: str) -> str:
     """Remove differences of letter case and accents."""
     if word.isascii():
         return word.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", word)).casefold().translate(_PLAIN)
+    return _ACCENTS.sub("", normalize("NFKD", word)).casefold().translate(_PLAIN)
 
 
 def token_key(token: str) -> str:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from ontology.errors import SkmtError
+from ontology.store.tables import Array
 
 DIMENSIONS = 256
 
@@ -20,6 +21,8 @@ _WORD = re.compile(r"[^\W_]+")
 _LONGEST_WORD = 32
 _LONGEST_ACRONYM = 4
 _TEXTS_AT_ONCE = 20_000
+_ROWS_AT_ONCE = 192
+"""Sums that stay in the processor's cache."""
 
 
 def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -29,22 +32,40 @@ def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     return scaled
 
 
+def sum_rows(table: NDArray[np.float32], rows: Array, owners: Array, size: int) -> NDArray[np.float32]:
+    """Shape (size, width): the sum of `table[rows]` for each owner. Owners are in order.
+
+    Adds every owner's first row, then every second row and so on. That is several times faster than
+    `np.add.reduceat`, and an owner's sum does not depend on the others, not even in its rounding.
+    """
+    lengths = np.bincount(owners, minlength=size)
+    starts, longest_first = np.cumsum(lengths) - lengths, np.argsort(-lengths)
+    ordered = np.empty((size, table.shape[1]), np.float32)
+    for first in range(0, size, _ROWS_AT_ONCE):
+        some = longest_first[first : first + _ROWS_AT_ONCE]
+        places = np.arange(lengths[some[0]])[:, None]
+        addends = rows.take(starts[some] + places, mode="clip")  # (longest, some)
+        sums = np.zeros((len(some), table.shape[1]), np.float32)
+        for nth, count in zip(addends, (places < lengths[some]).sum(axis=1).tolist(), strict=True):
+            sums[:count] += table.take(nth[:count], axis=0)
+        ordered[some] = sums
+    return ordered
+
+
 class WordVectors:
     def __init__(self, package: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(package / "tokenizers" / "l2_supercat_tokenizer_config.json"))
+        # The model alone is several times faster than the whole tokenizer, which only adds a mark to each word.
+        self._model = Tokenizer.from_file(str(package / "tokenizers" / "l2_supercat_tokenizer_config.json")).model
         self._table = _map_table(package / "weights" / "l2_supercat_256.safetensors")
 
     def words(self, words: Sequence[str]) -> NDArray[np.float32]:
         """Shape (words, 256). A vector's length is the word's weight: "the" is short, "volcano" is long."""
-        pieces = [self._pieces(word) for word in words]
+        pieces = list(map(self._pieces, words))
         counts = np.fromiter(map(len, pieces), np.int64, len(pieces))
-        flat = np.fromiter(chain.from_iterable(pieces), np.int64)
-        first = np.cumsum(counts) - counts
-        vectors = np.zeros((len(words), DIMENSIONS), np.float32)
-        for place in range(counts.max(initial=0)):
-            longer = np.flatnonzero(counts > place)
-            vectors[longer] += self._table[flat[first[longer] + place]]
-        return vectors
+        # Widening the table's half-precision numbers is slow, so it is done once for each distinct piece.
+        distinct, rows = np.unique(np.fromiter(chain.from_iterable(pieces), np.int64), return_inverse=True)
+        owners = np.repeat(np.arange(len(words)), counts)
+        return sum_rows(self._table.take(distinct, axis=0).astype(np.float32), rows, owners, len(words))
 
     def texts(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """Shape (texts, 256): the direction of the sum of each text's words, or zeros if it has none."""
@@ -62,12 +83,14 @@ class WordVectors:
         return unit_rows(sums)
 
     def _pieces(self, word: str) -> list[int]:
+        if not word:
+            return []
         # The table knows few words in capitals, and would spell out the others letter by letter.
         if len(word) > _LONGEST_ACRONYM and word.isupper():
             word = word.lower()
-        # The model alone is several times faster than the whole tokenizer, which only adds this mark.
         marked = "▁" + word[:_LONGEST_WORD].encode(errors="ignore").decode().replace(" ", "▁")
-        return [piece.id for piece in self._tokenizer.model.tokenize(marked)] if word else []
+        whole = self._model.token_to_id(marked)
+        return [piece.id for piece in self._model.tokenize(marked)] if whole is None else [whole]
 
 
 def _map_table(path: Path) -> NDArray[np.float16]:

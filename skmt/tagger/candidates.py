@@ -70,7 +70,7 @@ class Candidates:
         kept = np.flatnonzero(wanted)
         owners = self.owners[kept]
         starts = run_starts(owners)
-        matches = self.matches[owners[starts]]
+        matches = self.matches[owners.compress(starts)]
         return type(self)(matches, np.cumsum(starts) - 1, self.senses[kept], self.concepts[kept], self.plural[kept])
 
     def lent_to(self, matches: Matches, lenders: Array) -> Self:
@@ -93,7 +93,7 @@ class Candidates:
     def any(self, marks: Array) -> Array:
         """Shape (matches,): whether any of the match's senses is marked."""
         found = np.zeros(len(self.matches), bool)
-        found[self.owners[marks]] = True
+        found[self.owners.compress(marks)] = True
         return found
 
 

@@ -17,28 +17,32 @@ from skmt.tagger.words import Words
 
 def all_matches(words: Words, lexicon: Lexicon) -> Matches:
     """Every range of tokens within a sentence that is a name or its plural, in the order of their starts."""
-    vocabulary = words.vocabulary
-    hashes, singulars = vocabulary.hashes.values[words.numbers], vocabulary.singular_hashes.values[words.numbers]
-    goes_on = words.sentences == shifted(words.sentences, -1, -1)
-    firsts = np.flatnonzero(words.kinds & (WORD | NUMBER))
-    # The hashes of the phrases that start at `firsts` and end at `lasts`, which grow by a word in each round.
-    lasts, exact, singular = firsts, hashes[firsts], singulars[firsts]
-    found: list[tuple[Array, Array, Array, Array]] = []
-    while not found or len(firsts):
+    vocabulary, numbers = words.vocabulary, words.numbers
+    hashes, singulars = vocabulary.hashes.values, vocabulary.singular_hashes.values
+    goes_on, starters = words.sentences == shifted(words.sentences, -1, -1), words.kinds & (WORD | NUMBER) > 0
+    # A function word alone is no noun, whatever the lexicon says of "a", "in" and "will"; "US" and "May" may be.
+    firsts = np.flatnonzero(starters & ((words.kinds & FUNCTION == 0) | (words.cases != LOWER)))
+    exact_phrases, singular_phrases = (
+        vocabulary.looked_up(lexicon.lookup, singular=each).take(numbers[firsts]) for each in (False, True)
+    )
+    growing = np.flatnonzero(starters & goes_on & vocabulary.looked_up(lexicon.continues).take(numbers))
+    # The phrases grow by a word in each round, and `exact` has the hashes of those that are still growing.
+    exact, length, found = hashes[numbers[growing]], 1, []
+    while True:
+        singular_phrases[singular_phrases == exact_phrases] = -1
+        known = np.flatnonzero((exact_phrases >= 0) | (singular_phrases >= 0))
+        found.append((firsts[known], firsts[known] + length, exact_phrases[known], singular_phrases[known]))
+        if not len(firsts := growing):
+            break
+        lasts, length = firsts + length, length + 1
+        exact, singular = extend(exact, hashes[numbers[lasts]]), extend(exact, singulars[numbers[lasts]])
         exact_phrases, singular_phrases = lexicon.lookup(exact), np.full(len(firsts), -1, np.int32)
         plural = np.flatnonzero(exact != singular)
         singular_phrases[plural] = lexicon.lookup(singular[plural])
-        known = np.flatnonzero((exact_phrases >= 0) | (singular_phrases >= 0))
-        found.append((firsts[known], lasts[known] + 1, exact_phrases[known], singular_phrases[known]))
-        growing = np.flatnonzero(lexicon.continues(exact) & goes_on[lasts])
-        firsts, lasts, exact = firsts[growing], lasts[growing] + 1, exact[growing]
-        exact, singular = extend(exact, hashes[lasts]), extend(exact, singulars[lasts])
+        longer = np.flatnonzero(lexicon.continues(exact) & goes_on[lasts])
+        growing, exact = firsts[longer], exact[longer]
     firsts, ends, exact, singular = map(np.concatenate, zip(*found, strict=True))
-
-    # A function word alone is no noun, whatever the lexicon says of "a", "in" and "will"; "US" and "May" may be.
-    alone = (ends - firsts == 1) & ((words.kinds[firsts] & FUNCTION > 0) & (words.cases[firsts] == LOWER))
-    order = np.flatnonzero(~alone)
-    order = order[np.argsort(firsts[order], kind="stable")]
+    order = np.argsort(firsts, kind="stable")
     firsts, ends = firsts[order], ends[order]
     # The full stop after "vitamin C" may be the sentence's.
     stop = (words.kinds[ends - 1] & TITLE > 0) & (words.ends[ends - 1] - words.starts[ends - 1] == 2)

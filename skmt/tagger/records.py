@@ -1,15 +1,20 @@
 """A tagged text as users see it: the records that `skmt.tag` returns and `skmt tag` prints as JSON."""
 
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import islice
 
 import numpy as np
 from msgspec import Struct
 
 from ontology.store.ontology import Ontology
-from skmt.tagger.annotation import Annotation
+from ontology.store.tables import Array
+from skmt.tagger.annotation import MENTION, Annotation
+
+Id = str | int | float | None
 
 _DECIMALS = 3
+_MOST_REMEMBERED = 200_000
 
 
 # Structs are built and written as JSON many times faster than data classes, and a text has one for every noun.
@@ -33,47 +38,52 @@ class Tag(Struct, frozen=True, gc=False):
 
 
 class Tagged(Struct, frozen=True, gc=False):
-    id: str | int | float | None
+    id: Id
     language: str
     mentions: tuple[Mention, ...]
     tags: tuple[Tag, ...]
     terms: tuple[str, ...]
 
 
-class _Shown(NamedTuple):
-    id: str
-    label: str
-    named: bool
-    parent: str | None
+@lru_cache(2)
+def _readers(ontology: Ontology) -> tuple[Callable[[str], tuple[str, str, bool]], Callable[[str], str | None]]:
+    """For a stored id: today's id, the label and whether it is named; and the parent. Its layer may have gone."""
+
+    def shown(key: str) -> tuple[str, str, bool]:
+        if (number := ontology.find(key)) is None:
+            return key, key, False
+        return ontology.id(number), ontology.label(number), bool(ontology.named[number])
+
+    def parent(key: str) -> str | None:
+        return None if (number := ontology.find(key)) is None else ontology.concept(number).parent
+
+    return lru_cache(_MOST_REMEMBERED)(shown), lru_cache(_MOST_REMEMBERED)(parent)
 
 
-class _ShownConcepts(dict[str, _Shown]):
-    def __init__(self, ontology: Ontology) -> None:
-        self._ontology = ontology
-
-    def __missing__(self, key: str) -> _Shown:
-        if len(self) > 200_000:
-            self.clear()
-        number = self._ontology.find(key)
-        if number is None:  # Its layer was removed after the text was tagged.
-            self[key] = shown = _Shown(key, key, False, None)
-        else:
-            concept = self._ontology.concept(number)
-            self[key] = shown = _Shown(concept.id, concept.label, bool(self._ontology.named[number]), concept.parent)
-        return shown
-
-
-_shown_concepts = lru_cache(2)(_ShownConcepts)
-
-
-def present(annotation: Annotation, text: str, ontology: Ontology, id: str | int | float | None = None) -> Tagged:
+def present(annotation: Annotation, text: str, ontology: Ontology, id: Id = None) -> Tagged:
     """Add the labels and the quoted text. `msgspec.json.encode` writes the result as JSON."""
-    concepts = list(map(_shown_concepts(ontology).__getitem__, annotation.concepts))
-    mentions = [
-        Mention(start, end, text[start:end], shown[0], shown[1], shown[2], (score * 1000 + 0.5) // 1 / 1000)
-        for start, end, concept, score in annotation.mentions.tolist()
-        for shown in [concepts[concept]]
-    ]
-    weights = annotation.weights[: annotation.tag_count].astype(np.float64).round(_DECIMALS).tolist()
-    tags = [Tag(each.id, each.label, each.parent, weight) for each, weight in zip(concepts, weights, strict=False)]
-    return Tagged(id, annotation.language, tuple(mentions), tuple(tags), annotation.terms)
+    return next(present_all([annotation], [text], [id], ontology))
+
+
+def present_all(
+    annotations: Sequence[Annotation], texts: Sequence[str], ids: Sequence[Id], ontology: Ontology
+) -> Iterator[Tagged]:
+    shown, parent = _readers(ontology)
+    records = np.frombuffer(b"".join([each.mentions.tobytes() for each in annotations]), MENTION)
+    columns = (records[name].tolist() for name in ("start", "end", "concept"))
+    places = zip(*columns, _rounded(records["score"]), strict=True)
+    weights = iter(_rounded(np.concatenate([[], *(each.weights[: each.tag_count] for each in annotations)])))
+    for annotation, text, id in zip(annotations, texts, ids, strict=True):
+        concepts = list(map(shown, annotation.concepts))
+        mentions = [
+            Mention(start, end, text[start:end], key, label, named, score)
+            for start, end, concept, score in islice(places, len(annotation.mentions))
+            for key, label, named in [concepts[concept]]
+        ]
+        tags = [Tag(key, label, parent(key), next(weights)) for key, label, _ in concepts[: annotation.tag_count]]
+        yield Tagged(id, annotation.language, tuple(mentions), tuple(tags), annotation.terms)
+
+
+def _rounded(values: Array) -> list[float]:
+    rounded: list[float] = values.astype(np.float64).round(_DECIMALS).tolist()
+    return rounded

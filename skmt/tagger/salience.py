@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from ontology.store.tables import Array, spans
-from ontology.text.vectors import unit_rows
+from ontology.text.vectors import DIMENSIONS, unit_rows
 from skmt.tagger.capitals import Capitals
 from skmt.tagger.contexts import Contexts
 from skmt.tagger.foreign_words import STOP, are_foreign, foreign_words
@@ -26,6 +26,7 @@ _LONGEST_EXAMPLE = 3000
 """In tokens. The models saw hardly any longer text, and must not extrapolate."""
 _SELDOM, _CONFIRMED = 0.25, 3
 """The share of a word's uses that are nouns, and how often a text must have the word to outweigh that."""
+_AT_ONCE = 256
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -68,8 +69,7 @@ class Salience:
         rows = np.zeros(len(keys), np.int64)
         rows[content] = groups + 1
         tokens = content[examples]
-        directions = unit_rows(contexts.documents[:, :_DIMENSIONS]).take(words.documents[tokens], axis=0)
-        projections = np.vecdot(vocabulary.vectors.values[words.numbers[tokens], :_DIMENSIONS], directions)
+        projections = _projections(words, tokens, unit_rows(contexts.documents[:, :_DIMENSIONS]))
         openings = np.searchsorted(words.starts, words.bodies)
         sizes = np.searchsorted(words.documents, np.arange(len(openings)), "right") - openings + 1
         roles = vocabulary.roles.values.take(words.numbers)
@@ -122,3 +122,14 @@ class Salience:
             "spread": (np.maximum(lasts - openings, 0) - start) / self.sizes[documents],
             "title": self.words.fields[firsts] != BODY,
         }
+
+
+def _projections(words: Words, tokens: Array, directions: Array) -> Array:
+    """Shape (tokens,): the length of each one's vector along its document's direction."""
+    leading = words.vocabulary.vectors.values.reshape(-1, _DIMENSIONS)
+    rows, documents = words.numbers[tokens] * (DIMENSIONS // _DIMENSIONS), words.documents[tokens]
+    lengths = np.empty(len(tokens), np.float32)
+    for start in range(0, len(tokens), _AT_ONCE):
+        some = slice(start, start + _AT_ONCE)
+        np.vecdot(leading.take(rows[some], axis=0), directions.take(documents[some], axis=0), out=lengths[some])
+    return lengths

@@ -27,6 +27,9 @@ class Section:
 
 def sections_of(text: Text) -> Iterator[Section]:
     """At least one section. Each has the title and the keywords."""
+    if len(text.text) <= SECTION and len(text.title) <= _LONGEST_TITLE and not text.keywords and text.spans is None:
+        yield Section(0, text)
+        return
     title = text.title[:_LONGEST_TITLE]
     keywords = tuple(keyword[:_LONGEST_NAME] for keyword in text.keywords[:_MOST_KEYWORDS])
     spans = sorted((s for s in text.spans or () if s.end - s.start <= _LONGEST_NAME), key=lambda span: span.start)

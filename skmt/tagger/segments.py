@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ontology.store.tables import Array, run_starts
 
@@ -37,26 +36,46 @@ def counts_between(marks: Array, starts: Array, ends: Array) -> Array:
 
 def best_of(scores: Array, owners: Array) -> Array:
     """The position of each owner's highest score, the first of equals. Owners are 0, 1, 2... in order."""
-    highest = np.maximum.reduceat(scores, np.flatnonzero(run_starts(owners)))
-    places = np.flatnonzero(scores == highest[owners])
+    places = np.flatnonzero(scores == _highest(scores, owners))
     return places[run_starts(owners[places])]
 
 
 def softmax(scores: Array, owners: Array) -> Array:
     """Turn scores into probabilities that add up to 1 for each owner. Owners are 0, 1, 2... in order."""
-    starts = np.flatnonzero(run_starts(owners))
-    powers = np.exp(scores - np.maximum.reduceat(scores, starts)[owners])
-    shares: Array = powers / np.add.reduceat(powers, starts)[owners]
+    powers = np.exp(scores - _highest(scores, owners))
+    shares: Array = powers / np.bincount(owners, powers).astype(powers.dtype)[owners]
     return shares
+
+
+def _highest(scores: Array, owners: Array) -> Array:
+    """For each score, the highest of its owner. On short segments this is several times faster than `reduceat`."""
+    highest = np.empty(owners[-1] + 1 if len(owners) else 0, scores.dtype)
+    highest[owners] = scores
+    np.maximum.at(highest, owners, scores)
+    return highest.take(owners)
 
 
 def groups_of(keys: Array) -> tuple[Array, Array]:
     """Number the distinct keys: where each first stands, and each item's number."""
-    order = np.argsort(keys)
-    starts = run_starts(keys[order])
+    order, ordered = _sorted(keys)
+    starts = run_starts(ordered)
     numbers = np.empty(len(keys), np.int64)
     numbers[order] = np.cumsum(starts) - 1
-    return np.minimum.reduceat(order, np.flatnonzero(starts)), numbers
+    return order[np.flatnonzero(starts)], numbers
+
+
+def _sorted(keys: Array) -> tuple[Array, Array]:
+    """The stable order of integers, and them in it. Sorting them with their places in spare bits beats `argsort`."""
+    bits, keys = len(keys).bit_length(), keys if keys.dtype == np.uint64 else keys.astype(np.int64, copy=False)
+    spare = 63 - max(int(keys.max(initial=0)), -int(keys.min(initial=0))).bit_length()
+    packed = (keys << spare if spare > 0 else keys) >> bits << bits | np.arange(len(keys), dtype=keys.dtype)
+    packed.sort()
+    order = (packed & (1 << bits) - 1).view(np.int64)
+    ordered = keys.take(order)
+    if spare < bits and (ordered[1:] < ordered[:-1]).any():  # Some differ only in the bits that were given up.
+        order = order[np.argsort(ordered, kind="stable")]
+        ordered = keys.take(order)
+    return order, ordered
 
 
 def places_in(keys: Array, wanted: Array) -> Array:
@@ -65,24 +84,6 @@ def places_in(keys: Array, wanted: Array) -> Array:
         return np.full(len(wanted), -1)
     places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
     return np.where(keys[places] == wanted, places, -1)
-
-
-def sum_rows(table: NDArray[np.float32], rows: Array, owners: Array, size: int) -> NDArray[np.float32]:
-    """Shape (size, width): the sum of `table[rows]` for each owner. Owners are in order.
-
-    Adds every owner's first row, then every second row and so on. That is several times faster than
-    `np.add.reduceat`, and an owner's sum does not depend on the others, not even in its rounding.
-    """
-    lengths = np.bincount(owners, minlength=size)
-    longest_first = np.argsort(-lengths)
-    starts = (np.cumsum(lengths) - lengths)[longest_first]
-    still_going = size - np.cumsum(np.bincount(lengths))
-    sums = np.zeros((size, table.shape[1]), np.float32)
-    for place, count in enumerate(still_going[:-1].tolist()):
-        sums[:count] += table.take(rows[starts[:count] + place], axis=0)
-    ordered = np.empty_like(sums)
-    ordered[longest_first] = sums
-    return ordered
 
 
 def highest_of(values: Array, owners: Array, size: int) -> Array:

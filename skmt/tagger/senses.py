@@ -4,20 +4,23 @@ Training folds all it knows of a sense (gloss, relatives, tagged examples, Wikip
 constant, one vector to compare with the word's surroundings, and a few clue words to look for in the document.
 """
 
+from functools import reduce
+from itertools import pairwise
+
 import numpy as np
 
 from ontology.store.hashing import extend
 from ontology.store.lexicon import Lexicon
-from ontology.store.tables import Array, Tables, spans
+from ontology.store.tables import Array, Tables, run_starts, spans
 from skmt.tagger.candidates import Candidates, Matches
-from skmt.tagger.contexts import PARTS, Contexts, surroundings
+from skmt.tagger.contexts import PARTS, Contexts, surroundings_in_blocks
 from skmt.tagger.models import hash_index
 from skmt.tagger.segments import groups_of, places_in, softmax
 from skmt.tagger.spelling import FUNCTION, WORD
 from skmt.tagger.words import Words
 
-_AT_ONCE = 512
-"""Matches whose vectors fit in the processor's cache together."""
+_DOCUMENTS_AT_ONCE = 16
+"""Their table of clue words fits in the processor's cache."""
 _BREVITY = 0.2
 """A clue says more in a short text, by the ratio of lengths to this power, as it does in a word's own sentence."""
 
@@ -46,6 +49,10 @@ def other_mentions(scores: Array, owners: Array, same_sense: Array) -> Array:
     return np.column_stack([scores / (count + 1), their_scores / (count + 1), their_probabilities / count])
 
 
+def _slices(ordered: Array, edges: range) -> list[slice]:
+    return [slice(*pair) for pair in pairwise(ordered.searchsorted(edges).tolist())]
+
+
 class SenseModel:
     """Has a row for each sense of each word that has several. Row 0 is for any other sense, and is all zeros."""
 
@@ -56,8 +63,11 @@ class SenseModel:
         self._tables = tables
         self._collocations, self._clue_words = hash_index(tables["collocations"]), hash_index(tables["clue_words"])
         self._constants, self._by_chance = by_row("constants", np.float32), by_row("clues_by_chance", np.float32)
-        self._clue_counts, has_vector = by_row("clue_counts", np.int64), by_row("has_vector", bool)
-        self._clue_starts = np.cumsum(self._clue_counts) - self._clue_counts
+        clue_counts, has_vector = by_row("clue_counts", np.uint8), by_row("has_vector", bool)
+        # Shape (rows, most clues). What fills up a row has no weight.
+        listed = np.arange(clue_counts.max(), dtype=np.uint8) < clue_counts[:, None]
+        self._clue_rows, self._clue_weights = np.zeros(listed.shape, np.uint16), np.zeros(listed.shape, np.uint8)
+        self._clue_rows[listed], self._clue_weights[listed] = tables["clues"], tables["clues.weights"]
         self._vector_rows = np.where(has_vector, np.cumsum(has_vector) - 1, -1)
         # Each byte holds two components of four bits.
         self._vectors = np.hstack([tables["vectors"] >> 4, (tables["vectors"] * np.int8(16)) >> 4])
@@ -74,7 +84,7 @@ class SenseModel:
         tables, matches, owners = self._tables, candidates.matches, candidates.owners
         rows, documents = self._rows[candidates.senses], words.documents[matches.firsts][owners]
         plural_only = ~candidates.plural & (matches.singular >= 0)[owners]
-        features = {"frequency": self._constants[rows, np.where(plural_only, 2, candidates.plural)]}
+        features = {"frequency": self._constants.ravel().take(3 * rows + candidates.plural + np.int8(2) * plural_only)}
         features |= self._closeness(words, contexts, candidates, rows)
         for hashes in neighbour_hashes(words, matches):
             places = self._collocations.find(collocation_hashes(hashes[owners], rows))
@@ -84,23 +94,14 @@ class SenseModel:
         features["clue words"] = self._clues(words, rows[examples], documents[examples])[same_sense]
 
         own_weight, *weights = tables["blend"]
-        scores = np.sum(list(features.values()), axis=0)
+        scores = reduce(np.add, features.values())
         features["other mentions"] = other_mentions(scores, owners, same_sense) @ weights + (own_weight - 1) * scores
         return features
 
     def _closeness(self, words: Words, contexts: Contexts, candidates: Candidates, rows: Array) -> dict[str, Array]:
         compared = np.flatnonzero(self._vector_rows[rows] >= 0)
         owners, rows = candidates.owners[compared], self._vector_rows[rows[compared]]
-        dots = np.empty((len(PARTS), len(rows)), np.float32)
-        starts = range(0, len(candidates.matches), _AT_ONCE)
-        edges = [*np.searchsorted(owners, starts).tolist(), len(rows)]
-        for start, low, high in zip(starts, edges, edges[1:], strict=False):
-            around = surroundings(words, contexts, candidates.matches[start : start + _AT_ONCE])
-            around -= self._tables["mean"]
-            around = around.take(owners[low:high] - start, axis=0)
-            vectors = self._vectors.take(rows[low:high], axis=0).astype(np.float32)
-            for dot, part in zip(dots, PARTS.values(), strict=True):
-                np.vecdot(around[:, part], vectors[:, part], out=dot[low:high])
+        dots = self._dots(words, contexts, candidates.matches, owners, rows)
         features, rivals = {}, np.bincount(candidates.owners)
         for name, values in zip(PARTS, dots * self._tables["vectors.scales"].take(rows, axis=0).T, strict=True):
             # The vectors are differences from one sense's. Scores about the mean are easier to read.
@@ -108,25 +109,48 @@ class SenseModel:
             features[name][compared] += values
         return features
 
-    def _clues(self, words: Words, rows: Array, documents: Array) -> Array:
-        """For pairs of a sense and a document: the weight of its clues that are there, less what chance would bring."""
-        tables, content = self._tables, np.flatnonzero(words.kinds & (WORD | FUNCTION) == WORD)
-        found = self._clue_words.find(words.vocabulary.singular_hashes.values[words.numbers[content]])
-        content, found = content[found >= 0], found[found >= 0]
-        # Number the batch's clue words from 1, so that a table of documents by words stays small.
-        columns = np.zeros(len(tables["clue_words"]), np.int32)
-        columns[found] = 1
-        columns *= np.cumsum(columns, dtype=np.int32)
-        present = np.zeros((len(words.bodies), columns.max() + 1), bool)
-        present[words.documents[content], columns[found]] = True
+    def _dots(self, words: Words, contexts: Contexts, matches: Matches, owners: Array, rows: Array) -> Array:
+        """Shape (parts, rows): the product of each row's vector and the surroundings of its owner."""
+        # Matches with equally many vectors are taken together, so that their surroundings need not be repeated.
+        firsts = np.flatnonzero(run_starts(owners))
+        counts = np.diff(firsts, append=len(owners))
+        order = np.argsort(counts << 32 | rows[firsts])
+        firsts, counts = firsts[order], counts[order]
+        places = spans(firsts, counts)
+        rows, dots = rows[places], np.empty((len(PARTS), len(rows)), np.float32)
+        changes, done, low = np.flatnonzero(run_starts(counts)).tolist(), 0, 0
+        for around in surroundings_in_blocks(words, contexts, matches[owners[firsts]]):
+            around -= self._tables["mean"]
+            inner = [change - done for change in changes if done < change < done + len(around)]
+            for start, end in pairwise([0, *inner, len(around)]):
+                shape = end - start, int(counts[done + start]), -1
+                some = slice(low, low := low + shape[0] * shape[1])
+                vectors = self._vectors.take(rows[some], axis=0).astype(np.float32).reshape(shape)
+                for dot, part in zip(dots, PARTS.values(), strict=True):
+                    np.matmul(vectors[..., part], around[start:end, part, None], out=dot[some].reshape(shape))
+            done += len(around)
+        unsorted = np.empty_like(dots)
+        for source, target in zip(dots, unsorted, strict=True):
+            target[places] = source
+        return unsorted
 
-        counts = self._clue_counts[rows]
-        places = spans(self._clue_starts[rows], counts)
-        cells = columns.take(tables["clues"].take(places))
-        cells += np.repeat((documents * present.shape[1]).astype(np.int32), counts)
-        hits = np.flatnonzero(present.ravel().take(cells))
-        owners = np.repeat(np.arange(len(rows), dtype=np.int32), counts).take(hits)
-        weights = np.bincount(owners, tables["clues.weights"][places[hits]], len(rows)) * tables["clues.step"]
-        lengths = ((np.count_nonzero(present, axis=1) + 5) / tables["clue_words.usual_count"])[documents]
+    def _clues(self, words: Words, rows: Array, documents: Array) -> Array:
+        """For each sense and its document, in order: the weight of its clues there, less what chance would bring."""
+        tables, content = self._tables, np.flatnonzero(words.kinds & (WORD | FUNCTION) == WORD)
+        found = words.vocabulary.looked_up(self._clue_words.find, singular=True).take(words.numbers[content])
+        known, size = np.flatnonzero(found >= 0), len(tables["clue_words"])
+        found, holders = found[known], words.documents[content[known]]
+        weights, distinct = np.empty(len(rows), np.float32), list[int]()
+        edges = range(0, len(words.bodies) + _DOCUMENTS_AT_ONCE, _DOCUMENTS_AT_ONCE)
+        for first, there, some in zip(edges, _slices(holders, edges), _slices(documents, edges), strict=False):
+            present = np.zeros((min(_DOCUMENTS_AT_ONCE, len(words.bodies) - first), size), bool)
+            present[holders[there] - first, found[there]] = True
+            distinct += (int(np.count_nonzero(row)) for row in present)
+            cells = self._clue_rows.take(rows[some], axis=0).astype(np.int64)  # (some, most clues)
+            cells += (documents[some, None] - first) * size
+            hits = self._clue_weights.take(rows[some], axis=0) * present.view(np.uint8).ravel().take(cells)
+            weights[some] = hits.astype(np.float32) @ np.ones(hits.shape[1], np.float32)
+        weights *= tables["clues.step"]
+        lengths = ((np.array(distinct) + 5) / tables["clue_words.usual_count"])[documents]
         evidence: Array = (weights - self._by_chance[rows] * lengths) * lengths**-_BREVITY
         return evidence

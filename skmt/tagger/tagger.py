@@ -35,13 +35,17 @@ from skmt.tagger.vocabulary import Vocabulary
 from skmt.tagger.weighting import weigh
 from skmt.tagger.words import BODY, Words, read_words
 
-_BATCH = 300_000
-"""Characters. Smaller batches spend their time calling NumPy, and larger ones fall out of the processor's cache."""
-_LEAST_SIZE = 300
+BATCH_CHARACTERS = 700_000
+"""Smaller batches spend their time calling NumPy, and larger ones only need more memory."""
+_LEAST_SIZE = 100
 """What even an empty text counts for, since some tables have a row for each."""
+_CELL_SIZE = 20
+"""What a line or a table's cell counts for, since each may be a sentence with vectors of its own."""
 _FEW = 3
 _ABBREVIATION = 3
 """Words up to this length, such as "cts" and "mln", belong to no language."""
+_PLAINLY_ENGLISH = 0.03
+"""A text of which this share is the word "the", half of what is usual, needs no closer look."""
 _DEFAULTS = Options()
 
 
@@ -164,9 +168,13 @@ def _languages(texts: Sequence[Text], words: Words, capitals: Capitals) -> tuple
     A headline or a table has too few function words to tell by. It is English if enough of its words are English
     ones, and may be if it has hardly any others.
     """
-    codes = np.array(
-        [detect_language(f"{text.title}\n{text.text}" if text.title else text.text) for text in texts], "U3"
-    )
+    codes = np.full(len(texts), ENGLISH, "U3")
+    the = (words.numbers == words.vocabulary.number_of_the) & (words.cases == LOWER)
+    articles = np.bincount(words.documents[np.flatnonzero(the)], minlength=len(texts))
+    sizes = np.diff(words.documents.searchsorted(np.arange(len(texts) + 1)))
+    for place in np.flatnonzero(articles < np.maximum(_FEW, _PLAINLY_ENGLISH * sizes)).tolist():
+        text = texts[place]
+        codes[place] = detect_language(f"{text.title}\n{text.text}" if text.title else text.text)
     plain = ((words.cases == LOWER) | words.headline) & (words.ends - words.starts > _ABBREVIATION)
     known = np.bincount(words.documents, plain & (capitals.usage.lower > _FEW), len(texts))
     strange = np.bincount(words.documents, plain & (words.cases == LOWER), len(texts))
@@ -180,10 +188,11 @@ def _batches(sections: Iterable[Section]) -> Iterator[list[Text]]:
     size = 0
     for section in sections:
         text = section.text
-        if batch and (size > _BATCH or (text.spans is None) != (batch[0].spans is None)):
+        if batch and (size > BATCH_CHARACTERS or (text.spans is None) != (batch[0].spans is None)):
             yield batch
             batch, size = [], 0
         batch.append(text)
-        size += max(len(text.text) + len(text.title) + sum(map(len, text.keywords)), _LEAST_SIZE)
+        length = len(text.text) + len(text.title) + sum(map(len, text.keywords))
+        size += max(length, _LEAST_SIZE, _CELL_SIZE * (text.text.count("\t") + text.text.count("\n")))
     if batch:
         yield batch

@@ -64,6 +64,6 @@ def _index() -> HashIndex:
 
 def usage_of(words: Words) -> Usage:
     tables = load_model("word-usage")
-    rows = _index().find(words.vocabulary.hashes.values[words.numbers])
+    rows = words.vocabulary.looked_up(_index().find).take(words.numbers).astype(np.int64)
     lower, capital = tables["counts"].take(rows, axis=0).T.astype(np.float32, order="C")
     return Usage(lower, capital, tables["given"][rows], tables["adjective"][rows], tables["cue_rows"][rows])

@@ -1,6 +1,8 @@
 """The cache of everything that depends on a word alone, kept in columns so that a batch is looked up at once."""
 
-from collections.abc import Sequence
+import re
+import threading
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ from numpy.typing import DTypeLike
 from ontology.store.hashing import word_hashes
 from ontology.store.lexicon import Lexicon
 from ontology.store.tables import Array, spans
+from ontology.text.chunks import Chunks, Numbering
 from ontology.text.plurals import regular_singulars
 from ontology.text.tokens import TOKEN, token_key
 from ontology.text.vectors import DIMENSIONS, word_vectors
@@ -19,42 +22,24 @@ from skmt.tagger.traits import STATISTICS, roles_of, statistics_of
 _MOST_WORDS = 120_000
 _MOST_TOKENS = 1_000_000
 _MOST_CHARACTERS = 8_000_000
+_ROOM = 140_000
+_AROUND_TOKENS = re.compile(f"({TOKEN.pattern})", TOKEN.flags)
 
 
 class _Column:
     """An array that grows at its end."""
 
     def __init__(self, dtype: DTypeLike, *width: int) -> None:
-        self._room = np.empty((1024, *width), dtype)
+        self._room = np.empty((_ROOM, *width), dtype)  # Memory that is never written costs nothing.
         self.values = self._room[:0]
 
     def add(self, rows: Array | Sequence[Any]) -> None:
         start, end = len(self.values), len(self.values) + len(rows)
         if end > len(self._room):
-            # Memory that is never written costs nothing, so few large steps are better than many small ones.
-            self._room = np.empty((max(end, 8 * start), *self._room.shape[1:]), self._room.dtype)
+            self._room = np.empty((max(end, 2 * start), *self._room.shape[1:]), self._room.dtype)
             self._room[:start] = self.values
         self._room[start:end] = rows
         self.values = self._room[:end]
-
-
-class _Numbering(dict[str, int]):
-    """Numbers strings as they come, and lists the ones that have not been dealt with."""
-
-    def __init__(self) -> None:
-        self.new: list[str] = []
-
-    def __missing__(self, text: str) -> int:
-        self.new.append(text)
-        self[text] = number = len(self)
-        return number
-
-    def of(self, texts: Sequence[str]) -> Array:
-        return np.fromiter(map(self.__getitem__, texts), np.int64, len(texts))
-
-    def take_new(self) -> list[str]:
-        new, self.new = self.new, []
-        return new
 
 
 class Vocabulary:
@@ -62,9 +47,9 @@ class Vocabulary:
 
     def __init__(self, lexicon: Lexicon, speech: SpeechModel) -> None:
         self._lexicon, self.speech = lexicon, speech
-        self._words, self._chunks, self._characters = _Numbering(), _Numbering(), 0
-        self._chunk_rows = _Column(np.int64, 2)  # where its tokens start, and how many they are
-        self._chunk_tokens = _Column(np.int64, 3)  # word, start and end within the chunk
+        self._words, self._chunks, self._characters = Numbering(), Chunks(), 0
+        self._chunk_rows = _Column(np.int32, 2)  # where its tokens start, and how many they are
+        self._chunk_tokens = _Column(np.int32, 4)  # word, start, end, and whether a hyphen stands before it
         self.texts: list[str] = []
         self.keys: list[str] = []
         """How the lexicon spells each word."""
@@ -73,9 +58,12 @@ class Vocabulary:
         self.hashes, self.singular_hashes = _Column(np.uint64), _Column(np.uint64)
         self.cases, self.kinds = _Column(np.int8), _Column(np.int16)
         self.vectors = _Column(np.float32, DIMENSIONS)
-        self.speech_vectors = _Column(np.float32, speech.width)
+        self.speech_rows, self.speech_vectors = _Column(np.int32), _Column(np.float32, speech.width)
         self.roles, self.statistics = _Column(np.uint8), _Column(np.float32, STATISTICS)
         """What `traits` says of each word."""
+        self._answers: dict[tuple[Callable[[Array], Array], bool], _Column] = {}
+        self._answering = threading.Lock()
+        self.number_of_the = int(self.numbers(["the"])[0])
 
     @property
     def full(self) -> bool:
@@ -87,36 +75,45 @@ class Vocabulary:
 
     def numbers(self, tokens: Sequence[str]) -> Array:
         numbers = self._words.of(tokens)
-        if self._words.new:
-            self._add_words(self._words.take_new())
+        if new := self._words.take_new():
+            self._add_words(new)
         return numbers
 
-    def tokenize(self, chunks: list[str]) -> tuple[Array, Array]:
-        """Split the pieces between white space: how many tokens each has, and every token's word, start and end."""
-        numbers = self._chunks.of(chunks)
-        if self._chunks.new:
-            self._add_chunks(self._chunks.take_new())
-        starts, counts = self._chunk_rows.values.take(numbers, axis=0).T
-        return counts, self._chunk_tokens.values.take(spans(starts, counts), axis=0)
+    def looked_up(self, find: Callable[[Array], Array], *, singular: bool = False) -> Array:
+        """Shape (words,): what `find` says of each word's hash, or its singular's. It is asked once for each."""
+        with self._answering:
+            hashes, answers = (
+                (self.singular_hashes if singular else self.hashes).values,
+                self._answers.get((find, singular)),
+            )
+            if answers is None:
+                answers = self._answers[find, singular] = _Column(find(hashes[:0]).dtype)
+            if len(answers.values) < len(hashes):
+                answers.add(find(hashes[len(answers.values) :]))
+            return answers.values
+
+    def tokenize(self, text: str) -> tuple[Array, Array, Array]:
+        """Where each piece between white space starts, how many tokens it has, and a row for each of those."""
+        offsets, numbers = self._chunks.split(text)
+        if new := self._chunks.take_new():
+            self._add_chunks(new)
+        starts, counts = self._chunk_rows.values.take(numbers, axis=0).T.astype(np.int64, order="C")
+        return offsets, counts, self._chunk_tokens.values.take(spans(starts, counts), axis=0)
 
     def _add_chunks(self, chunks: list[str]) -> None:
-        tokens: list[str] = []
-        starts: list[int] = []
-        firsts = []
-        for chunk in chunks:
-            firsts.append(len(tokens))
-            if chunk.isalnum() and chunk.isascii():
-                tokens.append(chunk)
-                starts.append(0)
-            else:
-                for match in TOKEN.finditer(chunk):
-                    tokens.append(match[0])
-                    starts.append(match.start())
-        self._characters += sum(map(len, chunks))
-        counts = np.diff(firsts, append=len(tokens))
-        self._chunk_rows.add(np.column_stack([np.add(firsts, len(self._chunk_tokens.values)), counts]))
-        ends = np.add(starts, np.fromiter(map(len, tokens), np.int64, len(tokens)))
-        self._chunk_tokens.add(np.column_stack([self.numbers(tokens), starts, ends]))
+        parts = _AROUND_TOKENS.split(" ".join(chunks))  # A gap, a token, a gap...
+        part_lengths = np.fromiter(map(len, parts), np.int64, len(parts))
+        edges = part_lengths.cumsum()
+        starts, ends = edges[:-1:2], edges[1::2]
+        lengths = np.fromiter(map(len, chunks), np.int64, len(chunks)) + 1
+        offsets = lengths.cumsum() - lengths
+        firsts = starts.searchsorted(offsets)
+        counts = np.diff(firsts, append=len(starts))
+        offsets = offsets.repeat(counts)
+        self._characters += int(edges[-1])
+        self._chunk_rows.add(np.column_stack([firsts + len(self._chunk_tokens.values), counts]))
+        columns = [self.numbers(parts[1::2]), starts - offsets, ends - offsets, part_lengths[:-1:2] > 0]
+        self._chunk_tokens.add(np.column_stack(columns))
 
     def _add_words(self, tokens: list[str]) -> None:
         keys = list(map(token_key, tokens))
@@ -131,7 +128,9 @@ class Vocabulary:
         self.cases.add(list(map(case_of, tokens)))
         self.kinds.add(kinds)
         self.vectors.add(vectors)
-        self.speech_vectors.add(self.speech.embed(keys, vectors))
+        features = self.speech.features(keys)
+        self.speech_rows.add(features[:, 0])
+        self.speech_vectors.add(self.speech.embed(features, vectors))
         self.roles.add(list(map(roles_of, keys, singulars)))
         self.statistics.add(statistics_of(self.singular_hashes.values[-len(keys) :], vectors))
 
@@ -141,6 +140,7 @@ class Vocabulary:
         options = [
             (place, singular)
             for place, key in enumerate(keys)
+            if key.endswith(("s", "men")) or key in irregular
             for singular in (*irregular.get(key, ()), *regular_singulars(key))
         ]
         phrases = self._lexicon.lookup(word_hashes(singular for _, singular in options))

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontology.store.tables import Array
+from ontology.text.chunks import with_ascii_spaces
 from skmt.tagger.annotation import Text
 from skmt.tagger.segments import groups_of, shifted
 from skmt.tagger.sentences import (
     HYPHEN,
-    LINE,
     NOTHING,
-    PARAGRAPH,
     SPACE,
     headline_words,
     opening_words,
@@ -27,12 +26,10 @@ LOOKS = 4 * (UNCASED + 2)
 """How many values `Words.looks` has: a letter case or a headline, with or without a hyphen on each side."""
 
 _APART = "\n\n"
-_LAST_SPACE = 0x3000
-_IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 2)])
 # How far each kind of white space sets two words apart: 1 is a new line, and 2 or more a new paragraph or cell.
-_DISTANCE = np.zeros(_LAST_SPACE + 2, np.int8)
-_DISTANCE[[ord(mark) for mark in "\n\v\x85\u2028"]] = 1
-_DISTANCE[[ord(mark) for mark in "\t\f\u2029"]] = 2
+_DISTANCE = np.zeros(ord(" "), np.int8)
+_DISTANCE[[ord(mark) for mark in "\n\v"]] = 1
+_DISTANCE[[ord(mark) for mark in "\t\f"]] = 2
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -84,9 +81,9 @@ def read_words(texts: Sequence[Text], vocabulary: Vocabulary) -> Words:
     parts = [part for text in texts for part in (text.title, _APART.join(text.keywords), text.text)]
     part_starts = np.cumsum([0, *(len(part) + len(_APART) for part in parts)])[:-1]
     joined = _APART.join(parts)
-    numbers, starts, ends, gaps = _tokens(joined, vocabulary)
-    part_of = np.repeat(np.arange(len(parts)), np.diff(np.searchsorted(starts, part_starts), append=len(starts)))
-    documents, fields = np.divmod(part_of, 3)
+    numbers, starts, ends, gaps = _tokens(with_ascii_spaces(joined), vocabulary)
+    sizes = np.diff(np.searchsorted(starts, part_starts), append=len(starts))
+    documents, fields = (each.repeat(sizes) for each in np.divmod(np.arange(len(parts)), 3))
     kinds, cases = vocabulary.kinds.values[numbers], vocabulary.cases.values[numbers]
 
     firsts = sentence_starts(kinds, cases, gaps, starts, ends, documents)
@@ -98,8 +95,9 @@ def read_words(texts: Sequence[Text], vocabulary: Vocabulary) -> Words:
     numbers[shouted] = vocabulary.numbers(lowered)[groups]
 
     hyphened = gaps == HYPHEN
-    looks = 4 * np.where(headline, UNCASED + 1, cases) + 2 * hyphened + shifted(hyphened, -1)
-    speech = vocabulary.speech.tag(vocabulary.speech_vectors.values.take(numbers, axis=0), looks, sentences, kinds)
+    looks = 4 * np.where(headline, UNCASED + 1, cases) + np.int8(2) * hyphened + shifted(hyphened, -1)
+    settled = vocabulary.speech.settled(vocabulary.speech_rows.values.take(numbers), looks, kinds)
+    speech = vocabulary.speech.tag(settled, vocabulary.speech_vectors.values, numbers, looks, sentences)
     opening = opening_words(kinds, gaps, firsts)
     return Words(
         joined, part_starts[BODY::3], vocabulary, numbers, starts, ends, documents, fields, sentences,
@@ -108,18 +106,16 @@ def read_words(texts: Sequence[Text], vocabulary: Vocabulary) -> Words:
 
 
 def _tokens(text: str, vocabulary: Vocabulary) -> tuple[Array, Array, Array, Array]:
-    """Each token's word, start, end and gap. Splitting at white space is far faster than any pattern."""
-    codes = np.frombuffer(f" {text} ".encode("utf-32-le", "surrogatepass"), np.int32)
-    space = _IS_SPACE.take(codes, mode="clip")
-    chunk_starts = np.flatnonzero(space[:-1] & ~space[1:])
-    counts, tokens = vocabulary.tokenize(text.split())
+    """Each token's word, start, end and gap."""
+    chunk_starts, counts, tokens = vocabulary.tokenize(text)
     offsets = np.repeat(chunk_starts, counts)
-    numbers, starts, ends = tokens[:, 0].copy(), tokens[:, 1] + offsets, tokens[:, 2] + offsets
+    numbers, starts, ends = tokens[:, 0].astype(np.int64), tokens[:, 1] + offsets, tokens[:, 2] + offsets
 
-    gaps = np.where(starts == shifted(ends, 1), NOTHING, HYPHEN).astype(np.int8)
-    breaks = np.flatnonzero(space & (codes != ord(" ")))
+    gaps = np.where(tokens[:, 3], np.int8(HYPHEN), np.int8(NOTHING))
+    codes = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
+    breaks = np.flatnonzero(codes < len(_DISTANCE))
     following = np.searchsorted(chunk_starts, breaks)
     distances = np.bincount(following, _DISTANCE[codes[breaks]], len(counts) + 1)[:-1]
     distances[:1] = 2
-    gaps[np.cumsum(counts) - counts] = np.where(distances > 1, PARAGRAPH, np.where(distances > 0, LINE, SPACE))
+    gaps[np.cumsum(counts) - counts] = np.int8(SPACE) + (distances > 0) + (distances > 1)  # or LINE, or PARAGRAPH
     return numbers, starts, ends, gaps

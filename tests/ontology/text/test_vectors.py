@@ -1,8 +1,17 @@
 """Word and text vectors."""
 
 import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
 
-from ontology.text.vectors import word_vectors
+from ontology.text.vectors import sum_rows, word_vectors
+
+
+@given(st.lists(st.lists(st.integers(0, 9), max_size=6), max_size=8), st.sampled_from([1, 100]))
+def test_sum_rows(groups, repeats):
+    groups, table = groups * repeats, np.arange(30, dtype=np.float32).reshape(10, 3)
+    rows, owners = np.array([(row, owner) for owner, group in enumerate(groups) for row in group], int).reshape(-1, 2).T
+    assert sum_rows(table, rows, owners, len(groups)).tolist() == [table[each].sum(axis=0).tolist() for each in groups]
 
 
 def test_texts_on_one_subject_are_close():

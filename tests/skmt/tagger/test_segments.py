@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from skmt.tagger.candidates import Matches
 from skmt.tagger.phrases import longest_first
-from skmt.tagger.segments import best_of, groups_of, softmax, sum_rows
+from skmt.tagger.segments import best_of, groups_of, softmax
 
 groups = st.lists(st.lists(st.integers(0, 9), min_size=1, max_size=6), max_size=8)
 
@@ -28,16 +28,11 @@ def test_best_and_softmax(rows):
     assert np.allclose(softmax(scores.astype(float), owners), expected)
 
 
-@given(st.lists(st.lists(st.integers(0, 9), max_size=6), max_size=8))
-def test_sum_rows(rows):
-    table = np.arange(30, dtype=np.float32).reshape(10, 3)
-    assert sum_rows(table, *flat(rows), len(rows)).tolist() == [table[row].sum(axis=0).tolist() for row in rows]
-
-
-@given(st.lists(st.integers(0, 5)))
-def test_groups(keys):
-    firsts, numbers = groups_of(np.array(keys, int))
+@given(st.lists(st.integers(0, 5)), st.sampled_from([(int, 0), (int, -3), (int, 2**62), (np.uint64, 2**63)]))
+def test_groups_are_numbered_in_the_order_of_their_keys(keys, kind):
+    firsts, numbers = groups_of(np.array([key + kind[1] for key in keys], kind[0]))
     assert firsts[numbers].tolist() == [keys.index(key) for key in keys]
+    assert numbers.tolist() == [sorted(set(keys)).index(key) for key in keys]
 
 
 @given(st.sets(st.tuples(st.integers(0, 12), st.integers(1, 4))))

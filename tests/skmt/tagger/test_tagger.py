@@ -78,7 +78,7 @@ def test_a_long_text_is_tagged_to_its_end(tagger):
 )
 def test_memory_does_not_grow_with_the_length(tagger, monkeypatch, unit):
     monkeypatch.setattr(sections, "SECTION", 4000)
-    monkeypatch.setattr("skmt.tagger.tagger._BATCH", 4000)
+    monkeypatch.setattr("skmt.tagger.tagger.BATCH_CHARACTERS", 4000)
     monkeypatch.setattr(vocabulary, "_MOST_WORDS", 500)
     small, peaks = Tagger(tagger.ontology), []
     for size in (12_000, 48_000):

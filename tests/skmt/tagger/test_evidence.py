@@ -1,0 +1,86 @@
+"""The tagger's vector arithmetic, against plain slow versions."""
+
+import numpy as np
+import pytest
+
+from skmt.tagger.annotation import Text
+from skmt.tagger.contexts import PARTS, surroundings
+from skmt.tagger.models import load_model
+from skmt.tagger.senses import SenseModel
+from skmt.tagger.speech import UNSETTLED
+from skmt.tagger.spelling import FUNCTION, WORD
+
+SENTENCES = [
+    "The bank raised its rate on loans.",
+    "A plant grows by the river bank, and its leaves hide a mouse.",
+    "Capital fled the capital!",
+    "Stock",
+    "The board set the table, cut the deck and lost the match in the last round.",
+]
+
+
+@pytest.fixture(scope="module")
+def found(tagger):
+    """Enough for several blocks of each kind."""
+    random = np.random.default_rng(0)
+    return tagger.analyse([Text(" ".join(random.choice(SENTENCES, size % 9))) for size in range(60)])
+
+
+def scaled(vector, length):
+    return vector * length / np.sqrt(vector @ vector + 36)
+
+
+def test_parts_of_speech(found):
+    words, tables = found.words, load_model("parts-of-speech")
+    embedded = words.vocabulary.speech_vectors.values
+    rows = embedded[words.numbers] + tables["looks"][words.looks]
+    expected = []
+    for token, sentence in enumerate(words.sentences):
+        window = np.zeros((5, rows.shape[1]))
+        for place in range(max(token - 2, 0), min(token + 3, len(rows))):
+            window[place - token + 2] = rows[place] * (words.sentences[place] == sentence)
+        hidden = np.maximum(window.ravel() @ tables["hidden"] + tables["hidden_bias"], 0)
+        expected.append((hidden @ tables["output"]).argmax())
+    unsettled = np.full(len(rows), UNSETTLED, np.int8)
+    tags = words.vocabulary.speech.tag(unsettled, embedded, words.numbers, words.looks, words.sentences)
+    assert tags.tolist() == expected
+    assert (tags == words.speech)[words.kinds & WORD > 0].mean() > 0.99
+
+
+def test_surroundings(found):
+    words, matches = found.words, found.candidates.matches
+    vectors, content = words.vocabulary.vectors.values[words.numbers], words.kinds & (WORD | FUNCTION) == WORD
+    for first, end, row in zip(matches.firsts, matches.ends, surroundings(words, found.contexts, matches), strict=True):
+        document = words.documents == words.documents[first]
+        distances = np.abs(words.sentences - words.sentences[first])
+        parts = (distances == 0, 0.3), (distances <= 2, 0.3), (True, 0.4)
+        topic = sum(scaled(vectors[content & document & inside].sum(axis=0), share) for inside, share in parts)
+        own = dict(zip(np.flatnonzero(distances == 0), vectors[distances == 0], strict=True))
+        sides = [[own.get(place, np.zeros(256)) for place in (first - 1 - step, end + step)] for step in range(3)]
+        topic = topic + scaled(np.array([1, 0.7, 0.4]) @ np.sum(sides, axis=1), 0.4)
+        topic -= own[end - 1] * (topic @ own[end - 1]) / (own[end - 1] @ own[end - 1])
+        beside = [each[:32] / max(np.linalg.norm(each[:32]), 1e-9) for each in sides[0]]
+        assert np.allclose(row, np.concatenate([topic, *beside]), atol=1e-4)
+
+
+def test_topic_and_clue_words(tagger, found):
+    words, candidates, tables = found.words, found.candidates, load_model("word-senses")
+    model = SenseModel(tables, tagger.ontology.lexicon)
+    features = model.features(words, found.contexts, candidates)
+    around = (surroundings(words, found.contexts, candidates.matches) - tables["mean"])[:, PARTS["topic"]]
+    starts = np.cumsum([0, *tables["sense.clue_counts"].tolist()])
+    hashes = words.vocabulary.singular_hashes.values[words.numbers] * (words.kinds & (WORD | FUNCTION) == WORD)
+    present = [np.isin(tables["clue_words"], hashes[words.documents == each]) for each in range(len(words.bodies))]
+    topics, clues = np.zeros((2, len(candidates.owners)))
+    for place, (owner, row) in enumerate(zip(candidates.owners, model._rows[candidates.senses] - 1, strict=True)):
+        if row < 0:
+            continue
+        if (number := model._vector_rows[row + 1]) >= 0:
+            topics[place] = model._vectors[number, :256] @ around[owner] * tables["vectors.scales"][number, 0]
+        there, own = present[words.documents[candidates.matches.firsts[owner]]], slice(*starts[row : row + 2])
+        weight = tables["clues.weights"][own][there[tables["clues"][own]]].sum() * tables["clues.step"]
+        length = (there.sum() + 5) / tables["clue_words.usual_count"]
+        clues[place] = (weight - tables["sense.clues_by_chance"][row] * length) * length**-0.2
+    means = np.bincount(candidates.owners, topics) / np.bincount(candidates.owners)
+    assert np.allclose(features["topic"], topics - means[candidates.owners], atol=1e-3)
+    assert np.allclose(features["clue words"], clues, atol=1e-3) and clues.max() > 0
