@@ -5,20 +5,19 @@ python -m benchmarks.search_speed [reuters] [simplewiki] [--keep FOLDER]
 
 import argparse
 import html
-import http.client
-import os
 import random
 import re
-import socket
-import subprocess
 import tarfile
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from functools import partial
+from http.client import HTTPConnection
+from itertools import islice, starmap
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import msgspec
 import numpy as np
@@ -27,14 +26,15 @@ from whoosh.analysis import StemmingAnalyzer
 from whoosh.qparser import QueryParser
 
 from benchmarks.harness import SKMT, corpus_texts, measure, print_table, write_folder
+from benchmarks.serving import Server, serving
 from skmt.collection.collection import Collection
 from skmt.search.terms import forms_of
 from skmt.search.understanding import FUNCTION_WORDS
 from training.datasets import KNOWLEDGE
 
 OF_EACH_KIND = 20
+_EXPLORED = 10
 _PAGE = re.compile(r'<doc id="(\d+)" url="[^"]*" title="([^"]*)">\n(.*?)</doc>', re.S)
-_TOKEN = "benchmark-token-0123456789"
 _COLUMNS = ["Queries", "Median matches", "Median, ms", "p95, ms"]
 
 
@@ -54,6 +54,8 @@ def indexed(name: str, folder: Path) -> Path:
         else:
             source, engine = write_simplewiki(folder / "simplewiki.jsonl"), "tantivy"
         measure(SKMT, "--home", home, "index", source, "--engine", engine)
+        # Or the server's daemon would be loading the RDF store, as it does once, while the pages are timed.
+        measure(SKMT, "--home", home, "sparql", "ASK {}")
     return home
 
 
@@ -91,34 +93,14 @@ def query_mix(collection: Collection) -> dict[str, list[str]]:
     return {kind: list(dict.fromkeys(make() for _ in range(200)))[:OF_EACH_KIND] for kind, make in makers.items()}
 
 
-@contextmanager
-def served(home: Path) -> Iterator[Callable[..., tuple[float, bytes]]]:
-    """Gives a function that makes a request, and returns its time in milliseconds and its body."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [SKMT, "--home", str(home), "serve", "--port", str(port), "--no-browser"]
-    connection = http.client.HTTPConnection("127.0.0.1", port)
-
-    def get(path: str, **parameters: str) -> tuple[float, bytes]:
-        start = time.perf_counter()
-        connection.request("GET", f"{path}?{urlencode(parameters)}", headers={"Authorization": f"Bearer {_TOKEN}"})
-        response = connection.getresponse()
-        body = response.read()
-        assert response.status == 200, body
-        return 1000 * (time.perf_counter() - start), body
-
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"SKMT_TOKEN": _TOKEN}) as server:
-        try:
-            assert server.stdout and server.stdout.readline()
-            # Start-up is measured apart; here the modules are loaded and the daemon's first scan is over.
-            get("/api/search", q="warmng")
-            get("/api/search", q="warming up", mode="meaning")
-            get("/api/suggest", q="warm")
-            while msgspec.json.decode(get("/api/status")[1])["jobs"]:
-                time.sleep(0.5)
-            yield get
-        finally:
-            server.terminate()
+def timed(connection: HTTPConnection, server: Server, path: str, **parameters: object) -> tuple[float, bytes]:
+    """A request's milliseconds and its answer. `Server.request` would add time of its own."""
+    address, start = f"{path}?{urlencode(parameters, doseq=True)}", time.perf_counter()
+    connection.request("GET", address, headers={"Authorization": f"Bearer {server.token}"})
+    response = connection.getresponse()
+    body = response.read()
+    assert response.status == 200, body
+    return 1000 * (time.perf_counter() - start), body
 
 
 def _row(name: str, times: list[float], totals: Iterable[int] = ()) -> list[str]:
@@ -131,7 +113,14 @@ def over_http(home: Path, mix: dict[str, list[str]]) -> dict[str, list[float]]:
     totals: dict[str, list[int]] = {kind: [] for kind in mix}
     requests = [(kind, query) for kind, queries in mix.items() for query in queries]
     random.Random(0).shuffle(requests)
-    with served(home) as get:
+    with serving(home) as server, closing(HTTPConnection(urlsplit(server.root).netloc)) as connection:
+        get = partial(timed, connection, server)
+        # Start-up is measured apart; here the modules are loaded and the daemon's first scan is over.
+        get("/api/search", q="warmng")
+        get("/api/search", q="warming up", mode="meaning")
+        get("/api/suggest", q="warm")
+        get("/", q="warming")
+        server.wait_until_idle()
         for kind, query in requests:
             took, body = get("/api/search", q=query, mode="meaning" if kind == "Meaning mode" else "words")
             times[kind].append(took)
@@ -139,12 +128,29 @@ def over_http(home: Path, mix: dict[str, list[str]]) -> dict[str, list[float]]:
         words = mix["A common word"] + mix["A rare word"]
         prefixes = dict.fromkeys(word[:length] for word in words for length in range(1, 7))
         suggesting = [get("/api/suggest", q=prefix)[0] for prefix in prefixes]
+        exploring = _explored(get, mix)
     rows = [_row(kind, times[kind], totals[kind]) for kind in mix]
     by_words = [each for kind in mix if kind != "Meaning mode" for each in times[kind]]
     rows.append(_row("**Pages in words mode**", by_words))
     rows.append(_row("**All pages**", [each for kind in mix for each in times[kind]]))
-    print_table(_COLUMNS, [*rows, _row("**Suggestions**", suggesting)])
+    rows.append(_row("**Suggestions**", suggesting))
+    print_table(_COLUMNS, [*rows, *starmap(_row, exploring.items())])
     return times
+
+
+def _explored(get: Callable[..., tuple[float, bytes]], mix: dict[str, list[str]]) -> dict[str, list[float]]:
+    """Broad queries, each made new by leaving out a rare word, so that no answer is remembered."""
+    chance, broad = random.Random(0), mix["A common word"] + mix["A broad concept"]
+    new = iter(chance.sample([f"{query} -{word}" for query in broad for word in mix["A rare word"]], 18 * _EXPLORED))
+    asked = {
+        "Both clouds": (partial(get, "/api/clouds"), 1),
+        "The counts of an 8-query map": (partial(get, "/api/clusters"), 8),
+        "The search page, with every panel": (partial(get, "/"), 1),
+        "The same, for any of 8 queries on the map": (partial(get, "/", pick="any"), 8),
+    }
+    return {
+        name: [ask(q=list(islice(new, count)))[0] for _ in range(_EXPLORED)] for name, (ask, count) in asked.items()
+    }
 
 
 def plain_whoosh(collection: Collection, folder: Path, queries: list[str]) -> list[float]:

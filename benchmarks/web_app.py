@@ -95,6 +95,9 @@ def main() -> None:
         folder = write_folder(Path(scratch, "reuters"), corpus_texts("reuters"))
         with serving(Path(scratch, "home"), folder, "--engine", parser.parse_args().engine) as server:
             under_load(server)
+            # The idle daemon now loads the RDF store, once. The clicks are timed when it has.
+            while server.request("GET", "/sparql", params={"query": "ASK {}"}).status_code == 503:
+                time.sleep(1)
             with chromium() as browser:
                 page = browser.new_page(viewport={"width": 1440, "height": 900})
                 times = {name: timed_clicks(page, server, selector) for name, selector in CLICKS.items()}

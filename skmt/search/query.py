@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 WORD_FIELDS = ("title", "author")
 CONCEPT_FIELDS = ("is", "tag", "about", "tagged")
@@ -75,7 +76,9 @@ class _Opening:
     apart: bool
 
 
+@lru_cache(64)
 def parse(query: str) -> Group:
+    """One page asks about the same few queries many times."""
     tokens = _tokens(_UNENCODABLE.sub(" ", query[:LONGEST_QUERY]))
     return _group(tokens, "", 0)
 
@@ -190,13 +193,19 @@ def flattened(group: Group) -> Iterator[Node]:
 
 def refine(query: str, addition: str, *, exclude: bool = False) -> str:
     """The query for those results of `query` that match `addition`, or with `exclude` do not."""
-    parts, added = parse(query).parts, _single(parse(addition))
+    parts = parse(query).parts
+    return joined([*parts, *(part for part in refinement(addition, exclude=exclude) if part not in parts)])
+
+
+def refinement(addition: str, *, exclude: bool = False) -> tuple[Node, ...]:
+    """The part that `refine` adds, if there is any."""
+    added = _single(parse(addition))
     if exclude:
         added = added.part if isinstance(added, Negation) else Negation(added)
     group = added if isinstance(added, Group) else Group((added,))
     if any(isinstance(part, Clause) and part.is_plain for part in flattened(group)):
-        added = Group(group.parts, apart=True)
-    return joined(parts if added in parts or added == Group(()) else (*parts, added))
+        return (Group(group.parts, apart=True),)
+    return () if added == Group(()) else (added,)
 
 
 def any_of(queries: Iterable[str]) -> str:

@@ -18,7 +18,7 @@ from skmt.search.facets import facets_of
 from skmt.search.hits import collapsed, hits_of
 from skmt.search.marking import Marked
 from skmt.search.planning import Plan, plan
-from skmt.search.query import CONCEPT_FIELDS, LONGEST_QUERY, Clause, Negation, Node, parse, refine, written
+from skmt.search.query import CONCEPT_FIELDS, LONGEST_QUERY, Clause, Negation, Node, joined, parse, refinement, written
 from skmt.search.results import Clouds, Cluster, Clusters, Hit, Mode, Part, Range, Results, Sort, Suggestion
 from skmt.search.spelling import correction
 from skmt.search.state import CURRENT, FOLDER, State, read_state
@@ -70,6 +70,7 @@ class Searcher:
         limit: int = 10,
         offset: int = 0,
         facets: bool = True,
+        senses: bool = True,
     ) -> Results:
         """An empty query finds every document. Without `facets`, no senses are offered either."""
         if limit < 0 or offset < 0:
@@ -85,7 +86,7 @@ class Searcher:
             facets=facets_of(view, planned.condition) if facets and page.total else {},
             distinct=page.distinct,
             offset=offset,
-            senses=sense_choices(view, parsed, mode) if facets else (),
+            senses=sense_choices(view, parsed, mode) if facets and senses else (),
             correction=None if page.total else correction(view, parsed, mode),
             notes=(*planned.notes, *cut, *behind),
         )
@@ -115,12 +116,14 @@ class Searcher:
         scope, *conditions = (plan(view, parse(query), mode).condition for query in (within, *queries))
         counts = view.reader.overlaps(conditions, scope)
         totals = tuple(sum(count for bits, count in counts.items() if bits >> place & 1) for place in places)
+        start = [*map(written, parse(within).parts)]
+        having, lacking = ([joined(refinement(query, exclude=out)) for query in queries] for out in (False, True))
         clusters = []
         for bits, count in counts.items():
-            inside, listing = tuple(place for place in places if bits >> place & 1), within
-            for place in (*inside, *(place for place in places if place not in inside and totals[place])):
-                listing = refine(listing, queries[place], exclude=place not in inside)
-            clusters.append(Cluster(inside, count, listing))
+            inside = tuple(place for place in places if bits >> place & 1)
+            outside = [lacking[place] for place in places if place not in inside and totals[place]]
+            listing = dict.fromkeys(filter(None, [*start, *(having[place] for place in inside), *outside]))
+            clusters.append(Cluster(inside, count, " ".join(listing)))
         return Clusters(tuple(sorted(clusters, key=lambda each: (len(each.queries), each.queries))), totals)
 
     @_again_if_replaced

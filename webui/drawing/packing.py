@@ -4,15 +4,14 @@ import math
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-_STEP = 5
-_REACH = 40
-"""The search for a free place tries a grid of this many steps each way, then a coarser grid."""
-_AT_ONCE = 512
+_STEPS = np.arange(-40, 41) * 5.0
+"""The search for a free place tries a grid of these offsets, then a coarser grid."""
+_DISTANCES = np.hypot(_STEPS, 2 * _STEPS[:, None])
+"""A step up or down counts double, since pages have more room across."""
 _EMS = {
     letter: ems
     for letters, ems in [("iljI.,:;'!|", 0.27), ("ftr-()/ “”1", 0.38), ("CDGHNOQU", 0.75), ("mwMW@%", 0.88)]
@@ -52,14 +51,6 @@ def shortened(text: str, letters: int) -> str:
     return text if len(text) <= letters else text[: letters - 1].rstrip() + "…"
 
 
-@cache
-def _offsets() -> NDArray[np.float64]:
-    """Shape (places, 2), nearest first. A step up or down counts double, since pages have more room across."""
-    axis = np.arange(-_REACH, _REACH + 1) * float(_STEP)
-    grid = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
-    return grid[np.argsort(np.hypot(grid[:, 0], 2 * grid[:, 1]), kind="stable")]
-
-
 def pack(wanted: Sequence[Box], width: float = math.inf) -> list[Box]:
     """Earlier boxes get the better places. All stay within `width` around x = 0, if they are no wider."""
     centres = np.array([(box.x, box.y) for box in wanted], float).reshape(-1, 2)
@@ -74,18 +65,16 @@ def _free_place(
     wanted: NDArray[np.float64], slack: float, taken: NDArray[np.float64], apart: NDArray[np.float64]
 ) -> NDArray[np.float64]:
     """`taken` and `apart` have shape (boxes, 2): each one's centre, and how far from it the new centre must be."""
-    offsets = _offsets()
+    steps = _STEPS
     while True:
-        for start in range(0, len(offsets), _AT_ONCE):
-            places = wanted + offsets[start : start + _AT_ONCE]
-            places[:, 0] = places[:, 0].clip(-slack, slack)
-            # Shape (boxes, places).
-            across = np.abs(places[:, 0] - taken[:, :1]) < apart[:, :1]
-            down = np.abs(places[:, 1] - taken[:, 1:]) < apart[:, 1:]
-            free = ~(across & down).any(axis=0)
-            if free.any():
-                return np.asarray(places[free.argmax()])
-        offsets = offsets * 2
+        xs, ys = (wanted[0] + steps).clip(-slack, slack), wanted[1] + steps
+        across = np.abs(xs - taken[:, :1]) < apart[:, :1]  # (boxes, columns)
+        down = np.abs(ys - taken[:, 1:]) < apart[:, 1:]  # (boxes, rows)
+        free = down.T.astype(np.float32) @ across.astype(np.float32) == 0  # (rows, columns)
+        if free.any():
+            row, column = divmod(int(np.where(free, _DISTANCES, np.inf).argmin()), len(steps))
+            return np.array([xs[column], ys[row]])
+        steps = steps * 2
 
 
 def view_box(boxes: Sequence[Box], least_width: float, least_height: float) -> Box:

@@ -52,7 +52,10 @@ def search() -> str:
     activity = sources.activity()
     if not activity.documents:
         return render_template("welcome.html", activity=activity, sources=collection.catalog.sources.all())
-    results = searching.search(state.query, state.mode, state.sort, _PAGE_SIZE, (state.page - 1) * _PAGE_SIZE)
+    offset = (state.page - 1) * _PAGE_SIZE
+    results = collection.searcher.search(
+        state.query, mode=state.mode, sort=state.sort, limit=_PAGE_SIZE, offset=offset, senses=not state.picks
+    )
     clouds = searching.clouds(state.query, state.mode, _CLOUD_SIZE)
     return render_template(
         "search/page.html",

@@ -74,8 +74,11 @@ class SearchState:
     @cached_property
     def query(self) -> str:
         """The one query that finds what is selected."""
-        picked = [query for pick in self.picks if (query := self._picked(pick))]
-        return self.filtered(any_of(picked) if picked else self._shared())
+        return self.filtered(any_of(self._selection) if self._selection else self._shared())
+
+    @cached_property
+    def _selection(self) -> list[str]:
+        return list(filter(None, map(self._picked, self.picks)))
 
     def _shared(self) -> str:
         """In meaning mode each chip keeps its brackets, or its words would blend into the sentence that was typed."""
@@ -106,7 +109,7 @@ class SearchState:
 
     def selects(self, combination: tuple[int, ...]) -> bool:
         """Whether the documents that match exactly these nodes are selected."""
-        if not any(map(self._picked, self.picks)):
+        if not self._selection:
             return not self.queries or len(combination) == len(self.nodes)
         return not {ANY, cluster_pick(combination), *map(node_pick, combination)}.isdisjoint(self.picks)
 

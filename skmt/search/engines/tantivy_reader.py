@@ -52,9 +52,9 @@ class TantivyReader(Reader):
         if (total := self._totals.get(condition)) is not None:
             return total
         with reporting_damage():
-            # Ordering by a field spares Tantivy the scoring.
-            result: Any = self._searcher.search(self._query(condition), 1, True, c.ID)
-        return self._noted(condition, result.count)
+            # Any search would keep a best hit too, at twice the cost.
+            counted = self._searcher.aggregate(self._query(condition), {c.ID: {"value_count": {"field": c.ID}}})
+        return self._noted(condition, int(counted[c.ID]["value"]))
 
     def facets(self, condition: c.Condition, limits: Mapping[str, int]) -> dict[str, Counts]:
         matching = self._mask(condition)

@@ -7,6 +7,7 @@ a row only after the index has, so it always has the rows of all that the index 
 import shutil
 import uuid
 from collections.abc import Sequence
+from operator import itemgetter
 from pathlib import Path
 
 import msgspec
@@ -30,6 +31,7 @@ _BLOCK = 48
 """So many bits can be summed exactly in a float."""
 _BLOCKS_AT_ONCE = 60_000
 """Tantivy refuses more than 65,000 buckets."""
+_SUMS = {"histogram": {"field": SERIAL, "interval": _BLOCK, "min_doc_count": 1}, "aggs": {BIT: {"sum": {"field": BIT}}}}
 
 
 def create_table(folder: Path) -> None:
@@ -63,18 +65,19 @@ def serial_mask(searcher: tantivy.Searcher, schema: tantivy.Schema, query: Query
     """
     blocks = end // _BLOCK + 1
     with reporting_damage():
-        if count < 3 * blocks:
+        if count < 5 * blocks:
             mask = np.zeros(end, bool)
-            mask[[serial for serial, _ in searcher.search(query, count + 1, False, SERIAL).hits]] = True
+            hits = searcher.search(query, count + 1, False, SERIAL).hits
+            mask[np.fromiter(map(itemgetter(0), hits), np.intp, len(hits))] = True
             return mask
         sums = np.zeros(blocks, "<u8")
-        histogram = {"histogram": {"field": SERIAL, "interval": _BLOCK}, "aggs": {BIT: {"sum": {"field": BIT}}}}
         for first in range(0, blocks, _BLOCKS_AT_ONCE):
             low, high = first * _BLOCK, (first + _BLOCKS_AT_ONCE) * _BLOCK - 1
             stretch = Query.range_query(schema, SERIAL, tantivy.FieldType.Integer, low, high)
             part = query.and_must_match(stretch) if blocks > _BLOCKS_AT_ONCE else query
-            buckets = searcher.aggregate(part, {SERIAL: histogram})[SERIAL]["buckets"]
-            sums[[int(each["key"]) // _BLOCK for each in buckets]] = [int(each[BIT]["value"] or 0) for each in buckets]
+            buckets = searcher.aggregate(part, {SERIAL: _SUMS})[SERIAL]["buckets"]
+            keys = np.array([each["key"] for each in buckets], np.intp)
+            sums[keys // _BLOCK] = np.array([each[BIT]["value"] for each in buckets], float)
     return np.unpackbits(sums.view(np.uint8).reshape(-1, 8)[:, : _BLOCK // 8], bitorder="little").view(bool)
 
 
