@@ -1,5 +1,6 @@
 """`skmt search` and `skmt suggest`."""
 
+import re
 import shlex
 from pathlib import Path
 from typing import get_args
@@ -41,6 +42,8 @@ def search(home: Path, query: tuple[str, ...], mode: Mode, sort: Sort, limit: in
     for word in query:
         if word.startswith("--") and word[2:3].isalpha() and " " not in word:
             raise click.UsageError(f"No such option: {printable(word)}. To search for it, leave out the dashes.")
+        if query[1:] and re.fullmatch(r"-[A-Za-z]\d*", word):
+            click.echo(f"{word} was read as a word to leave out. Options have two dashes, as in --limit 5.", err=True)
     with Collection(home) as collection:
         results = collection.repairing(
             lambda: collection.searcher.search(" ".join(query), mode=mode, sort=sort, limit=limit, offset=offset)
@@ -75,6 +78,9 @@ def suggest(home: Path, prefix: tuple[str, ...], limit: int, as_json: bool) -> N
 
 
 def _print_results(results: Results) -> None:
+    for choice in results.senses:
+        for sense in (sense for sense in choice.senses if sense.id == choice.chosen):
+            click.secho(f"{printable(choice.text)} was read as {_name(sense)}. Its other senses come last.\n", dim=True)
     for number, hit in enumerate(results.hits, results.offset + 1):
         _print_hit(number, hit)
     shown = results.offset + len(results.hits)

@@ -2,19 +2,18 @@
 
 import re
 
+from ontology.text.plurals import regular_singulars
 from ontology.text.tokens import fold
 from skmt.search import conditions as c
 from skmt.search.view import View
 
 _QUALIFIED = re.compile(r"(.*[^\s(])\s*\(([^()]+)\)")
-_PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"))
 
 
 def senses_of(view: View, name: str) -> list[int]:
     """The concepts with this name, or with its singular, the likeliest first."""
     lexicon, folded = view.ontology.lexicon, fold(name)
-    singulars = [folded.removesuffix(plural) + ending for plural, ending in _PLURAL_ENDINGS if folded.endswith(plural)]
-    names = [name, *lexicon.irregular_plurals.get(folded, ()), *singulars]
+    names = [name, *lexicon.irregular_plurals.get(folded, ()), *regular_singulars(folded)]
     return list(dict.fromkeys(sense for each in names for sense in lexicon.senses_of(each).tolist()))
 
 
@@ -24,14 +23,15 @@ def resolve(view: View, text: str) -> list[int]:
     for key in (text, text.replace(" ", "_"), text.lower(), f"wn:{text.lower()}"):
         if (number := ontology.find(key)) is not None:
             return [number]
-    senses = senses_of(view, text)
-    if not senses and (qualified := _QUALIFIED.fullmatch(text)):
-        senses = _qualified(view, senses_of(view, qualified[1]), qualified[1], qualified[2])
-    return sorted(senses, key=lambda sense: not is_mentioned(view, sense))
+    return sorted(senses_of(view, text) or shown_as(view, text), key=lambda sense: not is_mentioned(view, sense))
 
 
-def _qualified(view: View, senses: list[int], name: str, parent: str) -> list[int]:
+def shown_as(view: View, text: str) -> list[int]:
     """Those shown as `name (parent)`, or failing that, those anywhere below a concept with the parent's name."""
+    if not (qualified := _QUALIFIED.fullmatch(text)):
+        return []
+    name, parent = qualified.groups()
+    senses = senses_of(view, name)
     shown = [(sense, view.ontology.concept(sense)) for sense in senses]
     shown = [(sense, concept) for sense, concept in shown if fold(concept.parent or "") == fold(parent.strip())]
     if shown:

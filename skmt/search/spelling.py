@@ -4,8 +4,9 @@ import re
 from string import ascii_lowercase
 
 from skmt.search import conditions as c
+from skmt.search.concepts import resolve
 from skmt.search.planning import plan, stemmed
-from skmt.search.query import WORD_FIELDS, Clause, Group, Node, joined, parse, replaced, wanted_clauses
+from skmt.search.query import CONCEPT_FIELDS, WORD_FIELDS, Clause, Group, Node, joined, parse, replaced, wanted_clauses
 from skmt.search.results import Mode
 from skmt.search.terms import forms_of, is_unspaced
 from skmt.search.view import View
@@ -16,7 +17,7 @@ _TRIED = 3
 
 
 def correction(view: View, query: Group, mode: Mode) -> str | None:
-    clauses = [each for each in wanted_clauses(query) if each.field in ("", *WORD_FIELDS)]
+    clauses = [each for each in wanted_clauses(query) if _is_text(view, each)]
     words = list(dict.fromkeys(word for each in clauses for word in _WORD.findall(each.value)))
     unknown = [word for word in words[: 4 * _MOST_WORDS] if _is_unknown(view, word)]
     candidates = {word: _candidates(view, forms_of(word)[0]) for word in unknown[:_MOST_WORDS]}
@@ -29,6 +30,10 @@ def correction(view: View, query: Group, mode: Mode) -> str | None:
         if view.reader.count(plan(view, respelled, mode).condition):
             return joined(respelled.parts)
     return None
+
+
+def _is_text(view: View, clause: Clause) -> bool:
+    return clause.field in ("", *WORD_FIELDS) or (clause.field in CONCEPT_FIELDS and not resolve(view, clause.value))
 
 
 def _is_unknown(view: View, word: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ontology.text.tokens import name_words
-from skmt.search.concepts import concept_condition, is_mentioned, resolve, senses_of
+from skmt.search.concepts import concept_condition, is_mentioned, resolve, senses_of, shown_as
 from skmt.search.planning import plan
 from skmt.search.query import CONCEPT_FIELDS, Clause, Group, Node, clause, joined, parse, replaced, wanted_clauses
 from skmt.search.results import Mode, SenseChoice, Suggestion
@@ -41,6 +41,8 @@ def _suggestion(view: View, number: int, documents: int, typed: str, query: str)
 
 
 def sense_choices(view: View, query: Group, mode: Mode) -> tuple[SenseChoice, ...]:
+    if whole := _shown_name(view, query):
+        return (whole,)
     choices = []
     for clauses, text, senses in list(_ambiguous(view, query, mode))[:_MOST_CHOICES]:
         field = clauses[0].field or "is"
@@ -55,6 +57,15 @@ def sense_choices(view: View, query: Group, mode: Mode) -> tuple[SenseChoice, ..
             offered.sort(key=lambda each: (each.id != taken, -each.documents))
             choices.append(SenseChoice(text, taken, tuple(offered[:_MOST_SENSES])))
     return tuple(choices)
+
+
+def _shown_name(view: View, query: Group) -> SenseChoice | None:
+    """For a query such as `capital (seat)`, typed as a concept is shown."""
+    text, offered = joined(query.parts), []
+    for number in shown_as(view, text)[:_MOST_SENSES] if len(text) <= _LONGEST_PREFIX else ():
+        if documents := view.reader.count(concept_condition(view, "is", number)):
+            offered.append(_suggestion(view, number, documents, text, clause("is", view.ontology.id(number))))
+    return SenseChoice(text, None, tuple(offered)) if offered else None
 
 
 def _with_sense(query: Group, clauses: tuple[Clause, ...], sense: Node) -> Group:

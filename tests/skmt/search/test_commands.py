@@ -4,7 +4,7 @@ from click.testing import CliRunner
 
 from skmt.cli import cli
 from tests.conftest import run_skmt
-from tests.skmt.search.library import PARIS, SEAT, Paper
+from tests.skmt.search.library import ASSETS, PARIS, SEAT, Paper
 
 
 def skmt(*arguments):
@@ -44,6 +44,16 @@ def test_an_empty_collection_says_what_to_do():
 
 def test_a_mistyped_option_is_not_searched_for():
     assert skmt("search", "oil", "--jsn").exit_code == 2
+
+
+def test_what_looks_like_a_short_option_is_explained():
+    assert "-n was read as a word to leave out" in skmt("search", "oil", "-n", "1").stderr
+    assert not skmt("search", "oil", "-nuclear").stderr
+
+
+def test_the_sense_taken_for_a_name_is_said_first(automatic):
+    automatic.add(a=Paper("Paris", {"Paris": PARIS}), b=Paper("funds", {"funds": ASSETS}))
+    assert skmt("search", "is:capital").stdout.startswith("capital was read as capital (assets).")
 
 
 def test_a_damaged_index_is_rebuilt_by_the_search(automatic):

@@ -151,6 +151,14 @@ def test_an_ambiguous_name_takes_the_likeliest_sense_and_offers_the_others(libra
     assert [(sense.id, sense.documents) for sense in results.senses[0].senses] == [(ASSETS, 1), (SEAT, 2)]
 
 
+def test_a_concept_typed_as_it_is_shown_or_misspelt_is_offered(automatic):
+    automatic.add(CAPITALS)
+    for mode in ("words", "meaning"):
+        [choice] = automatic.searcher.search("Capital  (seat)", mode=mode).senses
+        assert [(sense.query, sense.documents) for sense in choice.senses] == [(f"is:{SEAT}", 2)]
+    assert automatic.searcher.search("is:captial night").correction == "is:capital night"
+
+
 def test_suggestions_put_what_the_collection_has_first(library):
     library.add(CAPITALS, car=Paper("a car", {"car": CAR}), gone=Paper("Tokyo", {"Tokyo": TOKYO}))
     library.remove("gone")
