@@ -2,6 +2,7 @@
 
 import math
 import re
+from typing import Any
 
 from flask import render_template, request, url_for
 
@@ -14,6 +15,7 @@ from webui.pages.state import SearchState
 
 _PART_CHARACTERS = 30_000
 _SIMILAR = 5
+_MEMBERS = 50
 _BREAKS = (re.compile(r"\n\s*"), re.compile(r"[.!?。]\s+"), re.compile(r"\s+"))
 _BREAK_WITHIN = 2000
 
@@ -31,8 +33,15 @@ def document(id: int) -> str:
     shown = reflowed(passage.text) if details.type == "pdf" else passage.text
     earlier, later = [each for each, _ in matches if each < start], [each for each, _ in matches if each >= end]
 
+    member_ids = _member_ids(details.uri)
+    member_pages = math.ceil(len(member_ids) / _MEMBERS)
+    member_page = max(min(request.args.get("members", 1, int), member_pages), 1)
+
+    def url(**place: Any) -> str:
+        return url_for("pages.document", id=id, **place) + (f"&{state.query_string}" if state.query_string else "")
+
     def part_url(number: int) -> str:
-        return url_for("pages.document", id=id, part=number) + (f"&{state.query_string}" if state.query_string else "")
+        return url(part=number)
 
     return render_template(
         "document.html",
@@ -48,10 +57,21 @@ def document(id: int) -> str:
         matches_before=len(earlier),
         earlier_url=earlier and f"{part_url(_part_at(text, earlier[-1]))}#match-{len(earlier)}",
         later_url=later and f"{part_url(_part_at(text, later[0]))}#match-{len(matches) - len(later) + 1}",
+        members=current_collection().catalog.documents(member_ids[(member_page - 1) * _MEMBERS :][:_MEMBERS]),
+        member_count=len(member_ids),
+        member_page=member_page,
+        member_pages=member_pages,
+        member_url=lambda number: url(members=number),
         cloud=social.document_cloud(id),
         similar=documents.similar(id, _SIMILAR),
         corrected=senses_by_id(each.concept for each in details.corrections),
     )
+
+
+def _member_ids(uri: str) -> list[int]:
+    """What an archive, a mailbox or a mail holds directly. Their addresses start with its own, which is indexed."""
+    query = "SELECT id FROM documents WHERE uri BETWEEN ? AND ? AND parent = ? ORDER BY id"
+    return current_collection().catalog.database.column(query, f"{uri}!", f"{uri}$", uri)
 
 
 def _part_start(text: str, part: int) -> int:
