@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontology.store.hashing import word_hash
+from ontology.store.hashing import word_hashes
 from ontology.store.tables import Array
-from skmt.tagger.segments import groups_of, shifted
+from skmt.tagger.segments import groups_of, one_of, shifted
 from skmt.tagger.sentences import HYPHEN
-from skmt.tagger.speech import NOUN, PROPN, VERB
+from skmt.tagger.speech import AUX, NOUN, PROPN, VERB
 from skmt.tagger.spelling import (
     APART,
     CAPITALISED,
@@ -26,12 +26,13 @@ from skmt.tagger.words import Words
 
 # In log odds that a word whose capital says nothing is a name.
 _WRITTEN_SO_ELSEWHERE = 2.5
+_BARE_SUBJECT = 1.0
 _IN_HEADLINE = -1.0
 _LOOKS_LIKE_NAME = 0.7
 _LOOKS_LIKE_NO_NOUN = -2.0
 
 _LONGEST_COMPANY = 4
-_OF, _US = np.uint64(word_hash("of")), np.uint64(word_hash("us"))
+_OF, _US, *_ARTICLES = word_hashes(["of", "us", "a", "an"])
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -61,7 +62,15 @@ def capitals_of(words: Words) -> Capitals:
 
     odds = np.log((usage.capital + 0.5) / (usage.lower + 0.3))
     doubtful = np.flatnonzero(unsure & ((kinds & FUNCTION == 0) | (hashes == _US) & (words.cases == CAPITALS)))
-    odds[doubtful] += _WRITTEN_SO_ELSEWHERE * _case_elsewhere(doubtful, keys, sure, words.cases == LOWER)
+    lower = words.cases == LOWER
+    elsewhere = _WRITTEN_SO_ELSEWHERE * _case_elsewhere(doubtful, keys, sure, lower)
+    # A noun that takes "a" cannot be a subject without it: "Apple sells phones. I ate an apple."
+    subjects = np.flatnonzero((elsewhere < 0) & one_of(words.speech.take(doubtful + 1, mode="clip"), (VERB, AUX)))
+    subjects = subjects[~words.headline[doubtful[subjects]]]
+    if len(subjects):
+        counted = keys[1:][lower[1:] & one_of(hashes[:-1], _ARTICLES)]
+        elsewhere[subjects[np.isin(keys[doubtful[subjects]], counted)]] = _BARE_SUBJECT
+    odds[doubtful] += elsewhere
     speech = words.speech[doubtful]
     by_speech = np.where(speech == PROPN, _LOOKS_LIKE_NAME, np.where(speech == NOUN, 0, _LOOKS_LIKE_NO_NOUN))
     odds[doubtful] += np.where(words.headline[doubtful], _IN_HEADLINE + by_speech / 2, by_speech)

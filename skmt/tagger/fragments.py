@@ -10,7 +10,7 @@ from skmt.tagger.capitals import Capitals
 from skmt.tagger.segments import shifted
 from skmt.tagger.speech import ADJ, NOUN, PROPN
 from skmt.tagger.spelling import CAPITALS, COMPANY, LOWER, ROLE
-from skmt.tagger.usage import GROUP, PERSON, WELL_KNOWN, WORK, realms_of
+from skmt.tagger.usage import GROUP, PERSON, PLACE, WELL_KNOWN, WORK, realms_of, well_known
 from skmt.tagger.words import Words
 
 # Both by lexicographer file. Acts, artifacts, communications, events, groups, places and natural objects can say what
@@ -18,7 +18,7 @@ from skmt.tagger.words import Words
 _HEADS = np.isin(np.arange(256), (4, 6, 10, 11, 14, 15, 17))
 # Animals, body parts, foods, plants and substances get a capital only as the name of a team, a brand or a person.
 _NEVER_DIGNIFIED = np.isin(np.arange(256), (5, 8, 13, 20, 27))
-_ANGLE = np.uint64(word_hash(">"))
+_ANGLE, _OF = np.uint64(word_hash(">")), np.uint64(word_hash("of"))
 
 
 def stands_alone(found: Candidates, words: Words, capitals: Capitals, ontology: Ontology) -> Array:
@@ -40,16 +40,22 @@ def stands_alone(found: Candidates, words: Words, capitals: Capitals, ontology: 
     personal &= kinds[end - 1] & COMPANY == 0
     head = _HEADS[usual_category[owners]] & _HEADS[ontology.category[concepts]] | (kinds[end - 1] & ROLE > 0)
     head &= ~personal & ((kinds[end - 1] & COMPANY == 0) | (realms == GROUP))
+    # The "Ukrainian Armed Forces" are not some other country's, but "Coach Alex McLeish" is Alex McLeish.
+    is_whole = (realms == PERSON) | well_known(found.senses[rows], ontology.lexicon)
     fits = ~joined[end] & np.where(
         joined[first],
-        ~single & (named | ~personal) | common & head,
+        ~single & np.where(named, is_whole, ~personal) | common & head,
         ~(personal & single) | named & (realms == PERSON),
     )
     fits &= ~(common & single & _NEVER_DIGNIFIED[usual_category[owners]] & (realms != GROUP))
 
     # In "Japanese exports" there is neither a person nor a language. "The Amazon basin" has a better known name.
     after, inside = words.beside(first, end)[1]
-    following = words.speech[after]
+    following, next_words = words.speech[after], words.vocabulary.hashes.values[words.numbers[after]]
+    # Nor is the "Supreme Court of Ukraine" the American one, whereas "Siemens of Germany" is Siemens.
+    goes_on = inside & (next_words == _OF) & capitals.proper.take(after + 1, mode="clip")
+    is_generic = (capitals.usage.lower[end - 1] > capitals.usage.capital[end - 1] / 2) & (kinds[end - 1] & COMPANY == 0)
+    fits &= ~(goes_on & is_generic & named & (realms != PERSON) & (single | (realms != PLACE)))
     modifies = (words.speech[first] == ADJ) | (
         inside & ((following == NOUN) | (following == PROPN) | (following == ADJ))
     )
@@ -62,9 +68,7 @@ def stands_alone(found: Candidates, words: Words, capitals: Capitals, ontology: 
 
     # Some people's names for their language are no nouns for the people: "Icelandic fishermen".
     adjective[owners[~common & single & (realms == WORK) & (words.speech[first] == ADJ)]] = True
-    ticker = (
-        single & (words.cases[first] == CAPITALS) & (words.vocabulary.hashes.values[words.numbers[after]] == _ANGLE)
-    )
+    ticker = single & (words.cases[first] == CAPITALS) & (next_words == _ANGLE)
     fits &= ~(ticker & inside)  # <UK> is Union Carbide.
 
     allowed = np.ones(len(found.owners), bool)

@@ -7,7 +7,7 @@ from ontology.store.tables import Array
 from skmt.tagger.candidates import Candidates
 from skmt.tagger.capitals import Capitals
 from skmt.tagger.segments import counts_between, one_of
-from skmt.tagger.speech import NOUN, PROPN
+from skmt.tagger.speech import ADJ, NOUN, PROPN
 from skmt.tagger.spelling import APART, CAPITALS, COMPANY, FUNCTION, LOWER, NUMBER, PARTICLE, ROLE, TITLE, UNCASED, WORD
 from skmt.tagger.usage import OTHER, PLACE, WELL_KNOWN, WORK, realms_of, well_known
 from skmt.tagger.words import Words
@@ -82,7 +82,8 @@ class NameForms:
         may_end_in_lower_case = ((realms == OTHER) | (realms == PLACE)) & self._noun & self._famous
         written_out = (words.cases[last] != LOWER) | may_end_in_lower_case
         written_out &= (self._case != LOWER) | (self._kind & PARTICLE > 0)
-        written_out &= proper[first] | (self._kind & FUNCTION == 0) | self._famous
+        # A sentence may open with "The Beatles", but "The Canadian singer" is about no train.
+        written_out &= proper[first] | (self._kind & FUNCTION == 0) | self._famous & (words.speech[last] != ADJ)
         as_class = (shown | self._noun) & (edges_are_words | proper[last])
         fits: Array = np.where(self._named, shown & written_out | hidden, as_class)
         return fits

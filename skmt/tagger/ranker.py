@@ -11,11 +11,10 @@ from skmt.tagger.capitals import Capitals
 from skmt.tagger.contexts import Contexts
 from skmt.tagger.linking import MainNames, activation, closeness, standing, surroundings, unknown_standing
 from skmt.tagger.models import load_model
+from skmt.tagger.name_priors import beyond_wikipedia, odds_of_ordinary, unsupported
 from skmt.tagger.segments import best_of, softmax
 from skmt.tagger.senses import SenseModel
-from skmt.tagger.speech import ADJ, DET
-from skmt.tagger.spelling import CAPITALISED, CAPITALS, LOWER, ROLE, TITLE
-from skmt.tagger.usage import PERSON, realms_of
+from skmt.tagger.spelling import LOWER
 from skmt.tagger.words import Words
 
 SURE = 0.5
@@ -26,14 +25,6 @@ _LEAST_SENSE, _LEAST_KIND, _LEAST_NAME = 0.25, 0.65, 0.4
 _LEAST_ANIMAL = 0.75
 """Animals lend their names to people and devices more than other kinds do: "giant", "mule", "bug"."""
 _ANIMAL, _FOOD, _PLANT = 5, 13, 20
-_STRAY_CAPITAL = np.log(0.03)
-"""How often an ordinary word has a capital inside a sentence although it names nothing."""
-# Set by reading the tagger's output on news and web pages.
-_UNKNOWN_CLASS, _UNKNOWN_FIRST_NAME, _UNKNOWN_SURNAME = 0.1, 12.0, 3.0
-_UNKNOWN_NAMESAKE, _UNKNOWN_ACRONYM = 3.0, 10.0
-_COMMON_SURNAME = 25
-_LOWER_CASE_RIVAL = 1.0
-"""The log odds for WordNet's sense of a lower-case word against a layer's, which mostly says the same again."""
 
 
 class Ranker:
@@ -76,9 +67,9 @@ class Ranker:
         ontology, matches, owners = self._ontology, names.matches, names.owners
         evidence = self._weighed(standing(names, self._main_names(names), words, ontology))
         unknown = np.exp(sum(self._weighed(unknown_standing(names, words, capitals, ontology)).values()))
-        unknown *= _beyond_wikipedia(names, words, capitals, ontology)
+        unknown *= beyond_wikipedia(names, words, capitals, ontology)
         as_name = np.bincount(owners, np.exp(sum(evidence.values())), len(matches)) + unknown
-        as_word = as_name * np.exp(_odds_of_ordinary(names, nouns >= 0, words, capitals, ontology))
+        as_word = as_name * np.exp(odds_of_ordinary(names, nouns >= 0, words, capitals, ontology))
         some = np.flatnonzero(nouns >= 0)
         as_word[some] *= np.exp(
             self._weights["topic"] * closeness(nouns[some], matches[some], words, contexts, ontology)
@@ -92,6 +83,8 @@ class Ranker:
         evidence |= self._weighed(surroundings(names, words, capitals, contexts, ontology))
         documents = words.documents[matches.firsts][owners]
         evidence |= self._weighed(activation(names, documents, shares()[0] > SURE, ontology))
+        support = sum(values for name, values in evidence.items() if name.startswith(("topic", "linked names")))
+        evidence["topic: of a namesake"] = unsupported(names, support, words, capitals, ontology)
         return *shares(), evidence
 
     def _weighed(self, features: Mapping[str, Array]) -> dict[str, Array]:
@@ -112,46 +105,3 @@ def trusted(found: Candidates, probabilities: Array, best: Array, ontology: Onto
     doubtful_animal = (categories[best] == _ANIMAL) & (alike + edible < _LEAST_ANIMAL)
     marks: Array = np.where(named, probabilities[best] >= _LEAST_NAME, (alike >= _LEAST_KIND) & ~doubtful_animal)
     return marks & (probabilities[best] >= _LEAST_SENSE)
-
-
-def _beyond_wikipedia(names: Candidates, words: Words, capitals: Capitals, ontology: Ontology) -> Array:
-    """Shape (matches,): a factor on the odds of an unknown meaning, for what Wikipedia's links cannot show.
-
-    Nobody links "Tuesday", nor the "David", "Mr. Cook" and ticker symbols of letters and local news.
-    """
-    firsts, named = names.matches.firsts, ontology.named[names.concepts]
-    single, (before, inside) = names.matches.name_lengths == 1, words.beside(firsts, names.matches.ends)[0]
-    only_people = ~names.any(named & (realms_of(names.concepts, ontology) != PERSON))
-    titled = inside & (words.kinds[before] & TITLE > 0)
-    lasts, obscure = names.matches.ends - 1, ~names.any(~named | (ontology.lexicon.anchors[names.senses] >= 3))
-    factors: Array = np.select(
-        [
-            names.any(ontology.lexicon.own[names.senses] > 0),
-            ~names.any(named) & (words.cases[firsts] == CAPITALISED),
-            single & (capitals.usage.given[firsts] | titled) & only_people,
-            single & only_people,
-            only_people & capitals.usage.given[firsts] & (capitals.usage.capital[lasts] > _COMMON_SURNAME),
-            single & (words.cases[firsts] == CAPITALS) & ~words.headline[firsts] & obscure,
-        ],
-        [0, _UNKNOWN_CLASS, _UNKNOWN_FIRST_NAME, _UNKNOWN_SURNAME, _UNKNOWN_NAMESAKE, _UNKNOWN_ACRONYM],
-        1.0,
-    )
-    return factors
-
-
-def _odds_of_ordinary(
-    names: Candidates, has_noun: Array, words: Words, capitals: Capitals, ontology: Ontology
-) -> Array:
-    """Shape (matches,): the log odds that the words are ordinary ones and no name, going by how they are written."""
-    matches, kinds = names.matches, words.kinds
-    firsts, (before, inside) = matches.firsts, words.beside(matches.firsts, matches.ends)[0]
-    single, lower = matches.name_lengths == 1, words.cases[firsts] == LOWER
-    # "The Ministry", "the German Government" and "President Obama" have capitals without being names.
-    dignified = inside & ((words.speech[before] == DET) | (words.speech[before] == ADJ)) | (kinds[firsts] & ROLE > 0)
-    free = capitals.unsure[firsts] | (dignified & has_noun)
-    odds = np.where(single, np.where(free, 0, _STRAY_CAPITAL) - capitals.odds[firsts], 0)
-    odds = np.where(lower, _LOWER_CASE_RIVAL, odds)
-    a_name = names.any(ontology.lexicon.cases[names.senses] != LOWER)
-    own = names.any(ontology.lexicon.own[names.senses] > 0)
-    possible: Array = np.where(has_noun | (single & ~lower & a_name & ~own), odds, -np.inf)
-    return possible

@@ -9,14 +9,16 @@ from ontology.store.tables import Array, run_starts
 from ontology.text.tokens import name_words
 from skmt.tagger.candidates import Candidates
 from skmt.tagger.capitals import Capitals
+from skmt.tagger.nationalities import are_nationalities
+from skmt.tagger.regions import have_regions
 from skmt.tagger.segments import counts_between, groups_of, shifted
 from skmt.tagger.sentences import NOTHING, PARAGRAPH
-from skmt.tagger.spelling import APART, CAPITALISED, CAPITALS, COMPANY, FUNCTION, LOWER, ROLE, TITLE, WORD
+from skmt.tagger.spelling import APART, CAPITALISED, CAPITALS, COMPANY, FUNCTION, LOWER, POSSESSIVE, ROLE, TITLE, WORD
 from skmt.tagger.usage import GROUP, PERSON, PLACE, WELL_KNOWN, realms_of, well_known
 from skmt.tagger.words import Words
 
 # What a longer name says of one of its words, where that stands alone.
-_SURNAME, _GROUP_WORD, _ACRONYM = range(3)
+_SURNAME, _GROUP_WORD, _ACRONYM, _TOWN = range(4)
 _UNKNOWN = -1
 """In place of a match, for a longer name that the ontology lacks. Its short forms mean nothing known either."""
 
@@ -33,12 +35,17 @@ def resolve_short_names(found: Candidates, words: Words, capitals: Capitals, ont
     )
     single = np.append(matches.ends - matches.firsts == 1, False)[starting]
     alone = ~joined[:-1] & ~joined[1:] & (single | (covered[:-1] == 0)) & (words.kinds & (ROLE | APART | TITLE) == 0)
+    located = np.flatnonzero(have_regions(matches, words))
+    alone[matches.firsts[located]] = False
+    alone.put(matches.ends[located] + 1, False, mode="clip")
     shorts = np.flatnonzero(capitals.proper & alone)
+    towns = located[matches.ends[located] - matches.firsts[located] == 1]
 
     sources = [
         _of_known_names(found, words, capitals, ontology),
         _of_unknown_names(covered, single, words, capitals),
         _of_definitions(found, starting, words, ontology),
+        _rows(matches.firsts[towns], towns, _TOWN),
     ]
     tokens, fulls, relations = np.concatenate(sources).T
     nearest = _nearest(capitals.keys, tokens, shorts)
@@ -53,7 +60,9 @@ def resolve_short_names(found: Candidates, words: Words, capitals: Capitals, ont
         np.append(found.any(marks), False)[theirs]
         for marks in (
             lexicon.own[found.senses] > 0,
-            names & (realms == PLACE) & (famous | (found.concepts < ontology.wordnet_size)),
+            names
+            & (realms == PLACE)
+            & ((lexicon.anchors[found.senses] >= 2) | (found.concepts < ontology.wordnet_size)),
             names & ~ontology.named[found.concepts],
             famous,
         )
@@ -61,8 +70,8 @@ def resolve_short_names(found: Candidates, words: Words, capitals: Capitals, ont
     before, inside = words.beside(shorts, shorts + 1)[0]
     as_place = inside & (usage.cues(before, 0, PLACE) > usage.cues(before, 0, PERSON) + 1.5)
     independent = np.select(
-        [relations == _SURNAME, relations == _GROUP_WORD],
-        [is_place & as_place, is_place | is_class | (is_famous & (fulls == _UNKNOWN))],
+        [relations == _SURNAME, relations == _GROUP_WORD, relations == _TOWN],
+        [is_place & as_place, is_place | is_class | (is_famous & (fulls == _UNKNOWN)), False],
         words.cases[shorts] != CAPITALS,
     )
     bound = ~independent & ~own
@@ -95,7 +104,9 @@ def _of_known_names(found: Candidates, words: Words, capitals: Capitals, ontolog
     numbered = (words.cases[lasts] != CAPITALISED) & ~words.headline[lasts]  # Elizabeth II
     by_last = (realms == PERSON) & plain & ~numbered
     by_first = (realms == PERSON) & (capitals.usage.given[firsts] | (capitals.usage.lower[firsts] == 0))
-    group = (realms == GROUP) & (words.kinds[firsts] & FUNCTION == 0)
+    # Neither "Scottish Green Party" nor "Bank of England" goes by its first word.
+    group = (realms == GROUP) & ((words.kinds[firsts] | words.kinds[firsts + 1]) & (FUNCTION | POSSESSIVE) == 0)
+    group &= ~are_nationalities(words.vocabulary.hashes.values[words.numbers[firsts]])
     return np.concatenate(
         [
             _rows(lasts[by_last], fulls[by_last], _SURNAME),

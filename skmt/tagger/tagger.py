@@ -20,10 +20,12 @@ from skmt.tagger.contexts import Contexts, contexts_of
 from skmt.tagger.explanation import Choice, Word, choices_of, sentences_of
 from skmt.tagger.literal_uses import literal
 from skmt.tagger.models import load_model
+from skmt.tagger.nationalities import Nationalities
 from skmt.tagger.options import Options
 from skmt.tagger.phrases import given_matches
 from skmt.tagger.ranker import Ranker, trusted
 from skmt.tagger.readings import find_candidates, narrow_given
+from skmt.tagger.regions import outermost, with_regions
 from skmt.tagger.salience import Salience
 from skmt.tagger.sections import Section, merged, sections_of
 from skmt.tagger.segments import best_of
@@ -68,7 +70,7 @@ class Tagger:
     def __init__(self, ontology: Ontology, options: Options = _DEFAULTS) -> None:
         self.ontology, self.options = ontology, options
         self._vocabulary = Vocabulary(ontology.lexicon, SpeechModel(load_model("parts-of-speech")))
-        self._ranker = Ranker(ontology)
+        self._ranker, self._nationalities = Ranker(ontology), Nationalities(ontology)
         self._id = lru_cache(100_000)(ontology.id)
         self._lock = threading.Lock()
 
@@ -111,7 +113,9 @@ class Tagger:
                 )
         else:
             candidates = find_candidates(words, capitals, english, self.ontology)
+            candidates = with_regions(candidates, words, capitals, self.ontology)
             candidates = resolve_short_names(candidates, words, capitals, self.ontology)
+            candidates = self._nationalities.added(candidates, words, capitals, english)
         learned = self.options.algorithm == "learned"
         if learned:
             scores = self._ranker.scores(candidates, words, capitals, contexts)
@@ -142,7 +146,7 @@ class Tagger:
 
         edges = np.arange(len(texts) + 1)
         concept_edges = np.searchsorted(weights.documents, edges)
-        in_body = np.flatnonzero(words.fields[mentions.matches.firsts] == BODY)
+        in_body = np.flatnonzero((words.fields[mentions.matches.firsts] == BODY) & outermost(mentions.matches, words))
         documents = mentions.documents[in_body]
         records = np.empty(len(in_body), MENTION)
         records["start"] = mentions.matches.start_offsets[in_body] - words.bodies[documents]

@@ -16,6 +16,8 @@ from tests.skmt.tagger.conftest import links_of
         ("wiki:Apple_Inc.", "Apple said that its profit rose after strong iPhone sales.", ["Apple"]),
         ("wiki:Apple_Inc.", "I sold my shares in Apple and ate an apple.", ["Apple"]),
         ("wiki:Apple_Inc.", "Apple trees bear fruit in autumn. Peel the apples.", []),
+        ("wiki:Apple_Inc.", "Apple sells phones. I ate an apple.", ["Apple"]),
+        ("wn:apple.n.01", "Apple sells phones. I ate an apple.", ["apple"]),
         ("wn:apple.n.01", "She ate an apple and a pear at the Apple event.", ["apple"]),
         ("wn:racer.n.01", "Michael Schumacher won in Monaco.", ["Michael Schumacher"]),
         ("wn:capital.n.03", "Talks in Paris ended.\nTOKYO, March 3 - Shares fell.", ["Paris", "TOKYO"]),
@@ -52,6 +54,19 @@ def test_a_surname_goes_with_the_nearest_full_name(tagger):
     assert bill == first != hillary == second
 
 
+def test_a_little_known_person_is_found_in_a_text_on_the_right_subject(found_by):
+    assert (
+        found_by("wn:athlete.n.01", "The midfielder Steven Reid scored a goal for the football club.")[-1]
+        == "Steven Reid"
+    )
+
+
+def test_a_body_of_another_country_is_not_the_well_known_one(tagger):
+    ontology = tagger.ontology
+    links = links_of(tagger, "The Supreme Court of Ruritania agreed with Siemens of Germany.")
+    assert [phrase for phrase, id in links if ontology.named[ontology.find(id)]] == ["Siemens", "Germany"]
+
+
 def test_a_place_stays_one_beside_its_namesake(found_by):
     assert found_by("wn:location.n.01", "George Washington never lived in Washington.") == ["Washington"]
 
@@ -66,6 +81,8 @@ def test_a_place_stays_one_beside_its_namesake(found_by):
         "NEXT WEEK WILL BRING MORE RAIN AND HARD WORK",
         "Big Banks Take That Risk As Time Runs Out",
         "Mr. Cook said that John would call.",
+        "Mr Crosby will send the invoice.",
+        "I asked Steven Reid and Ian Gibson to send the invoice by Friday.",
         "Is it the answer (A)? (AB) is not.",
     ],
 )

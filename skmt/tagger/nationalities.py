@@ -1,0 +1,90 @@
+"""An adjective of nationality stands for its country: "French exports" are France's, but a "French word" is not."""
+
+from functools import cache
+
+import numpy as np
+
+from ontology.store.hashing import extend, phrase_hash, word_hashes
+from ontology.store.ontology import Ontology
+from ontology.store.tables import Array, HashIndex
+from ontology.text.tokens import name_words
+from skmt.tagger.candidates import Candidates, Matches
+from skmt.tagger.capitals import Capitals
+from skmt.tagger.models import MODELS, hash_index
+from skmt.tagger.segments import places_in
+from skmt.tagger.sentences import HYPHEN
+from skmt.tagger.speech import ADJ, NOUN, PROPN
+from skmt.tagger.spelling import FUNCTION, LOWER, ROLE, WORD
+from skmt.tagger.words import Words
+
+ADJECTIVE = 0
+"""In `Matches.name_lengths`: the text has none of the name's words."""
+
+_OF_LANGUAGE = np.sort(
+    word_hashes(
+        """language word name term phrase expression verb noun adjective pronoun sentence letter alphabet character
+        script spelling grammar pronunciation accent dialect vocabulary dictionary translation version edition text
+        title subtitle speaker speaking teacher lesson class course homework exam test skill equivalent meaning
+        usage abbreviation acronym slang surname vowel consonant""".split()
+    )
+)
+_AFTER_HYPHEN = np.sort(word_hashes("born based owned made built led backed controlled registered flagged".split()))
+_ENGLISH = np.uint64(phrase_hash(["english"]))
+_PEOPLE_AND_PLACES = np.isin(np.arange(256), (14, 15, 18))  # By lexicographer file.
+
+
+@cache
+def _table() -> tuple[HashIndex, list[str]]:
+    lines = (line.partition(" ") for line in (MODELS / "nationalities.txt").read_text().splitlines()[1:])
+    rows = sorted((phrase_hash(name_words(each)), id) for id, _, adjectives in lines for each in adjectives.split(", "))
+    return hash_index(np.array([row[0] for row in rows], np.uint64)), [row[1] for row in rows]
+
+
+def are_nationalities(hashes: Array) -> Array:
+    marks: Array = _table()[0].find(hashes) >= 0
+    return marks
+
+
+class Nationalities:
+    def __init__(self, ontology: Ontology) -> None:
+        self._ontology, (self._adjectives, ids) = ontology, _table()
+        self._countries = ontology.find_all(ids)
+        names = [phrase_hash(name_words(ontology.label(country))) for country in self._countries.tolist()]
+        self._phrases = ontology.lexicon.lookup(np.array(names, np.uint64))
+
+    def added(self, found: Candidates, words: Words, capitals: Capitals, english: Array) -> Candidates:
+        """The candidates, and a country for each adjective that no other match covers."""
+        hashes, joined = words.vocabulary.hashes.values, capitals.joined
+        firsts = np.flatnonzero(capitals.proper & ~joined[:-1])
+        ends, keys = firsts + 1 + joined[firsts + 1], hashes[words.numbers[firsts]]
+        keys = np.where(ends - firsts > 1, extend(keys, hashes[words.numbers[ends - 1]]), keys)
+        rows = self._adjectives.find(keys)
+        known = np.flatnonzero((rows >= 0) & ~joined[ends])
+        if not len(known):
+            return found
+        firsts, ends, rows = firsts[known], ends[known], rows[known]
+
+        # The first match that ends after the adjective begins. The padding stands for none.
+        following = np.searchsorted(found.matches.ends, firsts, "right")
+        gaps = np.append(found.matches.firsts, len(joined) + 9)[following] - ends
+        fits = (gaps >= 0) & english[words.documents[firsts]] & _describes(firsts, ends, words)
+        # "English" is mostly the language, unless it is said of people or places.
+        heads = np.append(found.concepts, 0)[np.searchsorted(found.owners, following)]
+        fits &= (keys[known] != _ENGLISH) | ((gaps <= 2) & _PEOPLE_AND_PLACES[self._ontology.category[heads]])
+        firsts, ends, rows = firsts[fits], ends[fits], rows[fits]
+
+        none, offsets = np.full(len(rows), -1, np.int32), (words.starts[firsts], words.ends[ends - 1])
+        matches = Matches(firsts, ends, self._phrases[rows], none, *offsets, np.full(len(rows), ADJECTIVE))
+        new = Candidates.of(matches, self._ontology.lexicon)
+        return found.merged(new.keep(new.concepts == self._countries[rows][new.owners]))
+
+
+def _describes(firsts: Array, ends: Array, words: Words) -> Array:
+    after, inside = words.beside(firsts, ends)[1]
+    speech, kinds = words.speech[after], words.kinds[after]
+    following = words.vocabulary.singular_hashes.values[words.numbers[after]]
+    noun = (speech == NOUN) | (speech == PROPN) | (speech == ADJ) | (words.speech[ends - 1] == ADJ)
+    noun &= (kinds & (WORD | FUNCTION) == WORD) & ((words.cases[after] == LOWER) | (kinds & ROLE > 0))
+    noun &= places_in(_OF_LANGUAGE, following) < 0
+    marks: Array = inside & np.where(words.gaps[after] == HYPHEN, places_in(_AFTER_HYPHEN, following) >= 0, noun)
+    return marks
