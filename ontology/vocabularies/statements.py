@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
+import msgspec
 import pyoxigraph
 from lxml import etree
 from pyoxigraph import RdfFormat
@@ -51,14 +53,26 @@ def _quads(text: str, base: str) -> Iterator[pyoxigraph.Quad]:
         raise VocabularyError("OWL/XML, functional and Manchester syntax are not read. Save it as RDF/XML or Turtle.")
     if _XML_START.match(start):
         syntax, text = RdfFormat.RDF_XML, _plain_xml(text)
+    elif _JSON_START.match(start):
+        syntax = RdfFormat.JSON_LD
+        _check_nesting(text)
     else:
-        syntax = RdfFormat.JSON_LD if _JSON_START.match(start) else RdfFormat.TRIG
+        syntax = RdfFormat.TRIG
     try:
         # Real vocabularies hold a few malformed IRIs and language tags, which are no reason to refuse the rest.
         yield from pyoxigraph.parse(text, syntax, base_iri=base, lenient=True)
     except SyntaxError as error:
         name = "Turtle" if syntax == RdfFormat.TRIG else syntax.name
         raise VocabularyError(f"the file is cut off or is not valid {name} ({error.msg[:200]}).") from error
+
+
+def _check_nesting(json: str) -> None:
+    """The RDF parser sets no limit, and would end the process. It words the other faults better."""
+    try:
+        with suppress(msgspec.DecodeError):
+            msgspec.json.decode(json, type=msgspec.Raw)
+    except RecursionError:
+        raise VocabularyError("the JSON is nested too deeply. Save it as Turtle, or as flattened JSON-LD.") from None
 
 
 def _plain_xml(text: str) -> str:

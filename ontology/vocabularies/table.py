@@ -173,7 +173,9 @@ def _rows(text: str, delimiter: str, *, whole: bool = True) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         if whole:
-            raise VocabularyError(f"line {line} opens a quote that is not closed. Close or remove it.") from error
+            # Only the reader's own error has a message. It also comes of an open quote in a large file.
+            large = f"has a cell of over {csv.field_size_limit():,} characters, or " if error.args else ""
+            raise VocabularyError(f"line {line} {large}opens a quote that is not closed. Correct it.") from error
 
 
 def _record(line: int, cells: Sequence[str], columns: Sequence[str]) -> dict[str, list[str]]:

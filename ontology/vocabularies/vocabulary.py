@@ -1,13 +1,13 @@
 """What a reader of vocabularies gives."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
 from ontology.errors import SkmtError
 from ontology.layers.entry import Entry, Name
+from ontology.text.normal_forms import normalize
 
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _GAP = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
@@ -26,7 +26,7 @@ class Vocabulary:
 
 
 def tidy(text: str) -> str:
-    return _GAP.sub(" ", _INVISIBLE.sub("", unicodedata.normalize("NFC", text))).strip()
+    return _GAP.sub(" ", _INVISIBLE.sub("", normalize("NFC", text))).strip()
 
 
 def names_of(texts: Iterable[str]) -> tuple[Name, ...]:

@@ -94,8 +94,9 @@ GROWING = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
         ('<Ontology xmlns="http://www.w3.org/2002/07/owl#" ontologyIRI="x"/>', "Save it as RDF/XML"),
         (f"{PREFIXES} :a :b :c .", "no concepts"),
         (bytes(range(256)), "not a text file"),
+        ('{"a":' * 50_000 + "1" + "}" * 50_000, "nested too deeply"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_fault_is_named(read, content, message):
     with pytest.raises(SkmtError, match=message):

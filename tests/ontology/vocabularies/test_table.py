@@ -56,6 +56,7 @@ def test_a_parent_may_be_a_general_concept(read):
         (CLEAN + "tea,cha,chai,hot brew\n", "line 4 has more than 3 columns"),
         (CLEAN + ",cha,\n", "line 4 has no label"),
         (CLEAN + '"tea,cha,\nmilk,,\n', "line 4 opens a quote"),
+        pytest.param(CLEAN + "a b " * 50_000, "line 4 has a cell of over 131,072 characters", id="large cell"),
         (CLEAN + "tea,,wn:brew.n.77\n", "line 4: no concept has the id wn:brew.n.77"),
         ("id,label,parent\n1,a,\n2,a,\n3,b,a", "line 4: several rows are labelled a"),
         ("label,synonyms,parent\n", "no concepts"),
