@@ -8,6 +8,7 @@ _ADDRESS = re.compile(
     r"https?://(?:(?:dbpedia\.org/resource|en\.wikipedia\.org/wiki)/(?P<wiki>.+)"
     r"|www\.wikidata\.org/(?:entity|wiki)/(?P<wd>Q\d+)|wordnet-rdf\.princeton\.edu/wn30/(?P<wn30>\d+-n))"
 )
+_BASIC = re.compile("[\x00-\xa0]+")
 # What Wikipedia and DBpedia leave unescaped in a title.
 _PLAIN = "!$&'()*+,/:;=@"
 
@@ -20,7 +21,7 @@ def addresses(key: str) -> list[str]:
             return [f"http://wordnet-rdf.princeton.edu/wn30/{escaped}"]
         case "wiki":
             # DBpedia's identifiers are IRIs: letters beyond ASCII stand as they are.
-            resource = "".join(letter if letter > "\xa0" else quote(letter, _PLAIN) for letter in name)
+            resource = _BASIC.sub(lambda match: quote(match[0], _PLAIN), name)
             return [f"https://en.wikipedia.org/wiki/{escaped}", f"http://dbpedia.org/resource/{resource}"]
         case "wd":
             return [f"http://www.wikidata.org/entity/{escaped}"]

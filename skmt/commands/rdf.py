@@ -104,6 +104,8 @@ def _chosen(format: str | None, output: Path | None) -> str:
 def _write(chunks: Iterable[bytes], output: Path | None) -> None:
     if output is not None and output != Path("-"):
         exports.save(chunks, output.expanduser())
+        if sys.stderr.isatty():
+            click.echo(printable(f"Saved {output}."), err=True)
     elif sys.stdout.isatty():
         for chunk in chunks:
             sys.stdout.write("\n".join(map(printable, chunk.decode().split("\n"))))

@@ -11,9 +11,13 @@ from skmt.rdf.vocabulary import OWN
 _REMEMBERED = 1 << 15
 
 
+def _is_own(ontology: Ontology, number: int) -> bool:
+    return int(ontology.origin[number]) == Origin.USER  # NumPy is slow to compare with an enum.
+
+
 def concept_iri(ontology: Ontology, number: int) -> str:
     id = ontology.id(number)
-    return valid_iri(id) if ontology.origin[number] == Origin.USER else OWN + escaped(id)
+    return valid_iri(id) if _is_own(ontology, number) else OWN + escaped(id)
 
 
 class Concepts:
@@ -57,7 +61,7 @@ class Concepts:
 
     def properties(self, number: int, broader: Iterable[int]) -> list[tuple[str, str]]:
         ontology = self.ontology
-        language = "" if ontology.origin[number] == Origin.USER else "@en"
+        language = "" if _is_own(ontology, number) else "@en"
         labels = [literal(label) + language for label in (ontology.label(number), *ontology.synonyms(number))]
         gloss = ontology.gloss(number)
         links = [name(valid_iri(link)) for link in ontology.links(number)]

@@ -20,9 +20,11 @@ _XML_END = b"</rdf:RDF>"
 
 
 def format_named(name: str) -> RdfFormat:
-    if name not in FORMATS:
+    """By its name or its files' ending."""
+    found = FORMATS.get(name.lower()) or RdfFormat.from_extension(name.lower())
+    if found not in FORMATS.values() or found is None:
         raise SkmtError(f"There is no RDF format {name!r}. Use one of {', '.join(FORMATS)}.")
-    return FORMATS[name]
+    return found
 
 
 def triples(turtle: str) -> Iterator[Quad]:

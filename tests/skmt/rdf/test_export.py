@@ -250,3 +250,11 @@ def test_the_results_of_a_search_in_an_indexed_folder(tmp_path):
     assert "file:/" not in done.stdout
     run_skmt("check")
     assert "wn:limousine.n.01 a skos:Concept" in run_skmt("ontology", "export", CAR).stdout
+
+
+def test_a_format_may_be_named_by_its_files_ending(shelf):
+    shelf.put("file:///a", [PARIS])
+    assert shelf.export("TTL") == shelf.export("turtle")
+    assert shelf.export("rdf") == shelf.export("xml")
+    with pytest.raises(SkmtError, match="no RDF format"):
+        shelf.export("trig")
