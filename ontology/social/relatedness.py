@@ -1,7 +1,6 @@
 """How related two words or texts are, from 0 to 1: by the thesis's WSR, or by a blend of all that is known of them."""
 
 import math
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,11 +13,13 @@ from ontology.errors import SkmtError
 from ontology.social.loading import open_spaces
 from ontology.social.senses import Senses, meanings_of
 from ontology.social.space import Space, Vector
+from ontology.social.terms import term_keys
 from ontology.social.wsr import wiki_relatedness
 from ontology.store.loading import open_ontology
 from ontology.store.ontology import Ontology
 from ontology.store.tables import Array
 from ontology.text.language import ENGLISH
+from ontology.text.normal_forms import normalize
 from ontology.text.tokens import fold
 from ontology.text.vectors import unit_rows, word_vectors
 
@@ -91,12 +92,7 @@ class Relatedness:
         return self._profile(text, self.spaces[0])
 
     def _of_text(self, text: str, space: Space) -> Profile:
-        return self._described(text, meanings_of(text if space.language == ENGLISH else "", self.ontology), space)
-
-    def _of_concept(self, concept: int) -> Profile:
-        return self._described(self.ontology.label(concept), Senses.only(concept), self.spaces[0])
-
-    def _described(self, text: str, senses: Senses, space: Space) -> Profile:
+        senses = meanings_of(text if space.language == ENGLISH else "", self.ontology)
         [words] = word_vectors().texts([text])
         articles = space.articles(text)
         defined = [space.articles(self._definition(concept)) for concept in senses.concepts]
@@ -105,13 +101,33 @@ class Relatedness:
         meaning = unit_rows(senses.direction(self.ontology) + words / 2)
         return Profile(len(space.keys(text)), words, articles, senses, meaning, definitions)
 
+    def _of_concept(self, concept: int) -> Profile:
+        """Its name counts as far as it means this concept: "capital" alone would bring finance to Paris."""
+        space, label, senses = self.spaces[0], self.ontology.label(concept), Senses.only(concept)
+        share = meanings_of(label, self.ontology).share(concept) ** 3
+        texts = [label, self._in_other_words(concept)] if share < 1 else [label]
+        shares = np.array([share, 1 - share][: len(texts)], np.float32)
+        words = unit_rows(shares @ word_vectors().texts(texts))
+        articles = Vector.mixed([space.articles(text) for text in texts], shares)
+        definitions = Vector.mixed([articles, space.articles(self._definition(concept))], [1, share])
+        meaning = unit_rows((0.3 + 0.7 * share) * senses.direction(self.ontology) + (1 - share / 2) * words)
+        return Profile(len(space.keys(label)), words, articles, senses, meaning, definitions)
+
+    def _in_other_words(self, concept: int) -> str:
+        """Its definition and its neighbours' names, less all that repeats its own name."""
+        known = self.ontology
+        neighbours = [*known.parents[concept], *known.children[concept][:10], *known.related[concept][:10]]
+        pieces = [*known.synonyms(concept)[:5], *known.gloss(concept).split(), *map(known.label, neighbours)]
+        own = set(term_keys(known.label(concept), ENGLISH).tolist())
+        return " ".join(piece for piece in pieces if own.isdisjoint(term_keys(piece, ENGLISH).tolist()))
+
     def _definition(self, concept: int) -> str:
         return " ".join([*self.ontology.synonyms(concept)[:5], self.ontology.gloss(concept)])
 
 
 def _tidied(text: str) -> str:
     """Without the differences that a reader does not see, and without quotation marks around the whole."""
-    return " ".join(unicodedata.normalize("NFC", text[:_LONGEST_TEXT]).replace("\0", " ").split()).strip('" ')
+    return " ".join(normalize("NFC", text[:_LONGEST_TEXT]).replace("\0", " ").split()).strip('" ')
 
 
 def blended(likenesses: dict[str, float], weights: dict[str, float] = WEIGHTS) -> float:

@@ -31,6 +31,10 @@ class Senses:
     def __len__(self) -> int:
         return len(self.concepts)
 
+    def share(self, concept: int) -> float:
+        """How much of the weight is that concept's; all of it, if there are no senses."""
+        return float(self.weights[self.concepts == concept].sum() / self.weights.sum()) if len(self) else 1.0
+
     def direction(self, ontology: Ontology) -> Array:
         """The weighted sum of the senses' vectors, each drawn towards the concepts around it."""
         total = np.zeros(DIMENSIONS, np.float32)

@@ -33,8 +33,9 @@ class Vector:
     @classmethod
     def mixed(cls, vectors: Sequence["Vector"], shares: Iterable[float]) -> Self:
         """The weighted sum of the vectors, each scaled to the length 1."""
-        weights = [each.weights * share / each.length() for each, share in zip(vectors, shares, strict=True)]
-        numbers = [each.numbers for each in vectors]
+        parts = [(each, share) for each, share in zip(vectors, shares, strict=True) if share]
+        weights = [each.weights * share / each.length() for each, share in parts]
+        numbers = [each.numbers for each, _ in parts]
         return cls.summed(np.concatenate([np.zeros(0, int), *numbers]), np.concatenate([[], *weights]))
 
     def length(self) -> float:

@@ -20,9 +20,8 @@ def test_a_documents_page_has_its_topics_and_its_cloud(owner):
 
 
 def test_related_concepts_lead_to_documents_unless_they_are_blocked(owner):
-    link = owner.page("/", q="is:wn:hawk.n.01").select_one(".related a")
-    assert link.text == "owl"
+    link = owner.page("/", q="is:wn:hawk.n.01").select_one(".related").find("a", string="owl")
     assert len(owner.page(link["href"]).select(".hit")) == 1
-    assert owner.page("/concept", id="wn:hawk.n.01").find("h2", string="Related").parent.a.text == "owl"
+    assert owner.page("/concept", id="wn:hawk.n.01").find("h2", string="Related").parent.find("a", string="owl")
     owner.post("/api/blocks", json={"concept": "wn:owl.n.01"})
     assert "owl" not in [each["label"] for each in owner.json("/api/related-concepts", q="hawk")]

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import skmt
 from ontology.social.loading import SHIPPED
+from ontology.social.relatedness import blended, open_relatedness
 from skmt.analyses.topics import NETWORK
 from tests.conftest import run_skmt
 
@@ -22,6 +23,22 @@ from tests.conftest import run_skmt
 )
 def test_a_related_pair_beats_an_unrelated_one(word, near, far, method):
     assert skmt.related(word, near, method=method) > skmt.related(word, far, method=method) + 0.15
+
+
+@pytest.mark.parametrize(
+    ("concept", "near", "far"),
+    [
+        ("capital.n.03", "government.n.01", "investor.n.01"),
+        ("capital.n.01", "investor.n.01", "national_capital.n.01"),
+        ("bank.n.01", "river.n.01", "banker.n.01"),
+        ("bat.n.01", "insect.n.01", "batting_order.n.01"),
+    ],
+)
+def test_a_concept_is_related_by_its_sense_and_not_by_its_name(concept, near, far):
+    relatedness = open_relatedness()
+    own, *others = (relatedness.of_concept(relatedness.ontology.find(f"wn:{each}")) for each in (concept, near, far))
+    to_near, to_far = (blended(relatedness.likenesses(own, other)) for other in others)
+    assert to_near > to_far
 
 
 def test_the_scale_is_used_from_end_to_end():
