@@ -1,32 +1,51 @@
 """The `skmt` command. Subcommands come from the `skmt.commands` entry points and are imported on use."""
 
-import os
 import sqlite3
-import sys
-from functools import cache
-from importlib.metadata import EntryPoints, distribution
+from collections import UserDict
+from importlib.metadata import distribution
+from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 import click
 
 from ontology.errors import SkmtError
 from skmt import __version__
 from skmt.commands.terminal import printable
-from skmt.process import collect_garbage_seldom
 from skmt.settings import default_home
 
+_EPILOG = """\b
+To begin:  skmt serve FOLDER
+For more:  skmt COMMAND --help"""
 
-@cache
-def _entry_points() -> EntryPoints:
-    return distribution("skmt").entry_points.select(group="skmt.commands")
+
+class _Installed(UserDict[str, Any]):
+    """Each command's entry point, which is loaded when that command is asked for."""
+
+    def __getitem__(self, name: str) -> click.Command:
+        command = _summarised(self.data[name].load())
+        if command.context_settings.get("ignore_unknown_options"):
+            # In a query, -hello is a word to leave out, and no -h.
+            command.context_settings["help_option_names"] = ["--help"]
+        return command
+
+
+def _summarised(command: click.Command) -> click.Command:
+    """Click cuts a summary off at the end of the line, unless it is given as such."""
+    command.short_help = command.get_short_help_str(limit=200)
+    for each in getattr(command, "commands", {}).values():
+        _summarised(each)
+    return command
 
 
 class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(_entry_points().names)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return _entry_points()[cmd_name].load() if cmd_name in _entry_points().names else None
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """People write --home after the command as often as before it."""
+        for place, word in enumerate(takewhile("--".__ne__, args)):
+            end = place + 1 + (word == "--home")
+            if word.partition("=")[0] == "--home" and end <= len(args):
+                return super().parse_args(ctx, [*args[place:end], *args[:place], *args[end:]])
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -42,7 +61,13 @@ class _Commands(click.Group):
             ) from error
 
 
-@click.group(cls=_Commands, name="skmt")
+@click.group(
+    cls=_Commands,
+    name="skmt",
+    commands=_Installed({each.name: each for each in distribution("skmt").entry_points.select(group="skmt.commands")}),
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog=_EPILOG,
+)
 @click.option(
     "--home",
     envvar="SKMT_HOME",
@@ -54,10 +79,3 @@ class _Commands(click.Group):
 def cli(context: click.Context, home: Path | None) -> None:
     """Search your documents by meaning."""
     context.obj = (home or default_home()).expanduser().absolute()
-
-
-def main() -> None:
-    # Work is spread over processes; a pool of BLAS threads in each would only slow start-up and fight for cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    collect_garbage_seldom()
-    sys.exit(cli())

@@ -33,8 +33,12 @@ class _Display:
     def __init__(self, collection: Collection, ids: Sequence[int]) -> None:
         self._jobs, self._ids = collection.catalog.jobs, ids
         self._bar = tqdm(unit=" files", disable=None, leave=False, delay=0.3, miniters=0, smoothing=0.05)
+        self._next_glance = 0.0
 
     def unfinished(self) -> bool:
+        # Reading thousands of jobs after every step would take longer than doing them.
+        if (start := time.monotonic()) < self._next_glance:
+            return True
         jobs = self._jobs.get(self._ids)
         waiting = [job for job in jobs if job.finished is None]
         if waiting:
@@ -43,6 +47,7 @@ class _Display:
             self._bar.set_description(verb, refresh=False)
             self._bar.total = sum(job.progress.total for job in jobs)
             self._bar.update(sum(job.progress.done for job in jobs) - self._bar.n)
+            self._next_glance = start + _GLANCE_SECONDS * len(jobs) / 1000
         return bool(waiting)
 
     def close(self) -> None:

@@ -9,9 +9,10 @@ from indexer.commands.following import catch_up, follow
 from indexer.pipeline.summary import summary
 from ontology.errors import SkmtError
 from skmt.collection.collection import Collection
+from skmt.collection.status import failures
 from skmt.commands.options import engine_option, pin_engine, workers_option
 from skmt.commands.status import print_failures
-from skmt.commands.terminal import printable
+from skmt.commands.terminal import counted, printable
 
 
 class _NothingIndexedError(SkmtError):
@@ -39,6 +40,8 @@ def index(home: Path, sources: tuple[str, ...], engine: str | None, workers: int
         jobs = [catalog.jobs.queue("remove" if each.state == "removing" else "scan", each.id) for each in chosen]
     try:
         run_scans(collection, jobs, workers)
+    except KeyboardInterrupt:
+        raise SkmtError("Interrupted. Nothing is lost: `skmt index` goes on from here.") from None
     except _NothingIndexedError:
         # A mistyped address should not stay on the schedule.
         follow(collection, [collection.remove_source(each.id) for each in chosen if each.id not in known])
@@ -56,7 +59,7 @@ def run_scans(collection: Collection, ids: Sequence[int], workers: int) -> None:
     catch_up(collection, workers)
 
     status = collection.status()
-    print_failures(status.failures, most=20)
+    print_failures(failures(collection.catalog, {job.source for job in jobs}), most=20)
     # A source that cannot be reached today is only a warning if its documents are there to be searched.
     empty = {source.id for source in status.sources if not source.files}
     failed = [job for job in jobs if job.state == "failed"]
@@ -66,7 +69,7 @@ def run_scans(collection: Collection, ids: Sequence[int], workers: int) -> None:
         click.echo(f"Warning: {printable(warning)}", err=True)
     if fatal:
         raise _NothingIndexedError(summary(collection.catalog, fatal))
-    click.echo(f"The collection has {status.documents:,} document{'s' * (status.documents != 1)}.")
+    click.echo(f"The collection has {counted(status.documents, 'document')}.")
 
 
 @click.command()

@@ -10,7 +10,7 @@ from ontology.layers.manifest import VOCABULARY_KINDS, Layer, layers_folder
 from ontology.layers.stack import list_layers, remove_layer
 from ontology.readers.dumps import KINDS
 from skmt.commands.rdf import export_ontology
-from skmt.commands.terminal import json_option, print_json, printable
+from skmt.commands.terminal import counted, json_option, print_json, printable
 
 if TYPE_CHECKING:
     from ontology.store.ontology import Ontology
@@ -111,7 +111,7 @@ def _retag(home: Path) -> None:
 
 
 def _described(layer: Layer) -> str:
-    return f"{layer.name} ({layer.kind}, {layer.concepts:,} concept{'s' * (layer.concepts != 1)})"
+    return f"{layer.name} ({layer.kind}, {counted(layer.concepts, 'concept')})"
 
 
 def _details(known: "Ontology", number: int) -> dict[str, Any]:

@@ -43,7 +43,7 @@ def add(home: Path, /, location: str, every: str | None, cron: str | None, **giv
     changes = {name: value for name, value in given.items() if value not in (None, ())}
     options = replace(known.options if known else SourceOptions(), **changes)
     added = collection.catalog.sources.add(location, schedule=every or cron, options=options)
-    advice = "" if daemon_runs(collection) else " Run `skmt index` or `skmt serve` to index it."
+    advice = "" if daemon_runs(collection) else " `skmt index` scans it now; `skmt serve` keeps to the schedule."
     click.echo(printable(f"{'Updated' if known else 'Added'} {added.location} (schedule: {added.schedule}).{advice}"))
 
 
@@ -68,6 +68,8 @@ def list_skipped(home: Path, location: str, as_json: bool) -> None:
         return
     for notice in notices:
         click.echo(printable(f"{readable(notice.uri)}: {notice.reason}"))
+    if not notices:
+        click.echo("Nothing was left out.", err=True)
 
 
 @source.command()

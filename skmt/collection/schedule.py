@@ -6,7 +6,7 @@ from datetime import datetime, tzinfo
 from ontology.errors import SkmtError
 
 NEVER = "never"
-_INTERVAL = re.compile(r"(\d{1,6}(?:\.\d+)?) ?([a-z]+)")
+_INTERVAL = re.compile(r"(?:every )?(\d{1,6}(?:\.\d+)?|(?=hour|day|week|minute)) ?([a-z]+)")
 _UNITS = {
     name: seconds
     for names, seconds in [
@@ -27,7 +27,7 @@ def next_due(schedule: str, after: float, zone: tzinfo | None = None) -> float |
     if schedule == NEVER:
         return None
     interval = _INTERVAL.fullmatch(schedule)
-    if interval and (seconds := float(interval[1]) * _UNITS.get(interval[2], 0)) >= 1:
+    if interval and (seconds := float(interval[1] or 1) * _UNITS.get(interval[2], 0)) >= 1:
         return after + seconds
 
     from cronsim import CronSim, CronSimError

@@ -1,5 +1,6 @@
 """What a collection holds, what is going on in it, and what went wrong."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 from skmt.collection.catalog import Catalog
@@ -51,11 +52,13 @@ def read_status(catalog: Catalog, engine: str) -> Status:
         return Status(catalog.count(), engine, sources, failures(catalog), jobs, catalog.get("warning"))
 
 
-def failures(catalog: Catalog) -> tuple[Notice, ...]:
+def failures(catalog: Catalog, sources: Container[int | None] | None = None) -> tuple[Notice, ...]:
+    """Those of these sources, or of all."""
     rows = catalog.database.run(
-        "SELECT uri, failure FROM documents WHERE failure != '' UNION SELECT uri, reason FROM notices WHERE failed"
+        "SELECT uri, failure, source FROM documents LEFT JOIN listings USING (item) WHERE failure != ''"
+        " UNION SELECT uri, reason, source FROM notices WHERE failed ORDER BY 1, 2"
     )
-    return tuple(Notice(*row) for row in rows)
+    return tuple(dict.fromkeys(Notice(uri, why) for uri, why, source in rows if sources is None or source in sources))
 
 
 def skipped(catalog: Catalog, source: int) -> tuple[Notice, ...]:

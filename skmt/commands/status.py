@@ -9,7 +9,7 @@ import click
 from skmt.collection.addresses import readable
 from skmt.collection.collection import Collection
 from skmt.collection.status import Notice, SourceStatus
-from skmt.commands.terminal import json_option, print_json, printable
+from skmt.commands.terminal import counted, json_option, print_json, printable
 
 
 @click.command()
@@ -39,7 +39,7 @@ def print_sources(sources: Sequence[SourceStatus]) -> None:
     for source in sources:
         due = f", next due {time.strftime('%Y-%m-%d %H:%M', time.localtime(source.due))}" if source.due else ""
         click.echo(printable(source.location))
-        click.echo(printable(f"  {source.state}, {source.files:,} files, schedule {source.schedule}{due}"))
+        click.echo(printable(f"  {source.state}, {counted(source.files, 'file')}, schedule {source.schedule}{due}"))
         if source.message:
             click.echo(printable(f"  {source.message}"))
 

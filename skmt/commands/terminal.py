@@ -16,6 +16,10 @@ def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
+def counted(value: int, noun: str) -> str:
+    return f"{value:,} {noun}" + ("" if value == 1 else "s")
+
+
 def print_json(value: object) -> None:
     """Print records, lists and dictionaries as one line of UTF-8 JSON."""
     sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
