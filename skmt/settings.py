@@ -10,6 +10,7 @@ import platformdirs
 
 from ontology.errors import SkmtError
 from ontology.text.decoding import decode
+from skmt.validation import plain_words
 
 FILE_NAME = "skmt.toml"
 TEMPLATE = Path(__file__).with_name("data") / FILE_NAME
@@ -92,5 +93,7 @@ def read_settings(home: Path) -> Settings:
         return Settings()
     try:
         return msgspec.convert(tomllib.loads(decode(path.read_bytes())), Settings)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        raise SkmtError(f"{path}: {str(error).replace('`$.', '`')}. Correct or remove that line.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise SkmtError(f"{path}: {error}. Correct or remove that line; text needs quotes around it.") from error
+    except msgspec.ValidationError as error:
+        raise SkmtError(f"{path}: {plain_words(error, Settings)}") from error

@@ -2,15 +2,22 @@
 
 import logging
 
-import msgspec
 from flask import Flask, make_response, render_template, request
-from werkzeug.exceptions import BadRequest, HTTPException, InternalServerError, ServiceUnavailable
+from werkzeug.exceptions import (
+    BadRequest,
+    HTTPException,
+    InternalServerError,
+    MethodNotAllowed,
+    NotFound,
+    RequestEntityTooLarge,
+    ServiceUnavailable,
+)
 from werkzeug.wrappers import Response
 
 from ontology.errors import SkmtError
 from skmt.collection.collection import Collection
 from skmt.collection.projection import DamagedProjectionError, ProjectionUnavailableError
-from webui import feeds, formatting, sparql
+from webui import UPLOAD_BYTES, feeds, formatting, sparql
 from webui.access.guard import Guard
 from webui.access.headers import protect
 from webui.api import routes as api
@@ -25,6 +32,7 @@ def create_app(collection: Collection, host: str = "localhost") -> Flask:
     """`host` is the name that the server was asked to listen on."""
     app = Flask("webui")
     app.extensions["collection"] = collection
+    app.config["MAX_CONTENT_LENGTH"] = UPLOAD_BYTES
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(formatting.FILTERS)
     app.jinja_env.globals.update(formatting.GLOBALS)
@@ -43,14 +51,12 @@ def _explain(error: Exception) -> Response:
         refusal: HTTPException = ServiceUnavailable(str(error))
     elif isinstance(error, SkmtError):
         refusal = BadRequest(str(error))
-    elif isinstance(error, msgspec.ValidationError):
-        refusal = BadRequest(f"{error}.".replace("`$.", "`"))
     elif isinstance(error, HTTPException):
         refusal = error
     else:
         _log.error("%s %r failed", request.method, request.path, exc_info=error)
         refusal = InternalServerError("SKMT met a fault of its own. The server's terminal has the details.")
-    status, message = refusal.code or 500, refusal.description or refusal.name
+    status, message = refusal.code or 500, _message(refusal)
     if request.path.startswith("/api/") or "text/html" not in request.headers.get("Accept", ""):
         response = json_response(Problem(message.encode(errors="replace").decode()), status)
     else:
@@ -59,3 +65,16 @@ def _explain(error: Exception) -> Response:
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     return response
+
+
+def _message(refusal: HTTPException) -> str:
+    """Werkzeug's own words name neither the cause nor the remedy."""
+    if isinstance(refusal, RequestEntityTooLarge):
+        return f"That is too large: this address takes at most {(request.max_content_length or 0) / 1024**2:.3g} MB."
+    if isinstance(refusal, MethodNotAllowed):
+        methods = sorted(set(refusal.valid_methods or ()) - {"HEAD", "OPTIONS"})
+        return f"This address takes {' or '.join(methods)}, and not {request.method}."
+    if refusal.description == NotFound.description:
+        in_api = request.path.startswith("/api")
+        return "There is no such operation. /api/openapi.json lists them." if in_api else "No page has this address."
+    return refusal.description or refusal.name

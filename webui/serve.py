@@ -18,9 +18,9 @@ from ontology.errors import SkmtError
 from skmt.collection.collection import Collection
 from skmt.commands.options import engine_option, pin_engine
 from skmt.settings import ServerSettings
+from webui import UPLOAD_BYTES
 
 _THREADS = 8
-_UPLOAD_BYTES = 256 * 1024**2
 
 
 @click.command()
@@ -54,7 +54,7 @@ def serve(
         app,
         sockets=[listener],
         threads=_THREADS,
-        max_request_body_size=_UPLOAD_BYTES,
+        max_request_body_size=UPLOAD_BYTES,
         url_prefix=urlsplit(settings.public_url).path.rstrip("/"),
         ident="SKMT",
     )

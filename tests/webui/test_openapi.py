@@ -110,10 +110,23 @@ def test_a_bad_body_gets_one_line_of_explanation(owner, body):
     assert response.status_code == 400 and "\n" not in response.json["error"]
 
 
-def test_unknown_paths_and_methods_are_answered_in_json(owner):
-    assert owner.get("/api/nothing").json["error"]
-    response = owner.put("/api/search")
-    assert response.status_code == 405 and "GET" in response.headers["Allow"] and response.json["error"]
+@pytest.mark.parametrize(
+    ("route", "size", "status", "words"),
+    [
+        ("GET /api/nothing", 0, 404, "/api/openapi.json lists them"),
+        ("GET /api/tag", 0, 405, "takes POST, and not GET"),
+        ("GET /api/search?query=owl", 0, 400, "`query` is unknown. Use `q`, "),
+        ("GET /api/search?mode=semantic", 0, 400, '`mode` must be "meaning" or "words".'),
+        ("POST /api/tag", 0, 400, "`text` is missing"),
+        ("POST /api/tag", 17 << 20, 413, "at most 16 MB"),
+        ("GET /workbench?top=many", 0, 400, "`top` must be a whole number"),
+    ],
+)
+def test_a_refusal_names_the_cause_and_the_remedy(owner, route, size, status, words):
+    method, path = route.split()
+    response = owner.open(path, method=method, data=b" " * size)
+    assert response.status_code == status and words in response.json["error"]
+    assert status != 405 or "POST" in response.headers["Allow"]
 
 
 def test_the_manual_lists_every_operation():

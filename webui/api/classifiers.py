@@ -17,8 +17,6 @@ from webui.context import current_collection
 if TYPE_CHECKING:
     from skmt.analyses.classification.classifiers import Classifiers
 
-_UPLOAD_BYTES = 256 * 1024**2
-
 
 @dataclass(frozen=True, slots=True)
 class Asked:
@@ -54,11 +52,6 @@ def _relabel() -> Relabelling:
     return Relabelling(current_collection().catalog.jobs.queue("update"))
 
 
-def _upload() -> bytes:
-    request.max_content_length = _UPLOAD_BYTES
-    return request.get_data()
-
-
 @operation("GET /api/classifiers")
 def classifiers() -> list[Classifier]:
     """The trained classifiers, with their cross-validated scores."""
@@ -71,7 +64,7 @@ def train_classifier(name: Name) -> Trained:
     from indexer.examples.reading import labelled_records
     from indexer.extraction.content import Raw
 
-    trained = _classifiers().train(name, labelled_records(Raw("", data=_upload(), records=True), "The body"))
+    trained = _classifiers().train(name, labelled_records(Raw("", data=request.get_data(), records=True), "The body"))
     if trained.classifier.field:
         _relabel()
     return trained
@@ -109,7 +102,7 @@ def remove_classifier(name: Name) -> Relabelling:
 @operation("POST /api/lexicons", owner_only=True, upload=True)
 def upload_lexicon(language: Name) -> AddedLexicon:
     """Set a language's own polarity words, sent as the body: on each line, a word and a number or a polarity."""
-    added = own_lexicon.set_lexicon(current_collection().home, language, {"The body": decode(_upload())})
+    added = own_lexicon.set_lexicon(current_collection().home, language, {"The body": decode(request.get_data())})
     return AddedLexicon(added, _relabel().job)
 
 

@@ -9,6 +9,7 @@ from msgspec import Meta
 from skmt.collection.corrections import Correction
 from skmt.collection.records import Body, Document
 from skmt.search.blocking import blocked
+from skmt.search.hits import shown_tags
 from skmt.search.results import Hit, HitTag, Mode, Range
 from webui.api.concepts import Sense, senses_by_id
 from webui.api.operations import Id, Query, operation
@@ -70,20 +71,6 @@ def _missing(id: int) -> NoReturn:
     abort(404, f"There is no document {id}. It may have been removed; search for it again.")
 
 
-def visible_tags(documents: list[Document]) -> list[tuple[HitTag, ...]]:
-    """For each document, its tags that are not blocked, with their labels."""
-    hidden = blocked(current_collection())
-    senses = senses_by_id(id for id in {tag.id for each in documents for tag in each.tags} if not hidden.hides(id))
-    return [
-        tuple(
-            HitTag(tag.id, senses[tag.id].label, senses[tag.id].parent, round(tag.weight, 3), tag.by_user)
-            for tag in each.tags
-            if tag.id in senses
-        )
-        for each in documents
-    ]
-
-
 @operation("GET /api/documents/{id}")
 def document(id: Id) -> DocumentDetails:
     """A document's metadata, tags and corrections."""
@@ -101,7 +88,7 @@ def document(id: Id) -> DocumentDetails:
         language=found.language,
         sources=found.sources,
         failure=found.failure,
-        tags=visible_tags([found])[0],
+        tags=shown_tags(blocked(collection), found),
         terms=found.terms,
         labels=dict(found.labels),
         corrections=tuple(collection.catalog.corrections.of_documents([id]).get(id, ())),

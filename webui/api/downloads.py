@@ -13,8 +13,9 @@ from skmt.collection.addresses import readable
 from skmt.collection.records import Document
 from skmt.rdf.export import export
 from skmt.rdf.formats import FORMATS
+from skmt.search.blocking import blocked
+from skmt.search.hits import shown_tags
 from skmt.search.results import HitTag, Mode, Sort
-from webui.api.documents import visible_tags
 from webui.api.operations import Query, operation
 from webui.context import current_collection
 
@@ -62,7 +63,8 @@ def download(
 def _batches(ids: list[int]) -> Iterator[list[Row]]:
     for start in range(0, len(ids), _BATCH):
         if documents := current_collection().catalog.documents(ids[start : start + _BATCH]):
-            yield list(map(_row, documents, visible_tags(documents)))
+            hidden = blocked(current_collection())
+            yield [_row(each, shown_tags(hidden, each)) for each in documents]
 
 
 def _row(document: Document, tags: tuple[HitTag, ...]) -> Row:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from flask import Blueprint, Response, abort, request
 
+from skmt.validation import validated
 from webui.access.guard import require_owner
 from webui.context import current_collection
 
@@ -34,6 +35,8 @@ class Operation:
     upload: bool
     """The request's body is a file, and so its parameters are in the address."""
     inputs: type[msgspec.Struct]
+    lists: frozenset[str]
+    """The parameters that may be repeated."""
 
     @property
     def takes_json(self) -> bool:
@@ -47,7 +50,7 @@ class Operation:
         if self.owner_only:
             require_owner()
         given = self._body() if self.takes_json else self._query_string()
-        inputs = msgspec.structs.asdict(msgspec.convert(given | from_path, self.inputs, strict=False))
+        inputs = msgspec.structs.asdict(validated(given | from_path, self.inputs))
         result = current_collection().repairing(lambda: self.function(**inputs))
         if isinstance(result, Response):
             return result
@@ -58,14 +61,13 @@ class Operation:
         try:
             return msgspec.json.decode(request.get_data() or b"{}", type=dict[str, object])
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            abort(400, f"The request's body must be a JSON object: {error}.")
+            fault = f" {error}." if str(error).startswith("JSON is malformed") else ""
+            abort(400, f'The body must be a JSON object: {{"name": "value", …}}.{fault}')
 
     def _query_string(self) -> dict[str, object]:
         """A parameter with nothing after its `=` counts as not given."""
         return {
-            field.name: request.args.getlist(field.name) if _is_list(field.type) else request.args[field.name]
-            for field in msgspec.structs.fields(self.inputs)
-            if any(request.args.getlist(field.name))
+            name: values if name in self.lists else values[0] for name, values in request.args.lists() if any(values)
         }
 
 
@@ -84,7 +86,8 @@ def operation(
             for name, each in inspect.signature(function).parameters.items()
         ]
         inputs = msgspec.defstruct(f"{function.__name__}_input", fields, kw_only=True, forbid_unknown_fields=True)
-        served = Operation(method, path, function, owner_only, downloads, upload, inputs)
+        lists = frozenset(name for name, annotation, *_ in fields if _is_list(annotation))
+        served = Operation(method, path, function, owner_only, downloads, upload, inputs, lists)
         OPERATIONS.append(served)
         blueprint.add_url_rule(re.sub(r"{(\w+)}", r"<\1>", path), function.__name__, served.answer, methods=[method])
         return function

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from flask import Response, abort, send_file
 
-from indexer.extraction.content import Raw
+from indexer.extraction.content import Limits, Raw
 from indexer.extraction.extract import member_bytes
 from indexer.extraction.formats import BY_SUFFIX, MAIL, RECORD, holds_records, suffix_of
 from skmt.collection.addresses import file_path, member_names, readable_name
@@ -28,7 +28,8 @@ def original(id: Id) -> Response:
     name = printable(readable_name(_member_name(member[-1], document.media_type) if member else path.name))
     try:
         raw = Raw(path.name, str(path), records=holds_records(path.name))
-        file: BinaryIO = io.BytesIO(member_bytes(raw, member)) if member else path.open("rb")
+        limits = Limits.of(current_collection().settings.limits)
+        file: BinaryIO = io.BytesIO(member_bytes(raw, member, limits)) if member else path.open("rb")
     except OSError as error:
         abort(404, f"The original cannot be read ({error.strerror}). Its text is still on the document's page.")
     shown = document.media_type in _SHOWN_IN_BROWSER

@@ -8,6 +8,7 @@ from flask import render_template, request
 
 from skmt.tagger.explanation import Choice
 from skmt.tagger.options import Options
+from skmt.validation import validated
 from webui.api import documents, tagging
 from webui.pages.annotated import runs
 
@@ -40,7 +41,7 @@ def workbench() -> str:
     ontology: tagging.OntologyName = "wordnet" if given.get("ontology") == "wordnet" else "unipedia"
     # An emptied field means "automatic" where the option can be None, and the default where it cannot.
     values = {each.name: each.value or None for each in parameters if each.value or "anyOf" in each.schema}
-    options = msgspec.convert(values, Options, strict=False)
+    options = validated(values, Options)
     phrases = tuple(filter(None, map(str.strip, keywords.replace(";", ",").split(","))))
     result = tagging.tag(text, title, phrases, ontology, options, explain=True)
     choice = _asked_about(result, given.get("why", -1, int))
