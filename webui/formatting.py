@@ -11,8 +11,9 @@ from flask import request, url_for
 from markupsafe import Markup
 
 from skmt.collection.addresses import readable
+from skmt.commands.terminal import counted
 from skmt.search.query import clause
-from skmt.search.results import Range
+from skmt.search.results import Hit, Range
 from webui.context import current_collection, is_owner
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
@@ -38,10 +39,6 @@ def names(concepts: Sequence[Named]) -> list[str]:
 
 def number(value: int) -> str:
     return f"{value:,}"
-
-
-def counted(value: int, noun: str) -> str:
-    return f"{value:,} {noun}" + ("" if value == 1 else "s")
 
 
 def day(iso_date: str) -> str:
@@ -75,10 +72,11 @@ def marked(text: str, ranges: Iterable[Range]) -> Markup:
     return Markup().join([*pieces, text[position:]])
 
 
-def place(uri: str, sources: Iterable[str]) -> str:
+def place(hit: Hit) -> str:
     """Where a document is, from its source's folder on: the way to that folder is the same for every hit."""
-    address = readable(uri)
-    above = (os.path.join(os.path.dirname(source), "") for source in sources if not is_web(source))
+    # A mail in a mailbox goes by its message id, which tells a reader nothing and would crowd out the mailbox's name.
+    address = readable(hit.uri.partition("#")[0] if hit.type == "email" else hit.uri)
+    above = (os.path.join(os.path.dirname(source), "") for source in hit.sources if not is_web(source))
     return min((address.removeprefix(each) for each in above), key=len, default=address)
 
 

@@ -120,6 +120,14 @@ def test_a_mail_from_a_mailbox_is_saved_as_a_mail(tmp_path, home):
     client = client_of(index(home, write(tmp_path / "files", {"inbox.mbox": mailbox}))[0])
     response = client.get(f"/api/documents/{client.id_of('herons')}/original")
     assert "1@example.com.eml" in response.headers["Content-Disposition"]
+    assert client.page("/", q="herons").select_one(".hit .address").text == "files/inbox.mbox"
+
+
+def test_an_archives_page_lists_what_it_holds(owner):
+    note = owner.id_of("walruses")
+    page = owner.page(f"/documents/{owner.json(f'/api/documents/{note}')['parent']}")
+    assert page.select_one("#members h2").text == "Contains 1 document"
+    assert [link["href"] for link in page.select("#members li a")] == [f"/documents/{note}"]
 
 
 def test_the_original_of_a_record_is_its_line(tmp_path, home):

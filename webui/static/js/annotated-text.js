@@ -96,7 +96,7 @@ class AnnotatedText extends HTMLElement {
     };
     const others = (await get("/api/senses", { name: quote, beside: current.id })).filter(({ id }) => id !== current.id);
     const options = others.map((sense) =>
-      button("option", "sense", sense, `“${quote}” now means ${sense.label} (${sense.parent}) here.`, ...senseOption(sense)));
+      button("option", "sense", sense, `“${quote}” now means ${conceptName(sense).textContent} here.`, ...senseOption(sense)));
     card.append(
       element(
         "div",
