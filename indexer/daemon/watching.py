@@ -18,6 +18,7 @@ _MOST_PLACES = 500
 """With more changes than this at once, the whole source is scanned."""
 _SHORTEST_PAUSE_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 300
+_POLL_SECONDS = 10
 _MOST_WATCHERS = 64
 """Linux gives each user 128, for all programs together."""
 
@@ -36,6 +37,7 @@ class _Watcher(threading.Thread):
         self.stopping = threading.Event()
         self._root = root
         self._pause = _SHORTEST_PAUSE_SECONDS
+        self._polling: bool | None = None
         self._jobs = collection.catalog.jobs
         self._exclusions = exclusions_for(collection, source)
 
@@ -45,8 +47,12 @@ class _Watcher(threading.Thread):
             try:
                 if os.path.exists(self._root):
                     self._watch()
-            except Exception as error:  # The system's limit on watches, a name that is not UTF-8, a full disk...
-                if str(error) != complaint:
+            except Exception as error:  # The system's limit on watches, a full disk...
+                if "Unable to decode path" in str(error):
+                    # watchfiles gives up whenever a name that is not UTF-8 is opened. If that is a folder's, setting
+                    # the watches opens it, so they fail twice in a row.
+                    self._polling = self._polling or self._pause > _SHORTEST_PAUSE_SECONDS or None
+                elif str(error) != complaint:
                     _log.warning("Watching %s failed (%s); it is tried again.", self.source.location, error)
                 self._pause, complaint = min(2 * self._pause, _LONGEST_PAUSE_SECONDS), str(error)
             self.stopping.wait(self._pause)
@@ -66,6 +72,8 @@ class _Watcher(threading.Thread):
             yield_on_timeout=True,
             stop_event=self.stopping,
             ignore_permission_denied=True,
+            force_polling=self._polling,
+            poll_delay_ms=int(1000 * _POLL_SECONDS),
         )
         for number, batch in enumerate(batches):
             self._pause = _SHORTEST_PAUSE_SECONDS

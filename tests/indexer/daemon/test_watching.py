@@ -1,7 +1,10 @@
+import os
 import subprocess
 import sys
 import threading
 from contextlib import closing
+
+import pytest
 
 import skmt
 from indexer.daemon.watching import Watchers
@@ -45,3 +48,21 @@ def test_many_single_files_leave_watches_for_folders_and_other_programs(tmp_path
         watchers.follow(sources.all())
         assert threading.active_count() - before <= 64
         eventually(lambda: folder.id in {job.source for job in collection.catalog.jobs.open()})
+
+
+@pytest.mark.parametrize("name", [b"caf\xe9.txt", b"caf\xe9/menu.txt"])
+def test_a_name_that_is_not_utf8_does_not_end_the_watch(tmp_path, home, monkeypatch, caplog, name):
+    monkeypatch.setattr("indexer.daemon.watching._POLL_SECONDS", 0.1)
+    collection = skmt.open(home)
+    jobs = collection.catalog.jobs
+    folder = write(tmp_path / "docs", {os.fsdecode(name): ""})
+    source = collection.catalog.sources.add(str(folder))
+    with closing(Watchers(collection)) as watchers:
+        watchers.follow([source])
+        [first] = eventually(jobs.open)
+        jobs.start(first.id)
+        (folder / os.fsdecode(name)).read_text()
+        write(folder, {"new.txt": ""})
+        [second] = eventually(lambda: jobs.open()[1:])
+    assert second.arguments in ((), ((folder / "new.txt").as_uri(),))
+    assert not caplog.records
