@@ -10,7 +10,7 @@ from typing import Any
 from indexer.extraction.cleaning import clean
 from indexer.extraction.content import UnreadableError
 from indexer.extraction.fields import by_plain_name, first_field
-from indexer.extraction.readers.records import ID_FIELDS, TEXT_FIELDS, fields_of, lines_of, record_findings
+from indexer.extraction.readers.records import ID_FIELDS, TEXT_FIELDS, fields_of, numbered_lines, record_findings
 from indexer.extraction.reading import File
 from ontology.errors import SkmtError
 from ontology.text.decoding import decode
@@ -28,8 +28,8 @@ _CONTENT_FIELDS = (
     "comment",
     "sentence",
 )
+_KNOWN_FIELDS = {*_CONTENT_FIELDS, *_LABEL_FIELDS, *ID_FIELDS}
 _NOTHING = ("n/a", "#n/a", "nan", "null", "\\n")
-_REMARKS = (b"#", b"//", b"```")
 _RECORD_LINES = re.compile(rb"(?:(?:#|//|```)[^\r\n]*+\s*+)*+\{")
 _ARRAY = re.compile(rb"\[\s*[{\]]")
 _HEAD = 4096
@@ -55,8 +55,7 @@ def _records(file: File) -> Iterator[tuple[str, bytes | dict[str, Any]]]:
     file.stream.seek(0)
     start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     if _RECORD_LINES.match(start):
-        lines = enumerate(lines_of(file), 1)
-        return ((f"Line {number}", line) for number, line in lines if line and not line.startswith(_REMARKS))
+        return ((f"Line {number}", line) for number, line in numbered_lines(file))
     data = file.stream.read(file.job.limits.file_bytes + 1)
     file.job.check_size(len(data))
     return _array(decode(data)) if _ARRAY.match(start) else _rows(decode(data)) if start else iter(())
@@ -73,6 +72,7 @@ def _array(text: str) -> Iterator[tuple[str, bytes]]:
 def _rows(text: str) -> Iterator[tuple[str, dict[str, Any]]]:
     csv.field_size_limit(max(len(text) + len(_END) + 1, csv.field_size_limit()))
     delimiter, header_line, names = _layout(text)
+    empty = {name: "" for name in names if name in _KNOWN_FIELDS}
     # A quote that is never closed would swallow the rest silently, and so would swallow this mark.
     reader, line = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True), 1
     for cells in reader:
@@ -85,7 +85,7 @@ def _rows(text: str) -> Iterator[tuple[str, dict[str, Any]]]:
                 raise SkmtError(
                     f"Line {start} has more cells than the header. Put quotes round those with a separator."
                 )
-            yield f"Line {start}", dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))
+            yield f"Line {start}", empty | dict(zip(names, cells, strict=False))
 
 
 def _names(cells: list[str]) -> list[str]:
@@ -100,7 +100,7 @@ def _layout(text: str) -> tuple[str, int, list[str]]:
         for delimiter in ("\t", ",", ";", "|")
         for names in [_names(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []))]
         if not set(names).isdisjoint(_CONTENT_FIELDS)
-        for known in [len(set(names) & {*_CONTENT_FIELDS, *_LABEL_FIELDS, *ID_FIELDS})]
+        for known in [len(set(names) & _KNOWN_FIELDS)]
     ]
     if not headers:
         raise SkmtError('Give a record such as {"text": "…", "label": "…"} on each line, or a table headed text,label.')

@@ -124,7 +124,8 @@ class Page:
 
     def role_share(self, name: str) -> Floats:
         """For each block, the share of the page's text in the innermost element with that word's role; else 2."""
-        return self._shares[self._rows, _ROLE[name]]
+        shares: Floats = self._shares[self._rows, _ROLE[name]]
+        return shares
 
     def is_frame(self) -> NDArray[np.bool_]:
         """Whether the markup itself says that a block is only the page's frame: a menu, a footer, a bare link."""
@@ -132,7 +133,9 @@ class Page:
         by_name = self._shares[:, _FRAME_NAMES].min(axis=1) < _WRAPPER
         outside_content = (self._shares[:, _CONTENT_TAGS] > 1).all(axis=1)
         is_link = np.array(self.layout.linked) > 0.9 * self.lengths
-        frame: NDArray[np.bool_] = (by_tag | by_name)[self._rows] | is_link & outside_content[self._rows]
+        frame: NDArray[np.bool_] = np.take(by_tag | by_name, self._rows) | is_link & np.take(
+            outside_content, self._rows
+        )
         return frame
 
     def _by_element(self, values: Floats) -> Floats:

@@ -21,9 +21,7 @@ TEXT_FIELDS = ("text", "fulltext", "body", "content", "contents", "article", "me
 
 def read_records(file: File) -> Reading:
     yield Findings()
-    for number, line in enumerate(lines_of(file), 1):
-        if line in (b"", b"[", b"]"):
-            continue
+    for number, line in numbered_lines(file):
         try:
             ids = first_field(fields_of(line), ID_FIELDS)
         except UnreadableError:
@@ -45,15 +43,18 @@ def record_findings(fields: dict[str, Any], besides: Container[str] = ()) -> Fin
     return findings_from_fields(fields, text="\n\n".join(paragraphs))
 
 
-def lines_of(file: File) -> Iterator[bytes]:
+def numbered_lines(file: File) -> Iterator[tuple[int, bytes]]:
+    """Without empty lines, comments, a Markdown fence and the brackets of an array."""
     head = file.stream.read(1024)
     file.stream.seek(0)
     # Latin-1 hands narrow encodings through byte for byte, so each line is decoded on its own evidence.
     source, target = (encoding_of(head), "utf-8") if b"\0" in head else ("latin-1", "latin-1")
     lines = io.TextIOWrapper(file.stream, source, errors="replace")
-    for line in iter(partial(lines.readline, file.job.limits.file_bytes + 1), ""):
-        file.job.check_size(len(line))
-        yield line.encode(target).removeprefix(b"\xef\xbb\xbf").strip().removesuffix(b",")
+    for number, text in enumerate(iter(partial(lines.readline, file.job.limits.file_bytes + 1), ""), 1):
+        file.job.check_size(len(text))
+        line = text.encode(target).removeprefix(b"\xef\xbb\xbf").strip().removesuffix(b",")
+        if line not in (b"", b"[", b"]") and not line.startswith((b"#", b"//", b"```")):
+            yield number, line
 
 
 def fields_of(line: bytes) -> dict[str, Any]:

@@ -74,7 +74,7 @@ def _entries(text: str, name: str) -> Iterator[tuple[str, float] | None]:
         if separator == ",":
             line = re.sub(r'"([-+]?\d*),(\d+)"', r"\1.\2", line)
         word, *cells = [cell for each in line.split(separator) if (cell := each.strip().strip('"').strip())] or [""]
-        if cells and _NUMBER.fullmatch(word):
+        if cells and (_NUMBER.fullmatch(word) or (polarity_of(word) and _weight(cells) is None)):
             word, cells[0] = cells[0], word
         tokens = opinion_tokens(word.partition("|")[0])  # SentiWS writes Abbau|NN.
         weight = _weight(cells or [implied])

@@ -10,4 +10,4 @@ _SPELLINGS = {name[:size]: name for name in SIGNS for size in (3, 4, 7, 8)}
 
 def polarity_of(label: str) -> Polarity | None:
     """`pos`, `Positive` and German `positiv` are one."""
-    return _SPELLINGS.get(label.strip().lower())
+    return _SPELLINGS.get(label.strip().lower().removesuffix("."))

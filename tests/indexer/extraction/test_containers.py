@@ -180,6 +180,7 @@ def test_a_bad_line_is_listed_by_its_number():
     }
     assert [member for member, each in found.items() if each.failure] == [("line 2",), ("line 3",)]
     assert read("a.jsonl", lines).text == lines.strip()
+    assert read("a.jsonl", '```json\n# Trees\n{"text": "oak"}\n```', records=True).text == "oak"
 
 
 @given(st.lists(st.sampled_from(["a", "a (2)", "a.txt", "a (2).txt", "", " a", "(the rest)", "\ud800", None])))

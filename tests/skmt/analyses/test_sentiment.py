@@ -81,6 +81,7 @@ def test_any_text_gets_a_score_that_agrees_with_its_label(words):
         {"a": 'My words\n\nWort;Wert\n"Zug";-0,5\n;\ngrün;+0,5\n'},
         {"a": '# note\nword,score\nZug,"-0,5"\ngrün, 0.5'},
         {"a": "−0.5\tZug\n０.５\tgrün"},
+        {"a": "negative.\tZug\npositive\tgrün"},
         {"a": "Zug Negativ\ngrün  pos\n"},
         {"negative-words.txt": "; list\nZug\n", "positive_words.txt": "grün\n"},
     ],
