@@ -124,3 +124,11 @@ def test_no_choice_of_blocks_has_a_better_expected_f1(blocks):
 
     best = max(f1([bits >> n & 1 for n in range(len(blocks))]) for bits in range(2 ** len(blocks)))
     assert f1(likeliest_blocks(*np.array(blocks).T)) == pytest.approx(best)
+
+
+def test_a_large_page_keeps_its_structure_beside_a_part_that_nests_too_deep():
+    script = "<script>" + r'"<div><\/div>",' * 200 + "</script>"
+    page = f"<html>{script}<!-- {'<nav>' * 200} --><nav><div>menu</div></nav>{'<div>a<B>b' * 6000}"
+    content = read("a.html", page)
+    assert main_text(content).split() == ["ab"] * 6000
+    assert content.text.endswith("menu")

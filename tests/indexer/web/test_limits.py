@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from indexer.sources.listing import SourceOfflineError
 from indexer.web.dispatch import AT_ONCE_ON_A_HOST
 from indexer.web.source import web_source
 from skmt.collection.sources import SourceOptions
@@ -95,3 +96,31 @@ def test_closing_the_scan_ends_transfers_and_starts_no_more(site):
             thread.join(20)
             assert not thread.is_alive()
     assert len(site.paths) == 1 + AT_ONCE_ON_A_HOST
+
+
+def test_the_length_of_an_address(site):
+    longest = "/" + "a" * (2047 - len(site.url))
+    site.pages = {"/": links(longest, longest + "a"), longest: "a"}
+    follower = follow(site).scan()
+    assert follower.stored == {"/", longest}
+    assert follower.skipped == {longest + "a": "the address is longer than 2048 characters"}
+
+
+def test_a_page_that_closes_no_element_still_gives_its_links(site):
+    site.pages = {"/": "<html>" + "<b><div>" * 6000 + '<a href="a">', "/a": "a"}
+    assert follow(site).scan().stored == {"/", "/a"}
+
+
+def test_a_group_of_robots_txt_may_name_thousands_of_agents(site):
+    agents = "".join(f"User-agent: bot{number}\n" for number in range(5000))
+    rules = "".join(f"Disallow: /{number}$\n" for number in range(5000))
+    robots = f"{agents}Disallow: /\n\n{agents}User-agent: SKMT\n{rules}"
+    site.pages = {"/robots.txt": robots, "/": links("a", "4999"), "/a": "a"}
+    follower = follow(site).scan()
+    assert (follower.stored, follower.skipped) == ({"/", "/a"}, {"/4999": "robots.txt does not allow it"})
+
+
+def test_a_feed_that_stalls_its_parser_is_given_up(site):
+    site.pages["/"] = f"<rss><channel><item><author>{'a' * 199_000}</author></item></channel></rss>"
+    with pytest.raises(SourceOfflineError, match="took longer to read than the limit of 2 s"):
+        follow(site, timeout_seconds=1).scan()
