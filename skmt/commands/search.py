@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -9,7 +10,7 @@ import click
 
 from skmt.collection.addresses import readable
 from skmt.collection.collection import Collection
-from skmt.commands.terminal import json_option, print_json, printable
+from skmt.commands.terminal import counted, json_option, print_json, printable
 from skmt.search.results import Hit, Mode, Range, Reason, Results, Sort, Suggestion
 
 _TAGS_SHOWN = 6
@@ -45,9 +46,8 @@ def search(home: Path, query: tuple[str, ...], mode: Mode, sort: Sort, limit: in
         if query[1:] and re.fullmatch(r"-[A-Za-z]\d*", word):
             click.echo(f"{word} was read as a word to leave out. Options have two dashes, as in --limit 5.", err=True)
     with Collection(home) as collection:
-        results = collection.repairing(
-            lambda: collection.searcher.search(" ".join(query), mode=mode, sort=sort, limit=limit, offset=offset)
-        )
+        find = partial(collection.searcher.search, mode=mode, sort=sort, limit=limit, offset=offset)
+        results = collection.repairing(lambda: find(" ".join(query), facets=as_json, senses=True))
         for note in results.notes:
             click.echo(printable(note), err=True)
         if as_json:
@@ -72,7 +72,9 @@ def suggest(home: Path, prefix: tuple[str, ...], limit: int, as_json: bool) -> N
     elif not suggestions:
         click.echo("No concept has a name that starts so.")
     for each in () if as_json else suggestions:
-        click.echo(f"{click.style(_name(each), bold=True)} · {_documents(each.documents)} · {printable(each.query)}")
+        click.echo(
+            f"{click.style(_name(each), bold=True)} · {counted(each.documents, 'document')} · {printable(each.query)}"
+        )
         if each.gloss:
             click.echo(f"    {printable(each.gloss)}")
 
@@ -85,14 +87,14 @@ def _print_results(results: Results) -> None:
         _print_hit(number, hit)
     shown = results.offset + len(results.hits)
     more = f" For the next ones, add --offset {shown}." if results.hits and shown < results.distinct else ""
-    click.echo(f"{_documents(results.total)} found.{more}" if results.total else "No documents match.")
+    click.echo(f"{counted(results.total, 'document')} found.{more}" if results.total else "No documents match.")
     if results.correction:
         click.echo(f"Did you mean: skmt search {shlex.quote(printable(results.correction))}")
     for choice in results.senses:
         click.echo(f"\nSenses of {printable(choice.text)}:")
         for sense in choice.senses:
             taken = " (shown)" if sense.id == choice.chosen else ""
-            click.echo(f"    {_name(sense)}{taken} · {_documents(sense.documents)} · {printable(sense.query)}")
+            click.echo(f"    {_name(sense)}{taken} · {counted(sense.documents, 'document')} · {printable(sense.query)}")
 
 
 def _print_hit(number: int, hit: Hit) -> None:
@@ -125,7 +127,3 @@ def _reason(reason: Reason) -> str:
 def _name(concept: Suggestion) -> str:
     name = concept.label if concept.name == concept.label else f"{concept.name} = {concept.label}"
     return printable(f"{name} ({concept.parent})" if concept.parent else name)
-
-
-def _documents(count: int) -> str:
-    return f"{count:,} document{'s' * (count != 1)}"

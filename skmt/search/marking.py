@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -11,9 +10,10 @@ from ontology.store.tables import Array
 from skmt.collection.records import Body, Document
 from skmt.search import conditions as c
 from skmt.search.entries import words_of
+from skmt.search.occurrences import Matches, Occurrences, merged
 from skmt.search.planning import Wanted, WantedConcept, WantedWords
 from skmt.search.results import Range, Reason
-from skmt.search.terms import Words, forms_of, stems_of, word_spans
+from skmt.search.terms import Words, forms_of
 from skmt.search.view import View
 
 SNIPPET_LENGTH = 240
@@ -24,23 +24,14 @@ _SPACES = re.compile(r"\s+")
 _SENTENCE_START = re.compile(r"[.!?。][\"”')]*\s+(?=[^a-z])|\n\s*\n\s*")
 _FIRST_LINE = re.compile(r"[\s#]*+(.{1,1000}+)\n[\s=-]{0,300}(?<=\n)\s*+(?=\S)")
 """With the marks of a heading in Markdown, if more text follows."""
-_NOWHERE = np.zeros(0, np.int64)
-
-
-@dataclass(frozen=True, slots=True)
-class _Matches:
-    """Of one wanted thing, in the order of the text."""
-
-    starts: Array
-    ends: Array
 
 
 class Marked:
     def __init__(self, view: View, document: Document, body: Body, wanted: Sequence[Wanted]) -> None:
         self._view, self._document, self._body = view, document, body
         self.text = body.text()
-        self._in_text: list[_Matches] = []
-        self._in_title: list[_Matches] = []
+        self._in_text: list[Matches] = []
+        self._in_title: list[Matches] = []
         self._reasons: list[Reason] = []
         for each in wanted:
             if isinstance(each, WantedConcept):
@@ -56,10 +47,10 @@ class Marked:
         return tuple(distinct.values())[:_MOST_REASONS]
 
     def ranges(self) -> list[Range]:
-        return _merged(self._in_text, 0, len(self.text))
+        return merged(self._in_text, 0, len(self.text))
 
     def title_ranges(self) -> list[Range]:
-        return _merged(self._in_title, 0, len(self._document.title))
+        return merged(self._in_title, 0, len(self._document.title))
 
     def snippet(self) -> tuple[str, list[Range], int]:
         """One line of the text, the marks in it, and where in the text its first match is."""
@@ -77,7 +68,7 @@ class Marked:
         if end < len(text):
             end = max(text.rfind(" ", end - 30, end + 1), 0) or end
         snippet, marks, position = opening, [], start
-        for first, last in _merged(self._in_text, start, end):
+        for first, last in merged(self._in_text, start, end):
             snippet += _SPACES.sub(" ", text[position:first])
             snippet = snippet.lstrip()
             marks.append((len(snippet), len(snippet := snippet + _SPACES.sub(" ", text[first:last]))))
@@ -95,42 +86,37 @@ class Marked:
 
     def _best_place(self, top: int) -> int:
         """The match after which most of the wanted things follow closely; of equals, the densest and then the first."""
-        places = np.concatenate([_NOWHERE, *(matches.starts for matches in self._in_text)])
+        if not self._in_text:
+            return top
+        places = np.concatenate([matches.starts for matches in self._in_text])
         places = np.sort(places[places >= top])
         if len(places) < 2:
             return int(places[0]) if len(places) else top
         merit, ends = np.zeros(len(places)), places + (SNIPPET_LENGTH - _LEAD - 30)
-        for matches in self._in_text:
-            near, one = (
-                matches.starts.searchsorted(ends) - matches.starts.searchsorted(places),
-                0.1 / len(matches.starts),
+        for starts in (matches.starts for matches in self._in_text):
+            one = 1 + 0.1 / len(starts)
+            merit += np.array([0, one, one + 0.01]).take(
+                starts.searchsorted(ends) - starts.searchsorted(places), mode="clip"
             )
-            merit += np.take([0, 1 + one, 1.01 + one], near, mode="clip")
         return int(places[merit.argmax()])
 
     @cached_property
-    def _words(self) -> Words:
-        return words_of(self._document, self._body)
+    def _text_words(self) -> Occurrences:
+        return Occurrences(self.text, words_of(self._document, self._body))
 
     @cached_property
-    def _spans(self) -> tuple[Array, Array]:
-        return word_spans(self.text)
-
-    @cached_property
-    def _title_words(self) -> Words:
+    def _title_words(self) -> Occurrences:
         """Not the stored ones: a renamed file has a new title, but is not analysed again."""
-        return Words.of("", self._document.title, self._document.language)
+        return Occurrences(self._document.title, Words.of("", self._document.title, self._document.language))
 
     def _find_words(self, wanted: WantedWords) -> None:
-        extent, language, found = len(wanted.forms) - 1, self._document.language, ""
-        if len(first := _occurrences(self._title_words, wanted, language)):
-            starts, ends = word_spans(self._document.title)
-            self._in_title.append(_Matches(starts[first], ends[first + extent]))
-            found = self._document.title[starts[first[0]] : ends[first[0] + extent]]
-        if wanted.field == c.TEXT and len(first := _occurrences(self._words, wanted, language)):
-            starts, ends = self._spans
-            self._in_text.append(_Matches(starts[first], ends[first + extent]))
-            found = self.text[starts[first[0]] : ends[first[0] + extent]]
+        found = ""
+        if matches := self._title_words.of(wanted):
+            self._in_title.append(matches)
+            found = self._document.title[matches.starts[0] : matches.ends[0]]
+        if wanted.field == c.TEXT and (matches := self._text_words.of(wanted)):
+            self._in_text.append(matches)
+            found = self.text[matches.starts[0] : matches.ends[0]]
         if found:
             self._reasons.append(Reason(_SPACES.sub(" ", found)))
 
@@ -154,7 +140,7 @@ class Marked:
         fits[places] = True if wanted.with_narrower else concepts[places] == wanted.number
         mentions = annotation.mentions[fits[annotation.mentions["concept"]]]
         if len(mentions):
-            self._in_text.append(_Matches(mentions["start"].astype(np.int64), mentions["end"].astype(np.int64)))
+            self._in_text.append(Matches(mentions["start"].astype(np.int64), mentions["end"].astype(np.int64)))
         places = fits.nonzero()[0]
         for place in places[np.argsort(-annotation.weights[places], kind="stable")[:3]].tolist():
             own, number = mentions[mentions["concept"] == place][:1].tolist(), int(concepts[place])
@@ -164,41 +150,3 @@ class Marked:
                 self._find_words(WantedWords(forms))
             path = tuple(map(ontology.concept, ontology.path(number, wanted.number)))
             self._reasons.append(Reason(_SPACES.sub(" ", text), path))
-
-
-def _occurrences(words: Words, wanted: WantedWords, language: str) -> Array:
-    """The numbers of the words of the text at which the wanted ones start."""
-    sequence, starts = words.sequence[words.title_length :], _NOWHERE
-    for shift, form in enumerate(wanted.forms):
-        if wanted.kind == "prefix" and shift == len(wanted.forms) - 1:
-            fits = np.array([each.startswith(form) for each in words.forms], bool)
-        else:
-            terms, sought = (words.forms, {form}) if wanted.kind == "exact" else (words.stems, _stems(form, language))
-            if sought.isdisjoint(terms):
-                return _NOWHERE
-            fits = np.fromiter(map(sought.__contains__, terms), bool, len(terms))
-        if shift:
-            starts = starts[fits.take(sequence.take(starts + shift))]
-        else:
-            starts = fits.take(sequence[: max(len(sequence) - len(wanted.forms) + 1, 0)]).nonzero()[0]
-    return starts
-
-
-@lru_cache(1024)
-def _stems(form: str, language: str) -> set[str]:
-    return {*stems_of([form], language), *stems_of([form], "en")}
-
-
-def _merged(found: list[_Matches], start: int, end: int) -> list[Range]:
-    """The matches that start within a stretch, cut off at its end. Those that touch become one."""
-    ranges: list[Range] = []
-    for matches in found:
-        inside = slice(*matches.starts.searchsorted([start, end]).tolist())
-        ranges += zip(matches.starts[inside].tolist(), matches.ends[inside].tolist(), strict=True)
-    merged: list[Range] = []
-    for first, last in sorted(ranges):
-        if merged and first <= merged[-1][1]:
-            merged[-1] = merged[-1][0], min(max(last, merged[-1][1]), end)
-        else:
-            merged.append((first, min(last, end)))
-    return merged

@@ -38,7 +38,7 @@ class Weights(NamedTuple):
 
 
 WEIGHTS = Weights()
-RERANKED = 300
+RERANKED = 200
 READ_CLOSELY = 30
 
 _FEEDBACK_DOCUMENTS = 3

@@ -70,9 +70,9 @@ class Searcher:
         limit: int = 10,
         offset: int = 0,
         facets: bool = True,
-        senses: bool = True,
+        senses: bool | None = None,
     ) -> Results:
-        """An empty query finds every document. Without `facets`, no senses are offered either."""
+        """An empty query finds every document. Unless `senses` is given, they are offered along with `facets`."""
         if limit < 0 or offset < 0:
             raise SkmtError("The limit and the offset of a search cannot be negative.")
         view, parsed = self.view(), parse(query)
@@ -86,7 +86,7 @@ class Searcher:
             facets=facets_of(view, planned.condition) if facets and page.total else {},
             distinct=page.distinct,
             offset=offset,
-            senses=sense_choices(view, parsed, mode) if facets and senses else (),
+            senses=sense_choices(view, parsed, mode) if (facets if senses is None else senses) else (),
             correction=None if page.total else correction(view, parsed, mode),
             notes=(*planned.notes, *cut, *behind),
         )

@@ -19,6 +19,7 @@ from skmt.search.engines.counting import FacetField
 Postings = tuple[Array, Array]
 """Documents, as rising rows of the segment, and for each the frequency or level of what was looked for."""
 _MOST_REMEMBERED = 10_000
+_POSTINGS_REMEMBERED = 32
 
 
 def write_segment(folder: Path, batch: Batch) -> None:
@@ -51,6 +52,7 @@ class Field(Dictionary):
         self.slots = Ragged.stored(tables, f"{name}.slots")
         self._levels = tables.get(f"{name}.levels")
         self._places: dict[str, int | None] = {}
+        self._postings: dict[str, Postings] = {}
 
     @cached_property
     def lengths(self) -> Array:
@@ -63,6 +65,14 @@ class Field(Dictionary):
     def frequency(self, term: str) -> int:
         place = self._find(term)
         return 0 if place is None else int(self.frequencies[place])
+
+    def postings_of(self, term: str) -> Postings:
+        """Whoosh asks twice for each term of a query, and scoring once more."""
+        if (found := self._postings.get(term)) is None:
+            if len(self._postings) > _POSTINGS_REMEMBERED:
+                self._postings.clear()
+            found = self._postings[term] = self.postings(self.slots_of(term))
+        return found
 
     def postings(self, slots: Array) -> Postings:
         rows = self._rows(slots)
@@ -124,7 +134,7 @@ class SegmentArrays:
     def postings(self, leaf: c.Leaf) -> Postings:
         match leaf:
             case c.Term(name, value):
-                slots = self.fields[name].slots_of(value)
+                return self.fields[name].postings_of(value)
             case c.Phrase(name, values):
                 slots = self.fields[name].phrase(values)
             case c.Near(name, first, second, between):
