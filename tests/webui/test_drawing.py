@@ -12,7 +12,7 @@ from webui.drawing.cloud import draw_cloud
 from webui.drawing.cluster_map import draw_map
 from webui.drawing.packing import Box, pack
 from webui.drawing.tag_graph import tag_graph
-from webui.pages.annotated import reflowed, runs
+from webui.pages.annotated import is_hard_wrapped, reflowed, runs
 
 ROUNDING = 0.2
 UNIT = st.floats(0, 1)
@@ -91,6 +91,23 @@ def test_printed_lines_are_joined_but_not_headings_or_lists():
         "It has these carriages",
         "1. a sleeper",
     ]
+
+
+def test_only_hard_wrapped_prose_is_reflowed():
+    lines = [
+        "  The night train leaves Paris after dinner on each day of",
+        "  the week, and it is in Berlin by seven the next morning.",
+    ]
+    story = "\n".join(["NIGHT TRAINS ARE BACK ON THE LINE FROM PARIS TO BERLIN", *lines, *lines])
+    assert is_hard_wrapped(story)
+    assert [len(line.split()) for line in reflowed(story).split("\n")] == [11, 23, 23]
+    others = [
+        "2024-05-31 12:00 the server was started on port 80 by root\n",
+        "    total = sum(price for price in prices if price is not None)\n",
+        "wheat and rye      12      14      for the year to the end of May\n",
+        "a short line of verse\n",
+    ]
+    assert not any(is_hard_wrapped(line * 9) for line in others)
 
 
 SPANS = st.lists(st.integers(0, 40), unique=True).map(lambda edges: list(pairwise(sorted(edges)))[::2])

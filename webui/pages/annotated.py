@@ -8,8 +8,10 @@ from statistics import median
 
 from skmt.search.results import Range
 
-_OPEN_LINE = re.compile(r"^(.*[^.:!?\s] ?)\n(?=[\w(“\"])(?!\d\d?[.)] )", re.MULTILINE)
+_OPEN_LINE = re.compile(r"^(.*[^.:!?\s] ?)\n(?= *+(?!\d\d?[.)] )[\w(“\"])", re.MULTILINE)
 _FULL_LINE = 0.7
+_PROSE_LINE = re.compile(r" *+(?!.*(?:  [^ ]+  |   |\t|[={}<>|_]))(?=.* .* .* .* .* ).{45,85}")
+"""As long as a typewriter's, with several words, no columns and none of the signs of code."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +31,20 @@ class Run:
     pieces: tuple[Piece, ...]
 
 
+def is_hard_wrapped(text: str) -> bool:
+    """Whether it is prose that was broken into lines of a fixed width, as in mail and old text files."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    prose = [line for line in lines if len(line) < 200 and _PROSE_LINE.fullmatch(line)]
+    # The lines of a log are alike in length too, but few of them go on in lower case.
+    return 2 * len(prose) > len(lines) and 3 * sum(line.lstrip()[0].islower() for line in prose) > len(prose)
+
+
 def reflowed(text: str) -> str:
     """Join the lines that a printed page broke in mid-sentence. Every character keeps its offset."""
     full = _FULL_LINE * median([len(line) for line in text.split("\n") if line] or [0])
-    return _OPEN_LINE.sub(lambda line: f"{line[1]} " if len(line[1]) >= full else line[0], text)
+    return _OPEN_LINE.sub(
+        lambda line: f"{line[1]} " if len(line[1]) >= full and not line[1].isupper() else line[0], text
+    )
 
 
 def runs(

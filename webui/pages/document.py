@@ -10,7 +10,7 @@ from skmt.search.values import LANGUAGES
 from webui.api import documents, social
 from webui.api.concepts import senses_by_id
 from webui.context import current_collection
-from webui.pages.annotated import reflowed, runs
+from webui.pages.annotated import is_hard_wrapped, reflowed, runs
 from webui.pages.state import SearchState
 
 _PART_CHARACTERS = 30_000
@@ -30,7 +30,8 @@ def document(id: int) -> str:
     part = min(max(request.args.get("part", first, int), 1), parts)
     start, end = _part_start(text, part), _part_start(text, part + 1)
     passage = documents.cut_passage(body, text, matches, start, end)
-    shown = reflowed(passage.text) if details.type == "pdf" else passage.text
+    wrapped = details.type == "pdf" or (details.type in ("text", "email") and is_hard_wrapped(passage.text))
+    shown = reflowed(passage.text) if wrapped else passage.text
     earlier, later = [each for each, _ in matches if each < start], [each for each, _ in matches if each >= end]
 
     member_ids = _member_ids(details.uri)
@@ -49,6 +50,7 @@ def document(id: int) -> str:
         language=LANGUAGES.get(details.language, details.language),
         document=details,
         passage=passage,
+        reflowed=wrapped,
         runs=runs(shown, start, [(m.start, m.end) for m in passage.mentions], passage.matches, passage.pages),
         part=part,
         parts=parts,
