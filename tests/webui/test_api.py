@@ -128,6 +128,7 @@ def test_an_archives_page_lists_what_it_holds(owner):
     page = owner.page(f"/documents/{owner.json(f'/api/documents/{note}')['parent']}")
     assert page.select_one("#members h2").text == "Contains 1 document"
     assert [link["href"] for link in page.select("#members li a")] == [f"/documents/{note}"]
+    assert not page.select(".similar")
 
 
 def test_the_original_of_a_record_is_its_line(tmp_path, home):
