@@ -13,6 +13,7 @@ from ontology.text.vectors import word_vectors
 from skmt.collection.addresses import member_names
 from skmt.collection.collection import Collection
 from skmt.search.query import clause
+from skmt.search.results import Mode
 from skmt.search.terms import forms_of
 from skmt.search.understanding import content_words
 from training.datasets import EVALUATION, json_lines
@@ -48,8 +49,8 @@ def ndcg(ranked: Sequence[int], gains: Mapping[int, int]) -> float:
 def ranking_row(name: str, collection: Collection) -> list[object]:
     texts, gains = questions(name), judged(name, collection)
 
-    def score(query: str, id: str, mode: str) -> float:
-        hits = collection.searcher.search(query, mode="meaning" if mode == "meaning" else "words", facets=False).hits
+    def score(query: str, id: str, mode: Mode) -> float:
+        hits = collection.searcher.search(query, mode=mode, facets=False).hits
         return ndcg([hit.id for hit in hits], gains[id])
 
     any_word = {id: " OR ".join(word[0] for word in content_words(texts[id])) for id in gains}

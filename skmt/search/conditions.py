@@ -1,6 +1,7 @@
 """What engines are asked: a tree of conditions on ready-made terms, and the fields that those terms are in."""
 
 from dataclasses import dataclass
+from math import log1p
 
 from ontology.store.tables import Array
 
@@ -119,6 +120,11 @@ def all_of(*parts: Condition) -> Condition:
 def any_of(*parts: Condition) -> Condition:
     kept = tuple(dict.fromkeys(part for part in parts if part != NOTHING))
     return kept[0] if len(kept) == 1 else AnyOf(kept)
+
+
+def rarity(frequency: int, documents: int) -> float:
+    """The inverse document frequency of BM25."""
+    return log1p((max(documents - frequency, 0) + 0.5) / (frequency + 0.5))
 
 
 def saturated(counts: Array, relative_lengths: Array) -> Array:

@@ -35,21 +35,15 @@ def filter_condition(view: View, field: str, value: str) -> c.Condition | None:
 
 def _labels(view: View, field: str, value: str) -> list[str]:
     """The value itself if the collection has it, else those that the person may have meant."""
-    known = view.index.labels(field)
-    if value in known:
-        return [f"{field}:{value}"]
-    wanted = fold(value.strip())
-    found = [each for each in known if fold(each) == wanted]
+    known, wanted = view.index.labels(field), fold(value.strip())
+    found = [value] if value in known else [each for each in known if fold(each) == wanted]
     if found or not wanted:
-        pass
-    elif field == "type":
+        return [f"{field}:{each}" for each in found]
+    if field == "type":
         return [f"extension:{wanted.lstrip('*.')}"]
-    elif field == "lang":
-        found = [
-            code
-            for code in known
-            if wanted.replace("_", "-").partition("-")[0] in (code, fold(LANGUAGES.get(code, "")))
-        ]
+    if field == "lang":
+        language = wanted.replace("_", "-").partition("-")[0]
+        found = [code for code in known if language in (code, fold(LANGUAGES.get(code, "")))]
     elif field == "source":
         path = os.path.normpath(_expanded(value))
         found = [each for each in known if each == path] or [each for each in known if wanted.rstrip("/") in fold(each)]

@@ -9,11 +9,12 @@ from typing import Literal, get_args
 from ontology.errors import SkmtError
 from skmt.search import conditions as c
 from skmt.search.concepts import concept_condition, resolve
+from skmt.search.engines.engine import most_frequent
 from skmt.search.filters import SPELLINGS, filter_condition
 from skmt.search.query import CONCEPT_FIELDS, WORD_FIELDS, Clause, Either, Group, Negation, Node, flattened
 from skmt.search.results import Mode
 from skmt.search.terms import forms_of, stems_of
-from skmt.search.understanding import content_words, query_concepts
+from skmt.search.understanding import CONCEPT_BOOST, content_words, query_concepts
 from skmt.search.view import View
 
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\W*$", re.IGNORECASE)
@@ -147,8 +148,8 @@ class _Planner:
     def _prefix(self, field: str, mark: str, start: str) -> c.Condition:
         """The most frequent completions give the ranking. One or two letters have too many to list."""
         known = self._view.reader.vocabulary(c.FORMS, mark + start) if len(start) > 2 else []
-        common = [form.removeprefix(mark) for form, _ in sorted(known, key=lambda pair: (-pair[1], pair[0]))]
-        stems = dict.fromkeys(stems_of(common[:_COMPLETIONS_RANKED], "en"))
+        common = [form.removeprefix(mark) for form, _ in most_frequent(known, _COMPLETIONS_RANKED)]
+        stems = dict.fromkeys(stems_of(common, "en"))
         return c.Preferring(c.Prefix(mark + start), tuple(c.Term(field, stem) for stem in stems))
 
     def _meaning(self, sentence: str) -> c.Condition | None:
@@ -159,5 +160,5 @@ class _Planner:
         self.wanted += [WantedWords(forms) for forms in words] + [WantedConcept(each, True) for each in concepts]
         return c.any_of(
             *(stemmed(self._view, c.TEXT, list(forms)) for forms in words),
-            *(concept_condition(self._view, "is", number, boost) for number, boost in concepts.items()),
+            *(concept_condition(self._view, "is", number, CONCEPT_BOOST) for number in concepts),
         )

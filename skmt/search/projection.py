@@ -36,9 +36,13 @@ class _Index:
         self._taken = state.applied
         self._uncommitted = 0
 
-    def advance(self, until: Callable[[], bool] = bool) -> None:
+    def must_move(self) -> bool:
+        return not self._collection.catalog.get("pinned_engine") and self.writer.is_outgrown()
+
+    def advance(self) -> None:
+        """Take in the catalog's changes, unless the index must move first."""
         catalog = self._collection.catalog
-        while not until() and (changes := catalog.changes(self._taken, CHANGES_AT_ONCE)):
+        while not self.must_move() and (changes := catalog.changes(self._taken, CHANGES_AT_ONCE)):
             ids = [*changes.changed, *(id for id, _ in changes.removed)]
             self.writer.delete(ids)
             if changes.changed:
@@ -110,8 +114,8 @@ class IndexProjection:
         if (current and pinned not in ("", current.engine)) or (self._folder / NEXT).exists():
             return self._build(self._wanted_engine())
         index = self._open()
-        index.advance(until=lambda: not pinned and index.writer.is_outgrown())
-        if not pinned and index.writer.is_outgrown():
+        index.advance()
+        if index.must_move():
             _log.info("The collection has outgrown Whoosh, so its index is moving to Tantivy. Search keeps working.")
             return self._build(ENGINES[1])
         return index
@@ -157,11 +161,10 @@ class IndexProjection:
         """Build an index beside the one in use, or go on with one that was interrupted, and swap the two."""
         self.close()
         index = self._unfinished(engine) or _Index(self._collection, self._folder / NEXT, self._create(NEXT, engine))
-        pinned = self._catalog.get("pinned_engine")
         try:
-            index.advance(until=lambda: not pinned and index.writer.is_outgrown())
+            index.advance()
             index.commit()
-            outgrown = not pinned and index.writer.is_outgrown()
+            outgrown = index.must_move()
         finally:
             index.writer.close()
         if outgrown:

@@ -1,5 +1,6 @@
 """What a sentence or a question asks for in meaning mode: its content words and its concepts."""
 
+from collections import Counter
 from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING
 from ontology.store.ontology import Ontology
 from skmt.search.terms import forms_of, is_unspaced
 from skmt.search.view import View
-from skmt.tagger.annotation import Annotation, Text
+from skmt.tagger.annotation import Text
 
 if TYPE_CHECKING:
     from skmt.tagger.tagger import Tagger
@@ -40,15 +41,15 @@ def content_words(sentence: str) -> list[tuple[str, ...]]:
     return list(dict.fromkeys([each for each in words if each[0] not in FUNCTION_WORDS] or words))[:_MOST_WORDS]
 
 
-def query_concepts(view: View, sentence: str) -> dict[int, float]:
-    """The concepts that the tagger finds, each with its boost."""
-    numbers = view.ontology.find_all(_annotated(view.ontology, sentence).concepts[:_MOST_CONCEPTS]).tolist()
-    return {number: CONCEPT_BOOST for number in numbers if not view.blocked.hidden[number]}
+def query_concepts(view: View, sentence: str) -> list[int]:
+    """Those that the tagger finds and the user has not blocked."""
+    return [number for number in _mentioned(view.ontology, sentence) if not view.blocked.hidden[number]]
 
 
 @lru_cache(64)
-def _annotated(ontology: Ontology, sentence: str) -> Annotation:
-    return _tagger(ontology).annotate([Text(sentence)])[0]
+def _mentioned(ontology: Ontology, sentence: str) -> list[int]:
+    counts = Counter(_tagger(ontology).analyse([Text(sentence)]).mentions.concepts.tolist())
+    return [number for number, _ in counts.most_common(_MOST_CONCEPTS)]
 
 
 @lru_cache(1)

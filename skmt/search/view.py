@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import log1p
 
 import numpy as np
 
@@ -49,8 +48,7 @@ class Published:
         return known
 
     def rarity(self, frequency: int) -> float:
-        """The inverse document frequency of BM25."""
-        return log1p((max(self.size - frequency, 0) + 0.5) / (frequency + 0.5))
+        return c.rarity(frequency, self.size)
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,8 +53,8 @@ class FacetField(Dictionary):
         rows, columns = rows[mapped], (is_common.cumsum() - 1).take(codes.values[mapped])
         bitmaps = np.zeros(-(-len(codes) // 64) * len(common), _BITS)  # (blocks, common terms)
         np.add.at(bitmaps, (rows >> 6) * np.int64(len(common)) + columns, np.uint64(1) << (rows & 63).astype(_BITS))
-        hashing = {"hashes": hashes, "by_hash": order, "sorted_hashes": hashes[order]}
-        counting = {"common": common, "bitmaps": bitmaps} | rare.tables("rare")
+        hashing: dict[str, Array] = {"hashes": hashes, "by_hash": order, "sorted_hashes": hashes[order]}
+        counting: dict[str, Array] = {"common": common, "bitmaps": bitmaps} | rare.tables("rare")
         return Dictionary.tables(terms, codes, frequencies) | counting | hashing
 
     def column(self) -> Column:
@@ -118,7 +118,8 @@ def _best(counted: list[tuple[FacetField, Array]], limit: int) -> Counts:
     by_entry = np.zeros(len(hashes), np.int64)
     by_entry[entries] = totals
     bar = _bar(totals, limit)
-    room, found = limit - np.count_nonzero(totals > bar), []
+    room = limit - np.count_nonzero(totals > bar)
+    found: Counts = []
     for (each, _), places, start in zip(counted, named, offsets_from(map(len, named)), strict=False):
         own = by_entry[start : start + len(places)]
         # A segment's terms are sorted, so of those that tie for the last places only its first can win.

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, reduce
 from itertools import pairwise
-from math import log1p
 from pathlib import Path
 from typing import Any
 
@@ -168,7 +167,7 @@ class WhooshReader(Reader):
                         if isinstance(condition, c.Term)
                         else [self.frequency(field, value) for value in condition.values]
                     )
-                    idf = sum(log1p((len(scores) - each + 0.5) / (each + 0.5)) for each in frequencies)
+                    idf = sum(c.rarity(each, len(scores)) for each in frequencies)
                     lengths = _joined([part.arrays.fields[field].lengths for part in self._parts])
                     weights = c.saturated(counts, lengths[rows] / lengths.mean())
                     scores[rows] += condition.boost * idf * c.GREATEST_SCORE * weights
