@@ -1,19 +1,27 @@
 """How SKMT's own processes are tuned. A program that imports SKMT as a library keeps its own settings."""
 
+import atexit
+import ctypes
 import gc
+import sys
 
 _NEW_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+# The numbers of glibc's M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD, each with its value in bytes.
+_MALLOC_OPTIONS = {-1: 128 << 20, -2: 8 << 20, -3: 32 << 20}
 
 WORKER_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_THREAD_LIMIT": "1",
     "TOKENIZERS_PARALLELISM": "false",
-    # By default glibc gives each batch's arrays back to the system, and the next batch faults them in page by page.
-    "GLIBC_TUNABLES": "glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=134217728"
-    ":glibc.malloc.top_pad=8388608:glibc.malloc.hugetlb=1",
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
 }
 
 
-def collect_garbage_seldom() -> None:
-    """Imports and batches make many objects and few cycles, and the collector would go over them again and again."""
+def tune_process() -> None:
+    # Imports and batches make many objects and few cycles, and the collector would go over them again and again.
     gc.set_threshold(_NEW_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+    # By default glibc gives each batch's arrays back to the system, and the next batch faults them in page by page.
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        for option, value in _MALLOC_OPTIONS.items():
+            mallopt(option, value)

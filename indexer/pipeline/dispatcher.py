@@ -3,8 +3,9 @@
 import logging
 import time
 from collections.abc import Collection as Ids
+from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
-from typing import cast
+from typing import cast, get_args
 
 from indexer.pipeline import upkeep
 from indexer.pipeline.activity import Activity
@@ -16,7 +17,7 @@ from indexer.pipeline.tasks import Read, Retag
 from indexer.pipeline.update import Update
 from ontology.errors import SkmtError
 from skmt.collection.collection import Collection
-from skmt.collection.jobs import Job, Progress
+from skmt.collection.jobs import Job, Kind, Progress
 from skmt.collection.schedule import next_due
 from skmt.collection.writer import Writer
 
@@ -26,6 +27,8 @@ _WAIT_SECONDS = 0.04
 _REPORT_SECONDS = 0.25
 _MOST_AT_ONCE = 8
 _RETRY_OFFLINE_SECONDS = 900
+_IN_STEPS: tuple[Kind, ...] = ("scan", "update")
+_AT_ONCE = [kind for kind in get_args(Kind) if kind not in _IN_STEPS]
 
 
 class Dispatcher:
@@ -52,7 +55,7 @@ class Dispatcher:
         self._feed_workers()
         if self._collect(0 if any(more) or self._any_done() else _WAIT_SECONDS):
             self._feed_workers()
-            self._writer.advance()
+            self._writer.advance(ending=len(self._owners) <= self._executor.workers)
         elif self._activities:
             self._writer.publish_if_due()
         if int(self._catalog.get("awaited", "0")) > int(self._catalog.get("searchable", "0")):
@@ -71,23 +74,28 @@ class Dispatcher:
     def _any_done(self) -> bool:
         return any(activity.done for activity in self._activities)
 
-    def _is_mine(self, job: Job) -> bool:
-        if self._only is None or job.id in self._only:
-            return True
-        # Otherwise the removal would wait, maybe for hours, for a scan whose work it then throws away.
-        return job.kind == "remove" and any(each.job.source == job.source for each in self._activities)
+    def _is_mine(self, id: int) -> bool:
+        return self._only is None or id in self._only
 
     def _start_jobs(self) -> None:
-        for job in self._catalog.jobs.open():
-            if job.state != "queued" or not self._is_mine(job):
-                continue
-            if job.kind not in ("scan", "update"):
+        """Only as many jobs are read as can start, since thousands may be waiting."""
+        jobs = self._catalog.jobs
+        sources = {each.job.source for each in self._activities}
+        for job in self._read(jobs.queued_ids(_AT_ONCE)):
+            # Otherwise a removal would wait, maybe for hours, for a scan whose work it then throws away.
+            if self._is_mine(job.id) or (job.kind == "remove" and job.source in sources):
                 self._do_at_once(job)
                 return  # It may have removed other jobs.
-            if len(self._activities) < _MOST_AT_ONCE and not any(
-                (each.job.kind, each.job.source) == (job.kind, job.source) for each in self._activities
-            ):
+        if len(self._activities) >= _MOST_AT_ONCE:
+            return
+        for job in self._read(filter(self._is_mine, jobs.queued_ids(_IN_STEPS))):
+            if not any((each.job.kind, each.job.source) == (job.kind, job.source) for each in self._activities):
                 self._start(job)
+            if len(self._activities) >= _MOST_AT_ONCE:
+                return
+
+    def _read(self, ids: Iterable[int]) -> Iterator[Job]:
+        return (job for id in ids for job in self._catalog.jobs.get([id]))
 
     def _start(self, job: Job) -> None:
         job = self._catalog.jobs.start(job.id)

@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterator
 import numpy as np
 
 from indexer.pipeline.activity import Activity
-from indexer.pipeline.tasks import Read, Reading
+from indexer.pipeline.tasks import TASK_PACKED_BYTES, Read, Reading
 from indexer.sources.listing import (
     Event,
     Found,
@@ -26,14 +26,14 @@ from skmt.collection.collection import Collection
 from skmt.collection.items import Fingerprints
 from skmt.collection.jobs import Job
 from skmt.collection.sources import State, StoredSource
+from skmt.collection.writing import REMOVED_AT_ONCE
 
 _LOOK_SECONDS = 0.05
 _AHEAD_FILES = 20_000
 _AHEAD_BYTES = 128 << 20
-_TASK_FILES = 400
-_TASK_BYTES = 350_000
+_TASK_FILES = 700
+_LEAST_TASK_BYTES, _MOST_TASK_BYTES = 300_000, 3_000_000
 _SKIPS_RECORDED = 10_000
-_REMOVED_AT_ONCE = 2000
 
 
 class Scan(Activity):
@@ -47,6 +47,7 @@ class Scan(Activity):
         self._listing: Iterator[Event] | None = self._list()
         self._waiting: deque[Found] = deque()
         self._waiting_bytes = 0
+        self._task_bytes = _LEAST_TASK_BYTES
         self._seen = array("q")
         self._gone: list[str] = []
         self._notices: list[tuple[str, bool, str]] = []
@@ -128,13 +129,17 @@ class Scan(Activity):
         size = 0
         # The last files are shared out, so that no worker is idle while another has a full task before it.
         most = min(_TASK_FILES, max(8, len(self._waiting) // workers))
-        while self._waiting and len(files) < most and size < _TASK_BYTES:
+        while self._waiting and len(files) < most and size < self._task_bytes:
             files.append(found := self._waiting.popleft())
             self._waiting_bytes -= len(found.raw.data or b"")
             size += found.size
         return Read(self._recipe(), tuple(files)) if files else None
 
     def _store(self, task: Read, part: list[Reading]) -> None:
+        # A Word file may be ten times the size of its text, and a few texts at a time are tagged slowly.
+        size = sum(task.inputs[reading.place].size for reading in part)
+        packed = sum(len(document.text) for reading in part for document in reading.documents)
+        self._task_bytes = min(max(TASK_PACKED_BYTES * size // (packed + 1), _LEAST_TASK_BYTES), _MOST_TASK_BYTES)
         items = self._items.enlist(self.source.id, [task.inputs[reading.place].uri for reading in part])
         self.leaves_work |= any(
             reading.needs_ocr or (reading.documents and reading.documents[-1].analysis is None) for reading in part
@@ -161,9 +166,9 @@ class Scan(Activity):
         gone = np.intersect1d(listed, np.fromiter(self._items.ids(self._gone).values(), np.int64))
         if not self.problem and not self._incomplete:
             gone = np.union1d(gone, np.setdiff1d(listed, np.array(self._seen, np.int64)))
-        for start in range(0, len(gone), _REMOVED_AT_ONCE):
+        for start in range(0, len(gone), REMOVED_AT_ONCE):
             with database.transaction():
-                self._items.delist(source, gone[start : start + _REMOVED_AT_ONCE].tolist())
+                self._items.delist(source, gone[start : start + REMOVED_AT_ONCE].tolist())
         self.progress.removed = len(gone)
         with database.transaction():
             if self._notices or not self.problem:

@@ -5,7 +5,6 @@ from skmt.collection.jobs import Job
 
 _SUBJECTS = {
     "remove": "Source removed",
-    "update": "Tagged again or read by OCR",
     "reindex": "Rebuilt the search index and the RDF store",
     "check": "Checked the search index and the RDF store against the catalog",
     "purge": "Erased what remained of removed documents",
@@ -24,5 +23,8 @@ def summary(catalog: Catalog, job: Job) -> str:
     ]
     outcome = ", ".join(counts) or ("no documents found" if source else "")
     seconds = (job.finished or 0) - (job.started or 0)
+    if job.kind == "update":
+        documents = f"{job.progress.done:,} document{'s' * (job.progress.done != 1)}"
+        return f"Brought the tags and scanned pages of {documents} up to date ({seconds:.1f} s)."
     subject = source.location if source else _SUBJECTS.get(job.kind, "Scan")
     return f"{subject}{': ' if outcome else ''}{outcome} ({seconds:.1f} s). {job.message}".rstrip()

@@ -17,7 +17,10 @@ from skmt.collection.packing import Hints, PackedAnalysis, pack_text, unpack_tex
 from skmt.collection.writing import Description, PackedDocument, StaleDocument
 from skmt.settings import LimitSettings
 
-_BATCH_CHARACTERS = 400_000
+TASK_PACKED_BYTES = 260_000
+"""So much packed text is about one batch for the tagger, and a third of a second's work."""
+
+_BATCH_CHARACTERS = 700_000
 _BATCH_DOCUMENTS = 1000
 _TAGGED_AT_ONCE = 1_000_000
 """Past this many characters, the members of one file are stored untagged, for all the workers to share."""
@@ -78,13 +81,7 @@ class Read:
     def _extract(self, watchdog: Watchdog) -> Iterator[_Extracted]:
         from indexer.extraction.extract import extract
 
-        settings = self.recipe.limits
-        limits = Limits(
-            file_bytes=settings.file_megabytes << 20,
-            unpacked_bytes=settings.unpacked_megabytes << 20,
-            archive_depth=settings.archive_depth,
-            text_characters=settings.text_characters,
-        )
+        limits = Limits.of(self.recipe.limits)
         for place, found in enumerate(self.inputs):
             contents: Iterable[Content]
             if self.failure:

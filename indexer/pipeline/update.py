@@ -5,13 +5,11 @@ from typing import Any
 from indexer.extraction.content import Raw
 from indexer.pipeline.activity import Activity
 from indexer.pipeline.stamps import analysis_stamp
-from indexer.pipeline.tasks import Read, Retag
+from indexer.pipeline.tasks import TASK_PACKED_BYTES, Read, Retag
 from indexer.sources.listing import Found
 from skmt.collection.addresses import file_path
 from skmt.collection.collection import Collection
 from skmt.collection.jobs import Job
-
-_TASK_PACKED_BYTES = 180_000
 
 
 class Update(Activity):
@@ -31,7 +29,7 @@ class Update(Activity):
     def _new_task(self, workers: int, *, alone: bool) -> Read | Retag | None:
         recipe = self._recipe()
         retagging = {each.id for task in self._out if isinstance(task, Retag) for each in task.inputs}
-        if stale := self._items.documents.stale(recipe.stamp, retagging, _TASK_PACKED_BYTES):
+        if stale := self._items.documents.stale(recipe.stamp, retagging, TASK_PACKED_BYTES):
             return Retag(recipe, tuple(stale))
         reading = {each.uri for task in self._out if isinstance(task, Read) for each in task.inputs}
         # OCR takes minutes, so a worker is kept free for whatever changes meanwhile.

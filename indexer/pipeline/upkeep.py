@@ -11,8 +11,7 @@ from skmt.collection.collection import Collection
 from skmt.collection.items import Items
 from skmt.collection.jobs import Job, Progress
 from skmt.collection.writer import Writer
-
-_REMOVED_AT_ONCE = 2000
+from skmt.collection.writing import REMOVED_AT_ONCE
 
 
 def carry_out(collection: Collection, writer: Writer, job: Job) -> Progress:
@@ -38,7 +37,7 @@ def _remove_source(collection: Collection, id: int) -> Progress:
             source = collection.catalog.sources.get(id)
             if source is None or source.state != "removing":
                 break
-            if some := list(islice(items.listed(id), _REMOVED_AT_ONCE)):
+            if some := list(islice(items.listed(id), REMOVED_AT_ONCE)):
                 items.delist(id, some)
                 progress.removed += len(some)
             else:

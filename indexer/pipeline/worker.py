@@ -13,7 +13,7 @@ from typing import IO
 
 from indexer.pipeline import watchdog
 from indexer.pipeline.executor import Finished, Lost, Task
-from skmt.process import WORKER_ENVIRONMENT, collect_garbage_seldom
+from skmt.process import WORKER_ENVIRONMENT, tune_process
 from skmt.settings import LimitSettings
 
 _PIPE_BYTES = 1 << 20
@@ -42,7 +42,8 @@ class Worker:
         """The task's parts, and then `Finished` or `Lost`. After a loss the worker is dead."""
         assert self._process.stdin and self._process.stdout
         try:
-            _send(self._process.stdin, task)
+            # Wrapped, so that a worker which cannot make sense of it can still say so.
+            _send(self._process.stdin, pickle.dumps(task, pickle.HIGHEST_PROTOCOL))
             while not isinstance(value := pickle.load(self._process.stdout), Finished | Lost):
                 yield value
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
@@ -82,7 +83,7 @@ def _kill_group(leader: int) -> None:
             os.killpg(leader, signal.SIGKILL)
 
 
-def _receive(pipe: IO[bytes], tasks: "queue.SimpleQueue[Task]") -> None:
+def _receive(pipe: IO[bytes], tasks: "queue.SimpleQueue[bytes]") -> None:
     """The pipe closes when the writer ends, however it ends, and the worker goes with it even in mid-task."""
     try:
         with suppress(EOFError, pickle.UnpicklingError):
@@ -106,12 +107,12 @@ def _serve(megabytes: int) -> None:
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    collect_garbage_seldom()
-    tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
+    tune_process()
+    tasks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(source, tasks), daemon=True).start()
     while True:
         try:
-            for part in tasks.get().run():
+            for part in pickle.loads(tasks.get()).run():
                 _send(sink, part)
             _send(sink, Finished())
         except MemoryError:

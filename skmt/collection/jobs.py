@@ -78,6 +78,11 @@ class Jobs:
     def open(self) -> list[Job]:
         return self._select("WHERE state IN ('queued', 'running') ORDER BY id")
 
+    def queued_ids(self, kinds: Sequence[Kind]) -> list[int]:
+        return self._database.column(
+            f"SELECT id FROM jobs WHERE state = 'queued' AND kind {AMONG} ORDER BY id", as_json(kinds)
+        )
+
     def history(self, source: int) -> list[Job]:
         """The latest finished scans of a source, newest first."""
         return self._select("WHERE source = ? AND kind = 'scan' AND finished IS NOT NULL ORDER BY id DESC", source)

@@ -13,9 +13,10 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 _RETRY_SECONDS = 10
-_LEAST_PAUSE_SECONDS = 2
+_FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 3, 20
+"""Between publications during a long run. Each makes a segment that has to be merged later, so the pauses grow."""
 _SHARE_OF_TIME_FOR_PUBLISHING = 0.1
-_GATHERING_SECONDS = 0.6
+_GATHERING_SECONDS = 1.2
 """Much of a projection's work is done once for each distinct word of a batch, so larger batches cost less."""
 
 
@@ -27,32 +28,32 @@ class Writer:
         from skmt.search.projection import IndexProjection
 
         self._catalog = collection.catalog
+        self._catalog.database.enlarge_cache()
         self.index: Projection = IndexProjection(collection)
         self.store = RdfProjection(collection)
         self.problem = ""
         """Why the index is behind, if it cannot be reached."""
-        self._due = time.monotonic() + _LEAST_PAUSE_SECONDS
+        self._pause: float = _FIRST_PAUSE_SECONDS
+        self._due = time.monotonic() + self._pause
         self._gathering_until = self._unavailable_until = 0.0
 
-    def advance(self) -> None:
-        """Keep up during a long run, publishing now and then so that the collection is searchable meanwhile."""
-        if (now := time.monotonic()) >= self._due:
-            self.publish()
-        elif now >= self._gathering_until:
+    def advance(self, *, ending: bool = False) -> None:
+        """Keep up during a long run, publishing now and then so that the collection is searchable meanwhile.
+
+        When the run is `ending`, workers fall idle, and there is no more to gain by waiting for a larger batch.
+        """
+        self.publish_if_due()
+        if (now := time.monotonic()) >= self._gathering_until or ending:
             self._gathering_until = now + _GATHERING_SECONDS
             self._try(self.index.advance)
 
     def publish_if_due(self) -> None:
         if time.monotonic() >= self._due:
-            self.publish()
+            self._publish(min(2 * self._pause, _LONGEST_PAUSE_SECONDS))
 
     def publish(self) -> None:
         """Make every change so far visible."""
-        last, start = self._catalog.last_change(), time.monotonic()
-        if self._try(self.index.publish):
-            self._note("searchable", str(last))
-        now = time.monotonic()
-        self._due = now + max(_LEAST_PAUSE_SECONDS, (now - start) / _SHARE_OF_TIME_FOR_PUBLISHING)
+        self._publish(_FIRST_PAUSE_SECONDS)
 
     def rebuild(self) -> None:
         self.index.rebuild()
@@ -65,6 +66,13 @@ class Writer:
     def close(self) -> None:
         self.index.close()
         self.store.close()
+
+    def _publish(self, pause: float) -> None:
+        last, start = self._catalog.last_change(), time.monotonic()
+        if self._try(self.index.publish):
+            self._note("searchable", str(last))
+        now = time.monotonic()
+        self._pause, self._due = pause, now + max(pause, (now - start) / _SHARE_OF_TIME_FOR_PUBLISHING)
 
     def _try(self, step: Callable[[], None]) -> bool:
         if time.monotonic() < self._unavailable_until:

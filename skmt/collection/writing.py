@@ -8,6 +8,9 @@ from skmt.collection.corrections import record_change
 from skmt.collection.database import AMONG, as_json
 from skmt.collection.packing import PackedAnalysis
 
+REMOVED_AT_ONCE = 2000
+"""Items in one transaction, so that other processes never wait long to queue a job."""
+
 
 class Description(NamedTuple):
     """A row of the table `documents`."""

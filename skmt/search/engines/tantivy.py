@@ -13,7 +13,7 @@ from skmt.search.engines.tantivy_reader import TantivyReader
 from skmt.search.engines.tantivy_table import BIT, SERIAL, TableWriter, create_table
 from skmt.settings import Settings
 
-_HEAP_BYTES = 200_000_000
+_HEAP_BYTES = 128_000_000
 _WITH_SPACES = (c.TERM, c.LABEL)
 
 
