@@ -10,10 +10,11 @@ import msgspec
 
 from indexer.commands.tag_lines import Setup, tag_lines, tagger_for
 from indexer.commands.tag_options import tagger_options
-from indexer.extraction.content import Raw
+from indexer.extraction.content import Limits
 from ontology.errors import SkmtError
 from ontology.text.decoding import decode
 from skmt.commands.terminal import json_option, printable
+from skmt.settings import read_settings
 from skmt.tagger.annotation import Text
 from skmt.tagger.options import Options
 from skmt.tagger.records import Tagged, present
@@ -44,7 +45,7 @@ def tag(
     if jsonl:
         _tag_records(file, setup, workers)
         return
-    text, extracted = _read(file)
+    text, extracted = _read(file, home)
     tagger = tagger_for(setup)
     if form == "tei":
         from skmt.tagger.tei import tei
@@ -73,26 +74,20 @@ def _tag_records(file: str, setup: Setup, workers: int) -> None:
         raise SkmtError(first_error + more)
 
 
-def _read(file: str) -> tuple[Text, bool]:
+def _read(file: str, home: Path) -> tuple[Text, bool]:
     """The text of a file and its members, and whether that differs from what the file holds."""
-    from indexer.extraction.extract import extract
+    from indexer.extraction.named_files import as_one_document, named_file
 
-    if file != "-" and Path(file).is_file():
-        raw = Raw(Path(file).name, path=file)
-    else:  # A pipe can be read only once.
-        with click.open_file(file, "rb") as stream:
-            raw = Raw("", data=stream.read())
-    contents = list(extract(raw, ocr=True))
-    first, failures = contents[0], [content.failure for content in contents if content.failure]
-    if failures and not any(content.text for content in contents):
-        raise SkmtError(f"{'Standard input' if file == '-' else file} cannot be tagged: {failures[0]}.")
-    if len(contents) == 1 and first.type == "text":
+    raw = named_file(file)
+    content = as_one_document(raw, Limits.of(read_settings(home).limits))
+    if content.failure:
+        raise SkmtError(f"{'Standard input' if file == '-' else file} cannot be tagged: {content.failure}.")
+    if content.type == "text":
         data = Path(file).read_bytes() if raw.data is None else raw.data
         # Extraction tidies a text, which would shift the offsets. A compressed file has to be taken as extracted.
-        if first.text[:20].split()[:1] == (written := decode(data)).lstrip()[:20].split()[:1]:
+        if content.text[:20].split()[:1] == (written := decode(data)).lstrip()[:20].split()[:1]:
             return Text(written), False
-    body = "\n\n".join(content.text[: content.main_length] for content in contents if content.text)
-    return Text(body, first.title, first.keywords), True
+    return Text(content.text, content.title, content.keywords), True
 
 
 def _show(tagged: Tagged) -> None:

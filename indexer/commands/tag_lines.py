@@ -19,6 +19,7 @@ from skmt.tagger.annotation import Span, Text
 from skmt.tagger.options import Options
 from skmt.tagger.records import Id, present_all
 from skmt.tagger.tagger import BATCH_CHARACTERS, Tagger
+from skmt.validation import plain_words
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -151,4 +152,6 @@ def _read_leniently(line: bytes) -> _Record:
     try:
         return msgspec.convert(value, _Record)
     except msgspec.ValidationError as error:
-        raise _BadLineError(f"{error}.", value.get("id") if isinstance(value, dict) else None) from error
+        raise _BadLineError(
+            plain_words(error, _Record), value.get("id") if isinstance(value, dict) else None
+        ) from error

@@ -14,8 +14,7 @@ from ontology.store.container import Compiled
 from ontology.store.hashing import word_hash
 from ontology.store.lexicon import Lexicon
 from ontology.store.tables import Ancestors, Array, HashIndex, Ragged, Strings
-
-_DIMENSIONS = 256
+from ontology.text.vectors import DIMENSIONS
 
 
 class Ontology:
@@ -55,7 +54,7 @@ class Ontology:
         self.popularity: NDArray[np.float32] = tables["concept.popularity"]
 
         self._tables, self._sources = tables, top.facts["sources"]
-        self._vectors = [stage.tables["vectors"].reshape(-1, _DIMENSIONS) for stage in stages]
+        self._vectors = [stage.tables["vectors"].reshape(-1, DIMENSIONS) for stage in stages]
         self._index = HashIndex(tables, "keys")
         self._keys, self._names = Ragged.stored(tables, "concept.keys"), Ragged.stored(tables, "concept.names")
         self._key_texts, self._name_texts = Strings(tables, "key.text"), Strings(tables, "name.text")
@@ -77,12 +76,18 @@ class Ontology:
     def id(self, concept: SupportsIndex) -> str:
         return self._key_texts[self._tables["concept.key"][concept]]
 
+    def ids(self, concepts: Array) -> list[str]:
+        return self._key_texts.take(self._tables["concept.key"].take(concepts))
+
     def aliases(self, concept: SupportsIndex) -> list[str]:
         """The other ids that resolve to the concept."""
         return [self._key_texts[key] for key in self._keys[concept] if key != self._tables["concept.key"][concept]]
 
     def label(self, concept: SupportsIndex) -> str:
         return self._labels[concept]
+
+    def labels(self, concepts: Array) -> list[str]:
+        return self._labels.take(concepts)
 
     def gloss(self, concept: SupportsIndex) -> str:
         """The definition, without WordNet's examples."""
@@ -132,7 +137,7 @@ class Ontology:
     def vectors(self, concepts: ArrayLike) -> NDArray[np.float32]:
         """Shape (concepts, 256): unit vectors of the articles, or else of the names and glosses."""
         numbers = np.asarray(concepts, np.int64)
-        rows = np.zeros((len(numbers), _DIMENSIONS), np.int8)
+        rows = np.zeros((len(numbers), DIMENSIONS), np.int8)
         start = 0
         for stage in self._vectors:
             inside = np.flatnonzero((numbers >= start) & (numbers < start + len(stage)))

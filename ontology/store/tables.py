@@ -101,6 +101,11 @@ class Strings:
     def __getitem__(self, row: SupportsIndex) -> str:
         return str(self._bytes[self._offsets[row] : self._offsets[row.__index__() + 1]], "utf-8")
 
+    def take(self, rows: Array) -> list[str]:
+        offsets, data = np.asarray(self._offsets), self._bytes
+        bounds = zip(offsets.take(rows).tolist(), offsets[1:].take(rows).tolist(), strict=True)
+        return [data[start:end].tobytes().decode() for start, end in bounds]
+
 
 class HashIndex:
     """Sorted 64-bit hashes with a directory of their leading bits, so a look-up costs about two memory reads."""

@@ -27,7 +27,7 @@ _LETTER = rf"[^\W_{_UNSPACED}]"
 _RUN = rf"{_LETTER}++(?:[{_MARKS}]++{_LETTER}*+)*+"
 
 TOKEN = re.compile(
-    rf"""
+    rf"""(
       [A-Za-z0-9]++(?![^\s,;)"<>-]|,\d) | [,;()"<>]                     # a shortcut for most tokens
     | (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]                  # an address
     | (?:[^\W\d_]\.){{2,}}+(?:[A-Z](?!\w))? | [A-Z]\.[A-Z](?!\w)          # U.S.A., e.g., U.S
@@ -38,9 +38,10 @@ TOKEN = re.compile(
       (?: (?<=[A-Za-z]) (?:\+\+|\#) (?!\w) )?                           # C++
     | -{{2,}} | \.{{2,}}
     | (?!(?<=\w)[-‐‑]\w)\S
-    """,
+    )""",
     re.VERBOSE,
 )
+"""The whole is a group, so that `split` gives the tokens as well as the gaps."""
 
 _PLAIN = str.maketrans({"’": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "\u00ad": None})
 _ACCENTS = re.compile("[\u0300-\u036f]")

@@ -10,7 +10,6 @@ from pathlib import Path
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from ontology.errors import SkmtError
 from ontology.store.tables import Array
@@ -23,6 +22,8 @@ _LONGEST_ACRONYM = 4
 _TEXTS_AT_ONCE = 20_000
 _ROWS_AT_ONCE = 192
 """Sums that stay in the processor's cache."""
+_FEW_SUMS = 8
+"""So few are made faster in one call, padding and all."""
 
 
 def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -45,8 +46,12 @@ def sum_rows(table: NDArray[np.float32], rows: Array, owners: Array, size: int) 
         some = longest_first[first : first + _ROWS_AT_ONCE]
         places = np.arange(lengths[some[0]])[:, None]
         addends = rows.take(starts[some] + places, mode="clip")  # (longest, some)
+        there = places < lengths[some]
+        if len(some) <= _FEW_SUMS:
+            ordered[some] = np.add.reduce(table.take(addends, axis=0), axis=0, where=there[..., None])
+            continue
         sums = np.zeros((len(some), table.shape[1]), np.float32)
-        for nth, count in zip(addends, (places < lengths[some]).sum(axis=1).tolist(), strict=True):
+        for nth, count in zip(addends, there.sum(axis=1).tolist(), strict=True):
             sums[:count] += table.take(nth[:count], axis=0)
         ordered[some] = sums
     return ordered
@@ -54,6 +59,8 @@ def sum_rows(table: NDArray[np.float32], rows: Array, owners: Array, size: int) 
 
 class WordVectors:
     def __init__(self, package: Path) -> None:
+        from tokenizers import Tokenizer
+
         # The model alone is several times faster than the whole tokenizer, which only adds a mark to each word.
         self._model = Tokenizer.from_file(str(package / "tokenizers" / "l2_supercat_tokenizer_config.json")).model
         self._table = _map_table(package / "weights" / "l2_supercat_256.safetensors")

@@ -9,11 +9,12 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from ontology.text.vectors import DIMENSIONS
 from skmt.collection.correcting import corrected
 from skmt.collection.corrections import Correction, Corrections
 from skmt.collection.database import AMONG, Database, as_json
 from skmt.collection.jobs import Jobs
-from skmt.collection.packing import DIMENSIONS, Hints, PackedAnalysis, unpack_text
+from skmt.collection.packing import Hints, PackedAnalysis, unpack_text
 from skmt.collection.records import Body, Changes, Document, Tag
 from skmt.collection.sources import Sources
 

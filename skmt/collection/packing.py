@@ -8,9 +8,8 @@ import msgspec
 import numpy as np
 import zstandard
 
+from ontology.text.vectors import DIMENSIONS
 from skmt.tagger.annotation import MENTION, Annotation
-
-DIMENSIONS = 256
 
 
 class _Codecs(threading.local):

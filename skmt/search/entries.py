@@ -1,7 +1,8 @@
 """What the index holds about a document, derived from the catalog."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -15,7 +16,7 @@ from skmt.collection.records import Body, Document
 from skmt.search import conditions as c
 from skmt.search.batch import Batch, Column, numbered, offsets_from, renumbered
 from skmt.search.terms import GAP, Words, decode_words, forms_of, stems_of
-from skmt.search.values import day_number, folder_terms, local_day, shown_date, size_band, term_key
+from skmt.search.values import day_number, folder_terms, local_day, size_band, term_key
 
 _BYTES_IN_A_BATCH = 8_000_000
 _TITLE_REPEATS = 2
@@ -61,7 +62,8 @@ def _folders(uri: str) -> list[str]:
 
 def _batch(documents: list[Document], bodies: list[Body], ontology: Ontology) -> Batch:
     places = [_place(document.uri) for document in documents]
-    days = [shown_date(document) for document in documents]
+    modified = [local_day(document.modified) for document in documents]
+    days = [document.date or day for document, day in zip(documents, modified, strict=True)]
     columns = _word_columns(documents, bodies, places) | _concept_columns(bodies, ontology)
     columns[c.FOLDER] = Column.of([place.folders for place in places])
     columns[c.TERM] = Column.of([list(dict.fromkeys(map(term_key, document.terms))) for document in documents])
@@ -70,7 +72,7 @@ def _batch(documents: list[Document], bodies: list[Body], ontology: Ontology) ->
     numbers = {
         c.ID: [document.id for document in documents],
         c.DATE: list(map(day_number, days)),
-        c.MODIFIED: [day_number(local_day(document.modified)) for document in documents],
+        c.MODIFIED: list(map(day_number, modified)),
         c.SIZE: [document.size for document in documents],
     }
     return Batch(columns, {field: np.array(values, np.int64) for field, values in numbers.items()})
@@ -93,18 +95,27 @@ def _word_columns(documents: list[Document], bodies: list[Body], places: list[_P
     titles, authors, forms, heads, texts = [], [], [], [], []
     for document, body, place in zip(documents, bodies, places, strict=True):
         words = words_of(document, body)
-        title, author, name = forms_of(document.title), forms_of(document.author), forms_of(place.name)
+        title, author = forms_of(document.title), forms_of(document.author) if document.author else []
+        name = title if place.name == document.title else forms_of(place.name)
         titles.append(title)
         authors.append(author)
         heads.append([*name, GAP] + [*title, GAP] * _TITLE_REPEATS)
         texts.append(words.sequence[words.title_length :])
-        further = {*name, *title}.difference(words.forms)
+        # The stored words start with the title's, so only a file's name can bring others.
+        further = (
+            set() if name == title and words.title_length == len(title) else {*name, *title}.difference(words.forms)
+        )
         further.update(map(c.FORM_MARKS[c.TITLE].__add__, title), map(c.FORM_MARKS[c.AUTHOR].__add__, author))
         forms.append([*words.forms, *further])
     terms, codes = numbered([*forms, *heads])
     starts = offsets_from(map(len, [*forms, *heads]))
-    own, head = Ragged(starts[: len(forms) + 1], codes[: starts[len(forms)]]), Ragged(starts[len(forms) :], codes)
-    running = [part for row, text in enumerate(texts) for part in (head[row], own[row].take(text))]
+    own = Ragged(starts[: len(forms) + 1], codes[: starts[len(forms)]])
+    rows = [codes[start:end] for start, end in pairwise(starts.tolist())]
+    running = [
+        part
+        for row, head, text in zip(rows, rows[len(forms) :], texts, strict=False)
+        for part in (head, row.take(text))
+    ]
     text = Column(terms, Ragged(offsets_from(map(len, running))[::2], np.concatenate(running)))
     languages = numbered([[document.language for document in documents]])
     unstemmed = {c.TEXT: text, c.TITLE: Column.of(titles), c.AUTHOR: Column.of(authors)}
@@ -113,9 +124,8 @@ def _word_columns(documents: list[Document], bodies: list[Body], places: list[_P
 
 def _stemmed(column: Column, languages: list[str], language_of_document: Array) -> Column:
     forms = column.terms
-    keys, codes = renumbered(
-        language_of_document.take(column.codes.owners()) * np.int64(len(forms)) + column.codes.values
-    )
+    bases = np.repeat(language_of_document * np.int64(len(forms)), np.diff(column.codes.offsets))
+    keys, codes = renumbered(bases + column.codes.values)
     language_of_key, places = np.divmod(keys, max(len(forms), 1))
     stems, stem_of_key = numbered(
         stems_of(list(map(forms.__getitem__, places[language_of_key == number].tolist())), language)
@@ -147,7 +157,7 @@ def _concept_columns(bodies: list[Body], ontology: Ontology) -> dict[str, Column
         keys = keys[run_starts(keys >> 8)]
         distinct, terms = renumbered(keys >> 8 & 0xFFFFFFFF)
         return Column(
-            list(map(_remembered_ids(ontology), distinct.tolist())),
+            ontology.ids(distinct),
             Ragged(offsets_of(keys >> 40, len(bodies)), terms),
             (255 - (keys & 255)).astype(np.uint8) if graded else None,
         )
@@ -159,8 +169,3 @@ def _concept_columns(bodies: list[Body], ontology: Ontology) -> dict[str, Column
         c.ABOUT: column(is_tag, with_ancestors=True, graded=False),
         c.TAGGED: column(is_tag, with_ancestors=False, graded=False),
     }
-
-
-@lru_cache(1)
-def _remembered_ids(ontology: Ontology) -> Callable[[int], str]:
-    return lru_cache(100_000)(ontology.id)

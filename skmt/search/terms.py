@@ -10,16 +10,17 @@ import threading
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import chain, count
+from itertools import compress, count
+from operator import not_
 from typing import Any, TypeVar
 
 import numpy as np
 import Stemmer  # type: ignore[import-not-found]
 from numpy.typing import NDArray
 
+from ontology.text.normal_forms import normalize
 from ontology.text.tokens import fold
 from skmt.collection.packing import codecs
 
@@ -66,11 +67,10 @@ def _kind(code: int) -> str:
 
 
 _KINDS = _Memo(_kind)
+_ASCII_KINDS = np.array([ord(_kind(code)) for code in range(128)], np.uint8)
 
 
 def _piece_forms(piece: str) -> tuple[str, ...]:
-    if piece.isascii() and piece.isalnum():
-        return (piece[:_LONGEST_WORD],)
     names = {match.span()[0]: match for match in _LANGUAGE_NAME.finditer(piece)}
     forms = []
     for match in _WORD_OF_KINDS.finditer(piece.translate(_KINDS)):
@@ -86,20 +86,28 @@ _PIECES = _Memo(_piece_forms)
 def forms_of(text: str) -> list[str]:
     """The words of a text, without differences of case and accents."""
     pieces = text.encode(errors="replace").translate(_ASCII_GAPS).decode().split()
-    if text.isascii() and "+" not in text and "#" not in text and max(map(len, pieces), default=0) <= _LONGEST_WORD:
+    if "+" in text or "#" in text or max(map(len, pieces), default=0) > _LONGEST_WORD:
+        plain = [piece.isalnum() and piece.isascii() and len(piece) <= _LONGEST_WORD for piece in pieces]
+    elif text.isascii():
         return pieces
-    return list(chain.from_iterable(map(_PIECES.__getitem__, pieces)))
+    else:
+        plain = list(map(str.isascii, pieces))
+    forms, done = [], 0
+    for place in compress(count(), map(not_, plain)):
+        forms += pieces[done:place]
+        forms += _PIECES[pieces[place]]
+        done = place + 1
+    return forms + pieces[done:]
 
 
 def word_spans(text: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Where each of `forms_of(text)` starts and ends."""
     codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
-    kind_of_code = np.zeros(int(codes.max(initial=0)) + 1, np.uint8)
-    for code in np.flatnonzero(np.bincount(codes)).tolist():
-        kind_of_code[code] = " lu".index(_KINDS[code])
-    kinds = kind_of_code.take(codes)
-    joined = (kinds[1:] & kinds[:-1]) == 1
-    opens, closes = kinds > 0, kinds > 0
+    kinds, wide = _ASCII_KINDS.take(codes, mode="clip"), np.flatnonzero(codes >= len(_ASCII_KINDS))
+    if len(wide):
+        kinds[wide] = np.frombuffer(codes[wide].tobytes().decode("utf-32-le").translate(_KINDS).encode(), np.uint8)
+    joined = (kinds[1:] == ord("l")) & (kinds[:-1] == ord("l"))
+    opens, closes = kinds != ord(" "), kinds != ord(" ")
     opens[1:] &= ~joined
     closes[:-1] &= ~joined
     starts, ends = np.flatnonzero(opens), np.flatnonzero(closes) + 1
@@ -111,7 +119,7 @@ def word_spans(text: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
 
 
 def is_unspaced(form: str) -> bool:
-    return bool(_UNSPACED.match(unicodedata.normalize("NFC", form)))
+    return bool(_UNSPACED.match(normalize("NFC", form)))
 
 
 class _Stemmers(threading.local):
@@ -160,14 +168,6 @@ class Words:
     def stems(self) -> list[str]:
         """Parallel to `forms`."""
         return stems_of(self.forms, self.language)
-
-    def where(self, term: str, *, stemmed: bool) -> NDArray[np.bool_]:
-        """A mask of the distinct words that have this stem, or this form."""
-        terms, mask, place = self.stems if stemmed else self.forms, np.zeros(len(self.forms), bool), -1
-        with suppress(ValueError):
-            while True:
-                mask[place := terms.index(term, place + 1)] = True
-        return mask
 
 
 def encode_words(title: str, text: str, language: str) -> bytes:

@@ -36,7 +36,7 @@ class MainNames:
 
     def __call__(self, found: Candidates) -> Array:
         new = np.unique(found.concepts[self._phrases[found.concepts] == 0])
-        hashes = [phrase_hash(name_words(self._ontology.label(concept))) for concept in new.tolist()]
+        hashes = [phrase_hash(name_words(label)) for label in self._ontology.labels(new)]
         self._phrases[new] = self._ontology.lexicon.lookup(np.array(hashes, np.uint64)) + 2
         phrases = np.where(found.plural, found.matches.singular[found.owners], found.matches.exact[found.owners])
         marks: Array = self._phrases[found.concepts] - 2 == phrases

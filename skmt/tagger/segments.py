@@ -7,6 +7,8 @@ import numpy as np
 
 from ontology.store.tables import Array, run_starts
 
+_FEW = 600
+
 
 def shifted(values: Array, by: int, fill: int = 0) -> Array:
     """For each item, the value `by` places before it, or after it if `by` is negative."""
@@ -29,7 +31,7 @@ def one_of(values: Array, few: Iterable[Any]) -> Array:
 def counts_between(marks: Array, starts: Array, ends: Array) -> Array:
     """How many items are marked in each range."""
     running = np.zeros(len(marks) + 1, np.int32)
-    np.cumsum(marks, out=running[1:])
+    marks.cumsum(out=running[1:])
     counts: Array = running[ends] - running[starts]
     return counts
 
@@ -60,12 +62,15 @@ def groups_of(keys: Array) -> tuple[Array, Array]:
     order, ordered = _sorted(keys)
     starts = run_starts(ordered)
     numbers = np.empty(len(keys), np.int64)
-    numbers[order] = np.cumsum(starts) - 1
-    return order[np.flatnonzero(starts)], numbers
+    numbers[order] = starts.cumsum() - 1
+    return order.compress(starts), numbers
 
 
 def _sorted(keys: Array) -> tuple[Array, Array]:
     """The stable order of integers, and them in it. Sorting them with their places in spare bits beats `argsort`."""
+    if len(keys) < _FEW:
+        order = keys.argsort(kind="stable")
+        return order, keys.take(order)
     bits, keys = len(keys).bit_length(), keys if keys.dtype == np.uint64 else keys.astype(np.int64, copy=False)
     spare = 63 - max(int(keys.max(initial=0)), -int(keys.min(initial=0))).bit_length()
     packed = (keys << spare if spare > 0 else keys) >> bits << bits | np.arange(len(keys), dtype=keys.dtype)

@@ -74,14 +74,19 @@ class _Labels:
         """Of the whole label, and of the word that it is a kind of: "election" for "general election"."""
 
     def read(self, concepts: Array) -> None:
-        for concept in set(concepts[~self._read[concepts]].tolist()):
-            label = self._ontology.label(concept)
+        new = np.unique(concepts[~self._read[concepts]])
+        labels, hashes = self._ontology.labels(new), list[int]()
+        for label, named in zip(labels, self._ontology.named[new].tolist(), strict=True):
             words = name_words(label) or [label]
-            kind_of_last = label[-len(words[-1]) :].islower() and not self._ontology.named[concept]
-            self.hashes[concept] = phrase_hash(words), word_hash(words[-1]) if kind_of_last else phrase_hash(words)
-            self.empty[concept] = label in _EMPTY_LABELS
-            self.phrases[concept] = self._ontology.lexicon.phrase(label) or -1
-            self._read[concept] = True
+            whole, kind_of_last = (
+                phrase_hash(words),
+                len(words) > 1 and not named and label[-len(words[-1]) :].islower(),
+            )
+            hashes += whole, word_hash(words[-1]) if kind_of_last else whole
+        self.hashes[new] = np.array(hashes, np.uint64).reshape(-1, 2)
+        self.empty[new] = [label in _EMPTY_LABELS for label in labels]
+        self.phrases[new] = self._ontology.lexicon.lookup(self.hashes[new, 0])
+        self._read[new] = True
 
 
 _labels_of = lru_cache(2)(_Labels)

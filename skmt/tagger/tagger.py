@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain, islice, pairwise
 
 import numpy as np
@@ -18,21 +17,21 @@ from skmt.tagger.capitals import Capitals, capitals_of
 from skmt.tagger.chains import chain_scores
 from skmt.tagger.contexts import Contexts, contexts_of
 from skmt.tagger.explanation import Choice, Word, choices_of, sentences_of
-from skmt.tagger.literal_uses import literal
 from skmt.tagger.models import load_model
 from skmt.tagger.nationalities import Nationalities
 from skmt.tagger.options import Options
 from skmt.tagger.phrases import given_matches
-from skmt.tagger.ranker import Ranker, trusted
+from skmt.tagger.ranker import Ranker
 from skmt.tagger.readings import find_candidates, narrow_given
 from skmt.tagger.regions import outermost, with_regions
 from skmt.tagger.salience import Salience
 from skmt.tagger.sections import Section, merged, sections_of
-from skmt.tagger.segments import best_of
+from skmt.tagger.segments import best_of, groups_of
 from skmt.tagger.short_names import resolve_short_names
 from skmt.tagger.speech import SpeechModel
 from skmt.tagger.spelling import LOWER
 from skmt.tagger.terms import significant_terms
+from skmt.tagger.trust import trusted
 from skmt.tagger.vocabulary import Vocabulary
 from skmt.tagger.weighting import weigh
 from skmt.tagger.words import BODY, Words, read_words
@@ -71,7 +70,6 @@ class Tagger:
         self.ontology, self.options = ontology, options
         self._vocabulary = Vocabulary(ontology.lexicon, SpeechModel(load_model("parts-of-speech")))
         self._ranker, self._nationalities = Ranker(ontology), Nationalities(ontology)
-        self._id = lru_cache(100_000)(ontology.id)
         self._lock = threading.Lock()
 
     def annotate(self, texts: Sequence[Text]) -> list[Annotation]:
@@ -123,12 +121,10 @@ class Tagger:
             scores = chain_scores(words, candidates, self.ontology, self.options)
         best = best_of(scores.probabilities, candidates.owners)
         if learned and not given:
-            best = best[trusted(candidates, scores.probabilities, best, self.ontology)]
+            best = best[trusted(candidates, scores.probabilities, best, words, capitals, contexts, self.ontology)]
         matches = candidates.matches[candidates.owners[best]]
         documents = words.documents[matches.firsts]
         mentions = Mentions(matches, documents, candidates.concepts[best], scores.probabilities[best])
-        if learned and not given:
-            mentions = mentions.keep(literal(mentions, words, capitals, self.ontology))
         return Analysis(words, languages, capitals, contexts, candidates, scores, mentions)
 
     def _read(self, texts: Sequence[Text]) -> Words:
@@ -154,7 +150,9 @@ class Tagger:
         records["concept"] = weights.rows[in_body] - concept_edges[documents]
         records["score"] = mentions.scores[in_body]
 
-        ids, values = tuple(map(self._id, weights.concepts.tolist())), weights.weights.astype(np.float32)
+        examples, groups = groups_of(weights.concepts)
+        ids = tuple(np.array(self.ontology.ids(weights.concepts[examples]), object).take(groups).tolist())
+        values = weights.weights.astype(np.float32)
         concept_rows = [slice(*pair) for pair in pairwise(concept_edges.tolist())]
         mention_rows = [slice(*pair) for pair in pairwise(np.searchsorted(documents, edges).tolist())]
         tag_counts = np.bincount(weights.documents[weights.tags], minlength=len(texts)).tolist()

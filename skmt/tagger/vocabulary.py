@@ -1,8 +1,9 @@
 """The cache of everything that depends on a word alone, kept in columns so that a batch is looked up at once."""
 
-import re
 import threading
 from collections.abc import Callable, Sequence
+from itertools import compress, count
+from operator import ne
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,6 @@ _MOST_WORDS = 120_000
 _MOST_TOKENS = 1_000_000
 _MOST_CHARACTERS = 8_000_000
 _ROOM = 140_000
-_AROUND_TOKENS = re.compile(f"({TOKEN.pattern})", TOKEN.flags)
 
 
 class _Column:
@@ -101,7 +101,7 @@ class Vocabulary:
         return offsets, counts, self._chunk_tokens.values.take(spans(starts, counts), axis=0)
 
     def _add_chunks(self, chunks: list[str]) -> None:
-        parts = _AROUND_TOKENS.split(" ".join(chunks))  # A gap, a token, a gap...
+        parts = TOKEN.split(" ".join(chunks))  # A gap, a token, a gap...
         part_lengths = np.fromiter(map(len, parts), np.int64, len(parts))
         edges = part_lengths.cumsum()
         starts, ends = edges[:-1:2], edges[1::2]
@@ -123,8 +123,10 @@ class Vocabulary:
         self.texts += tokens
         self.keys += keys
         self.singulars += singulars
-        self.hashes.add(word_hashes(keys))
-        self.singular_hashes.add(word_hashes(singulars))
+        self.hashes.add(hashes := word_hashes(keys))
+        plurals = list(compress(count(), map(ne, keys, singulars)))
+        hashes[plurals] = word_hashes(map(singulars.__getitem__, plurals))
+        self.singular_hashes.add(hashes)
         self.cases.add(list(map(case_of, tokens)))
         self.kinds.add(kinds)
         self.vectors.add(vectors)
@@ -132,7 +134,7 @@ class Vocabulary:
         self.speech_rows.add(features[:, 0])
         self.speech_vectors.add(self.speech.embed(features, vectors))
         self.roles.add(list(map(roles_of, keys, singulars)))
-        self.statistics.add(statistics_of(self.singular_hashes.values[-len(keys) :], vectors))
+        self.statistics.add(statistics_of(hashes, vectors))
 
     def _singulars(self, keys: list[str]) -> list[str]:
         """Where spelling allows several ("bases", "leaves"), take the commonest noun."""

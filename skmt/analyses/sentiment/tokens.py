@@ -15,7 +15,8 @@ SMILE, FROWN = b":)", b":("
 _SHORT = 600
 """Characters. In longer texts, what looks like an emoticon is more often code or a list."""
 _EYES = re.compile(rb"[:;=](?<![^\sa-z.!?].)(?:-?(\)+|D+)|['-]?(?:\(+|/))(?![^\s.,!?])")
-_FOREIGN_MARK = re.compile(rb"\xc2[\x80-\xbf]|[\xe2\xef][\x80-\xbf]{2}|\xf0\x9f[\x80-\xbf]{2}")
+# It starts with a set of bytes, since the search then skips over all others quickly.
+_FOREIGN_MARK = re.compile(rb"[\xc2\xe2\xef\xf0](?:(?<!\xf0)|\x9f)[\x80-\xbf]++")
 _MARKS = {"’": b"'", "´": b"'", "…": b".", "–": b".", "—": b".", "\xad": b""}
 _REPLACEMENTS = {mark.encode(): plain for mark, plain in _MARKS.items()}
 _SMILE_STAND_IN, _FROWN_STAND_IN = b"\x01", b"\x02"

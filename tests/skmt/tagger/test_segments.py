@@ -28,11 +28,14 @@ def test_best_and_softmax(rows):
     assert np.allclose(softmax(scores.astype(float), owners), expected)
 
 
-@given(st.lists(st.integers(0, 5)), st.sampled_from([(int, 0), (int, -3), (int, 2**62), (np.uint64, 2**63)]))
-def test_groups_are_numbered_in_the_order_of_their_keys(keys, kind):
+@given(
+    st.lists(st.integers(0, 5)), st.sampled_from([(int, 0), (int, -3), (int, 2**62), (np.uint64, 2**63)]), st.booleans()
+)
+def test_groups_are_numbered_in_the_order_of_their_keys(keys, kind, many):
+    keys = keys * 200 if many else keys
     firsts, numbers = groups_of(np.array([key + kind[1] for key in keys], kind[0]))
     assert firsts[numbers].tolist() == [keys.index(key) for key in keys]
-    assert numbers.tolist() == [sorted(set(keys)).index(key) for key in keys]
+    assert numbers.tolist() == list(map(sorted(set(keys)).index, keys))
 
 
 @given(st.sets(st.tuples(st.integers(0, 12), st.integers(1, 4))))
