@@ -53,7 +53,7 @@ class Evidence:
 
         glosses, gloss_uses = gloss_vectors(network, lexicon, self.concepts)
         self._vectors: dict[Source, Array] = {(name, "topic"): vectors for name, vectors in glosses.items()}
-        described = sum(weight * glosses[name] for name, weight in _GUESSING.items())
+        described = np.sum([weight * glosses[name] for name, weight in _GUESSING.items()], axis=0)
         by_phrase, by_sense = uses_in_text(wikipedia_words(vocabulary), lexicon, senses, described)
         related, guessed = (
             related_words(network, lexicon, senses, by_phrase.counts),

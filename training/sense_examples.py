@@ -19,9 +19,7 @@ from skmt.tagger.spelling import LOWER
 from skmt.tagger.vocabulary import Vocabulary
 from skmt.tagger.words import read_words
 from training.semcor import semcor_documents
-from training.sense_knowledge import (
-    Network,
-)
+from training.sense_knowledge import Network
 
 
 @dataclass(frozen=True, slots=True)

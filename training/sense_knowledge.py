@@ -11,7 +11,8 @@ from ontology.store.lexicon import Lexicon
 from ontology.store.tables import Array, run_starts
 from ontology.text.plurals import regular_singulars
 from ontology.text.vectors import unit_rows, word_vectors
-from ontology.wordnet.database import open_archive
+from ontology.wordnet.database import archive_lines
+from skmt.tagger.candidates import Matches
 from skmt.tagger.contexts import PARTS, WIDTH, contexts_of, surroundings
 from skmt.tagger.phrases import all_matches, longest_first
 from skmt.tagger.segments import softmax
@@ -39,13 +40,8 @@ class Network:
 
 
 def read_network() -> Network:
-    with open_archive() as archive:
-        lines = [
-            (letter, line)
-            for letter, name in zip("nvar", ("noun", "verb", "adj", "adv"), strict=True)
-            for line in archive.read(f"wordnet/data.{name}").decode().splitlines()
-            if line[0] != " "
-        ]
+    files = zip("nvar", ("noun", "verb", "adj", "adv"), strict=True)
+    lines = [(letter, line) for letter, name in files for line in archive_lines(f"data.{name}")]
     numbers = {(letter, line[:8]): number for number, (letter, line) in enumerate(lines)}
     lemmas, glosses, pairs, symbols = [], [], [], []
     for number, (_, line) in enumerate(lines):
@@ -114,6 +110,17 @@ class Uses:
     counts: Array
 
 
+def sampled_nouns(batches: Iterator[Words], lexicon: Lexicon) -> Iterator[tuple[Words, Matches]]:
+    """The common nouns of each batch. Frequent ones are sampled ever more thinly, lest "year" set every mean."""
+    random, seen = np.random.default_rng(0), np.zeros(len(lexicon.senses))
+    for words in batches:
+        matches = all_matches(words, lexicon)
+        matches = matches[(words.speech[matches.ends - 1] == NOUN) & (words.cases[matches.ends - 1] == LOWER)]
+        matches = matches[longest_first(matches, np.zeros(len(matches), bool), len(words.numbers))]
+        seen += np.bincount(matches.phrases, minlength=len(seen))
+        yield words, matches[random.random(len(matches)) * seen[matches.phrases] < _ENOUGH_USES]
+
+
 def uses_in_text(batches: Iterator[Words], lexicon: Lexicon, senses: Array, described: Array) -> tuple[Uses, Uses]:
     """The uses of all the lexicon's phrases, and of `senses` as guessed from the vectors that describe them."""
     row_of = np.full(len(lexicon.cases), -1)
@@ -121,14 +128,7 @@ def uses_in_text(batches: Iterator[Words], lexicon: Lexicon, senses: Array, desc
     by_phrase, by_sense = (
         Uses(np.zeros((size, WIDTH), np.float32), np.zeros(size)) for size in (len(lexicon.senses), len(senses))
     )
-    random, seen = np.random.default_rng(0), np.zeros(len(lexicon.senses))
-    for words in batches:
-        matches = all_matches(words, lexicon)
-        matches = matches[(words.speech[matches.ends - 1] == NOUN) & (words.cases[matches.ends - 1] == LOWER)]
-        matches = matches[longest_first(matches, np.zeros(len(matches), bool), len(words.numbers))]
-        # Frequent words are sampled ever more thinly, so that "people" and "year" do not set the mean.
-        seen += np.bincount(matches.phrases, minlength=len(seen))
-        matches = matches[random.random(len(matches)) * seen[matches.phrases] < _ENOUGH_USES]
+    for words, matches in sampled_nouns(batches, lexicon):
         around = surroundings(words, contexts_of(words), matches)
         _add(by_phrase, matches.phrases, np.arange(len(matches)), np.ones(len(matches)), around)
         owners, places = lexicon.senses.locate(matches.phrases)
@@ -148,12 +148,18 @@ def _add(uses: Uses, rows: Array, owners: Array, weights: Array, around: Array) 
     uses.counts[distinct] += np.bincount(places, weights)
 
 
-def related_words(network: Network, lexicon: Lexicon, senses: Array, seen: Array) -> dict[str, sparse.csr_array]:
-    """Shape (senses, phrases): words whose use tells how a sense is used, the less ambiguous the better."""
-    phrases, concepts, size = lexicon.senses.owners(), lexicon.senses.values, len(network.glosses)
+def telling_words(lexicon: Lexicon, seen: Array, size: int) -> sparse.csr_array:
+    """Shape (size, phrases): how far the use of each word tells how a concept is used. Ambiguous words tell less."""
+    phrases = lexicon.senses.owners()
     likelihood = (lexicon.counts + 0.5 / np.maximum(lexicon.ranks, 1)) * (lexicon.cases == LOWER)
     shares = likelihood / np.maximum(np.bincount(phrases, likelihood), 1e-9)[phrases]
-    naming = matrix(concepts, phrases, (size, len(seen)), shares**2 * (seen / (seen + 20))[phrases])
+    return matrix(lexicon.senses.values, phrases, (size, len(seen)), shares**2 * (seen / (seen + 20))[phrases])
+
+
+def related_words(network: Network, lexicon: Lexicon, senses: Array, seen: Array) -> dict[str, sparse.csr_array]:
+    """Shape (senses, phrases): other words whose use tells how a sense is used."""
+    phrases, concepts, size = lexicon.senses.owners(), lexicon.senses.values, len(network.glosses)
+    naming = telling_words(lexicon, seen, size)
     up, rows = network.links("@", "@i"), concepts[senses]
     relations = {
         "synonyms in use": sparse.eye_array(size, dtype=np.float32, format="csr")[rows],

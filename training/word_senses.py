@@ -14,6 +14,7 @@ from skmt.tagger.segments import best_of, groups_of, places_in
 from skmt.tagger.senses import collocation_hashes, other_mentions
 from training.running_text import new_vocabulary
 from training.sense_evidence import BLOCKS, Evidence, Source
+from training.sense_shares import shifts
 from training.softmax import fit_softmax
 
 FOLDS = 8
@@ -77,6 +78,7 @@ def folded(evidence: Evidence, weights: dict[str | Source, float], blend: Array)
 
     constants = sum(weights[name] * values for name, values in evidence.constants(everything).items())
     constants -= RANK_STEP * evidence.ranks[:, None]
+    constants += shifts(constants[:, 0], evidence.ranks, inventory)[:, None]
     clues = evidence.clues.best(sum(weights[name] * each for name, each in evidence.clues.sources.items()))
     clue_step = clues.data.max() / 255
     sides = {"before": examples.before, "after": examples.after}

@@ -8,7 +8,7 @@ from ontology.store.hashing import word_hashes
 from ontology.store.loading import open_ontology
 from ontology.store.ontology import Ontology
 from ontology.store.tables import Array, first_of_pairs
-from ontology.wordnet.database import open_archive
+from ontology.wordnet.database import archive_lines
 from skmt.tagger.models import MODELS
 from skmt.tagger.phrases import all_matches, longest_first
 from skmt.tagger.segments import groups_of, shifted
@@ -43,10 +43,9 @@ def sure_names(words: Words, ontology: Ontology) -> tuple[Array, Array, Array]:
 def mostly_adjectives() -> Array:
     """The hashes of words such as "specific" and "automatic", which WordNet has as nouns but hardly saw so."""
     counts: Counter[tuple[str, str]] = Counter()
-    with open_archive() as archive:
-        for key, _, _, count in map(str.split, archive.read("wordnet/index.sense").decode().splitlines()):
-            word, _, code = key.partition("%")
-            counts[word, {"1": "noun", "3": "adjective", "5": "adjective"}.get(code[0], "")] += int(count)
+    for key, _, _, count in map(str.split, archive_lines("index.sense")):
+        word, _, code = key.partition("%")
+        counts[word, {"1": "noun", "3": "adjective", "5": "adjective"}.get(code[0], "")] += int(count)
     return word_hashes(
         word for (word, kind), count in counts.items() if kind == "adjective" and count >= 2 + 4 * counts[word, "noun"]
     )
@@ -55,7 +54,7 @@ def mostly_adjectives() -> Array:
 def train() -> dict[str, Array]:
     ontology = open_ontology()
     vocabulary = new_vocabulary(ontology.lexicon)
-    lower, capital, names = [], [], []
+    lower, capital, names = list[Array](), list[Array](), list[Array]()
     for words in wikipedia_words(vocabulary):
         telling = ~words.opening & ~words.headline & (words.kinds & WORD > 0)
         for found, cases in ((lower, [LOWER]), (capital, [CAPITALISED, CAPITALS])):

@@ -49,7 +49,7 @@ def open_archive() -> zipfile.ZipFile:
         raise SkmtError(f"{ARCHIVE} is missing or damaged. Install SKMT again with pip.") from error
 
 
-def _lines(name: str) -> list[str]:
+def archive_lines(name: str) -> list[str]:
     with open_archive() as archive:
         # The licence at the top of a file is indented.
         return [line for line in archive.read(f"wordnet/{name}").decode().splitlines() if line[0] != " "]
@@ -57,15 +57,15 @@ def _lines(name: str) -> list[str]:
 
 def _senses() -> Iterator[list[str]]:
     """Sense key, offset, rank and tag count."""
-    return (line.split() for line in _lines("index.sense") if "%1:" in line)
+    return (line.split() for line in archive_lines("index.sense") if "%1:" in line)
 
 
 def read_synsets(symbols: frozenset[str]) -> list[Synset]:
     """All the noun synsets, with their pointers of the given kinds."""
-    lines = _lines("data.noun")
+    lines = archive_lines("data.noun")
     numbers = {line[:8]: number for number, line in enumerate(lines)}
     counts = {(key.partition("%")[0], offset): int(count) for key, offset, _, count in _senses()}
-    offsets = {fields[0]: fields[-int(fields[2]) :] for fields in map(str.split, _lines("index.noun"))}
+    offsets = {fields[0]: fields[-int(fields[2]) :] for fields in map(str.split, archive_lines("index.noun"))}
     synsets = []
     for line in lines:
         head, _, gloss = line.partition(" | ")
@@ -89,7 +89,7 @@ def read_synsets(symbols: frozenset[str]) -> list[Synset]:
 
 def read_irregular_plurals() -> dict[str, list[str]]:
     plurals: dict[str, list[str]] = {}
-    for plural, *singulars in map(str.split, _lines("noun.exc")):
+    for plural, *singulars in map(str.split, archive_lines("noun.exc")):
         plurals.setdefault(plural.replace("_", " "), []).extend(each.replace("_", " ") for each in singulars)
     return plurals
 
@@ -97,7 +97,7 @@ def read_irregular_plurals() -> dict[str, list[str]]:
 @cache
 def concepts_by_offset() -> dict[int, int]:
     """The concept number of each WordNet 3.0 noun offset."""
-    return {int(line[:8]): number for number, line in enumerate(_lines("data.noun"))}
+    return {int(line[:8]): number for number, line in enumerate(archive_lines("data.noun"))}
 
 
 @cache

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, fields
 from typing import Annotated, Literal
 
-from msgspec import Meta, ValidationError, convert
+from msgspec import Meta, ValidationError, convert, defstruct
 
 from ontology.errors import SkmtError
+from skmt.validation import plain_words
 
 Algorithm = Literal["learned", "hypernym", "domain", "holonym", "category", "rank", "sum", "sum-plus"]
 Weighting = Literal["fitted", "paper"]
@@ -65,7 +66,8 @@ class Options:
     def __post_init__(self) -> None:
         for field in fields(self):
             if (value := getattr(self, field.name)) != field.default:
+                alone = defstruct("Option", [(field.name, field.type)])
                 try:
-                    convert(value, field.type)
+                    convert({field.name: value}, alone)
                 except ValidationError as error:
-                    raise SkmtError(f"The tagger's {field.name} cannot be {value!r}. {error}.") from None
+                    raise SkmtError(f"The tagger's {plain_words(error, alone)}") from None

@@ -20,12 +20,6 @@ from skmt.tagger.words import Words
 SURE = 0.5
 """The probability from which a name counts as context for the others."""
 
-_LEAST_SENSE, _LEAST_KIND, _LEAST_NAME = 0.25, 0.65, 0.4
-"""The least probability of a sense, of all the senses of its kind, and of a name's meaning."""
-_LEAST_ANIMAL = 0.75
-"""Animals lend their names to people and devices more than other kinds do: "giant", "mule", "bug"."""
-_ANIMAL, _FOOD, _PLANT = 5, 13, 20
-
 
 class Ranker:
     def __init__(self, ontology: Ontology) -> None:
@@ -83,25 +77,9 @@ class Ranker:
         evidence |= self._weighed(surroundings(names, words, capitals, contexts, ontology))
         documents = words.documents[matches.firsts][owners]
         evidence |= self._weighed(activation(names, documents, shares()[0] > SURE, ontology))
-        support = sum(values for name, values in evidence.items() if name.startswith(("topic", "linked names")))
+        support = np.sum([each for name, each in evidence.items() if name.startswith(("topic", "linked names"))], 0)
         evidence["topic: of a namesake"] = unsupported(names, support, words, capitals, ontology)
         return *shares(), evidence
 
     def _weighed(self, features: Mapping[str, Array]) -> dict[str, Array]:
         return {name: self._weights[name] * values for name, values in features.items()}
-
-
-def trusted(found: Candidates, probabilities: Array, best: Array, ontology: Ontology) -> Array:
-    """Mark the best senses that are sure enough to search by.
-
-    WordNet splits hairs, so doubt between two senses of one kind, such as two prices, does little harm.
-    """
-    categories = ontology.category[found.concepts]
-    categories[categories == _PLANT] = _FOOD  # Wheat is both.
-    alike = np.bincount(found.owners, probabilities * (categories == categories[best][found.owners]))
-    named = ontology.named[found.concepts[best]]
-    # A fish is a fish on the plate too.
-    edible = np.bincount(found.owners, probabilities * (categories == _FOOD))
-    doubtful_animal = (categories[best] == _ANIMAL) & (alike + edible < _LEAST_ANIMAL)
-    marks: Array = np.where(named, probabilities[best] >= _LEAST_NAME, (alike >= _LEAST_KIND) & ~doubtful_animal)
-    return marks & (probabilities[best] >= _LEAST_SENSE)

@@ -16,7 +16,7 @@ PROSE = "\n\n" + "It was late in the week, and we had not yet heard what they wo
         ("animal.n.01", "Why Elephants Never Forget", ["Elephants"]),
         ("animal.n.01", "They asked 2,000 adults about the giants of the trade.", []),
         ("artifact.n.01", "They opposed the spending cap.", []),
-        ("artifact.n.01", "Deluxe Travel Umbrella, Black" + PROSE, ["Umbrella"]),
+        ("clothing.n.01", "Deluxe Travel Jacket\n\nIt is worn over a shirt." + PROSE, ["Jacket", "shirt"]),
         ("animal.n.01", "The farmer fed his horses and sheep.", ["horses", "sheep"]),
         ("body_of_water.n.01", "He looked at a sea of faces.", []),
         ("body_of_water.n.01", "They swam in the sea.", ["sea"]),
@@ -29,4 +29,19 @@ PROSE = "\n\n" + "It was late in the week, and we had not yet heard what they wo
     ],
 )
 def test_what_is_found(found_by, concept, text, phrases):
+    assert found_by(f"wn:{concept}", text) == phrases
+
+
+@pytest.mark.parametrize(
+    ("concept", "text", "phrases"),
+    [
+        ("clothing.n.01", "One bank cut its rates, and its rivals will follow suit.", []),
+        ("clothing.n.01", "He wore a grey suit and a shirt.", ["suit", "shirt"]),
+        ("body_part.n.01", "The course gives hands-on training.", []),
+        ("body_part.n.01", "She washed her hands.", ["hands"]),
+        ("timepiece.n.01", "Our staff answer calls around the clock." + PROSE, []),
+        ("timepiece.n.01", "The clock on the wall struck ten.", ["clock"]),
+    ],
+)
+def test_a_noun_in_a_fixed_phrase_is_no_mention(found_by, concept, text, phrases):
     assert found_by(f"wn:{concept}", text) == phrases

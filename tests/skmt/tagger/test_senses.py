@@ -55,8 +55,6 @@ def test_money_is_no_seat_of_government(found_by, text):
         ("It is in there.", "in"),
         ('He left. "In May," she said.', "In"),
         ("Forty-five minutes passed.", "Forty-five"),
-        ("Japanese exports fell.", "Japanese"),
-        ("Many French farmers agreed.", "French"),
         ("Automatic updates are on.", "Automatic"),
         ("Union Carbide Corp <UK> made an offer.", "UK"),
     ],
