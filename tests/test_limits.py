@@ -110,6 +110,11 @@ def test_text_that_is_tagged_as_written_may_be_awkward_too():
     assert [mention["text"] for mention in result["mentions"]] == ["owl"]
 
 
+def test_a_table_is_measured_without_its_quotes_and_empty_cells():
+    assert len(read("a.csv", '"owl",,,\n' * 250, text_characters=1000).text) == 999
+    assert "limit of 1,000 characters" in read("a.csv", '"owl",,,\n' * 251, text_characters=1000).failure
+
+
 @pytest.mark.parametrize("slips", ["", "<a></b>" * 200], ids=["sound", "damaged"])
 def test_the_depth_of_xml(slips):
     assert read("a.xml", f"<r>{slips}{'<a>' * 2000}heron").text == "heron"
@@ -120,8 +125,8 @@ def test_the_depth_of_a_mail():
     def nested(depth):
         return "".join(f"Content-Type: multipart/mixed; boundary={n}x\n\n--{n}x\n" for n in range(depth)) + "\nheron"
 
-    assert read("a.eml", nested(200)).text == "heron"
-    assert "nested deeper than the limit" in read("a.eml", nested(1000)).failure
+    assert read("a.eml", nested(400)).text == "heron"
+    assert "nested deeper than the limit" in read("a.eml", nested(500)).failure
 
 
 def test_the_pixels_of_a_picture():

@@ -204,7 +204,7 @@ def _reason(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return "needs more memory than the limit for one document"
     if isinstance(error, RecursionError):
-        return "its parts are nested deeper than the limit of about 900 levels"
+        return "its parts are nested deeper than the limit of about 450 levels"
     if isinstance(error, OSError) and error.strerror:
         return f"cannot be read: {error.strerror}"
     detail = " ".join(clean(str(error)).split())[:200] or type(error).__name__

@@ -36,7 +36,7 @@ def flattened(source: str) -> str:
         name = name.lower()
         depth = depths.get(name, 0) + (not closes)
         depths[name] = depth - 1 if closes and depth else depth
-        deepest, empty = (_DEEPEST_INLINE, "<wbr") if name in INLINE else (_DEEPEST_BLOCK, "<hr")
+        deepest, empty = (_DEEPEST_INLINE, "<img") if name in INLINE else (_DEEPEST_BLOCK, "<hr")
         return tag[0] if depth <= deepest else empty
 
     return _TAG.sub(flatten, source)

@@ -71,6 +71,8 @@ def read_table(file: File) -> Reading:
     text = re.sub(r"\Asep=.\n", "", text_of(file))
     lines = text[:_SAMPLE].splitlines()
     separator = max("\t;,|", key=lambda each: sum(each in line for line in lines))
-    csv.field_size_limit(file.job.limits.text_characters)
+    # Parsing takes many times as long as counting what it cannot remove.
+    file.job.check_length(len(text) - sum(map(text.count, {separator, *' \t\n"'})))
+    csv.field_size_limit(max(len(text), csv.field_size_limit()))
     rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     yield Findings("\n".join(filter(None, ("\t".join(filter(None, map(str.strip, row))) for row in rows))))
