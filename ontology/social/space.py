@@ -15,6 +15,8 @@ LEAST_COVERAGE = 0.3
 """A wiki that knows a smaller share of a text's words has nothing to say of it."""
 
 _CHARACTERS, _PARTS = 6000, 5
+_CHEAPER_THAN_SORTING = 20
+"""Slots of a dense array, for each entry to be summed."""
 _DEFINING, _DEFINING_TERMS = 5, 60
 
 
@@ -27,8 +29,14 @@ class Vector:
 
     @classmethod
     def summed(cls, numbers: Array, weights: Array) -> Self:
+        """Entries that sum to nothing are left out."""
+        if len(numbers) and int(numbers.max()) < _CHEAPER_THAN_SORTING * len(numbers):
+            totals = np.bincount(numbers, weights)
+            distinct = np.flatnonzero(totals != 0)
+            return cls(distinct, totals[distinct])
         distinct, places = np.unique(numbers, return_inverse=True)
-        return cls(distinct, np.bincount(places, weights, len(distinct)))
+        totals = np.bincount(places, weights, len(distinct))
+        return cls(distinct[totals != 0], totals[totals != 0])
 
     @classmethod
     def mixed(cls, vectors: Sequence["Vector"], shares: Iterable[float]) -> Self:
@@ -46,7 +54,9 @@ class Vector:
 
     def best(self, count: int) -> "Vector":
         """The strongest entries, the strongest first."""
-        order = np.argsort(-self.weights, kind="stable")[:count]
+        least = np.partition(self.weights, -count)[-count] if 0 < count < len(self) else -np.inf
+        strong = np.flatnonzero(self.weights >= least)
+        order = strong[np.argsort(-self.weights[strong], kind="stable")[:count]]
         return Vector(self.numbers[order], self.weights[order])
 
     def cosine(self, other: "Vector") -> float:
@@ -65,7 +75,7 @@ class Matrix:
         """For all the entries of these rows: which of `rows` each belongs to, its column, and its weight."""
         owners, places = self.rows.locate(rows)
         steps = self._peaks[rows].astype(np.float32) / 255
-        return owners, self.rows.values[places], self._shares[places] * steps[owners]
+        return owners, self.rows.values.take(places), self._shares.take(places) * steps.take(owners)
 
     def weights(self) -> Array:
         """Parallel to `rows.values`."""
@@ -74,7 +84,7 @@ class Matrix:
 
     def times(self, vector: Vector) -> Vector:
         owners, columns, weights = self.entries(vector.numbers)
-        return Vector.summed(columns, weights * vector.weights[owners])
+        return Vector.summed(columns, weights * vector.weights.take(owners))
 
 
 class Space:

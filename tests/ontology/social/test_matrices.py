@@ -97,3 +97,13 @@ def test_wikipedias_tree_by_subject_wins_over_a_shorter_way_to_the_top():
     tree = category_tree([["Tennis"], ["Oper"]] * 5, lambda title: parents.get(title, ()))
     general, _ = topic_levels(tree)
     assert [tree.titles[general[tree.titles.index(title)]] for title in ("Tennis", "Oper")] == ["Sport", "Musik"]
+
+
+@given(st.lists(st.tuples(st.integers(0, 8) | st.just(10**6), st.integers(-2, 3))), st.integers(0, 6))
+def test_a_vector_sums_its_entries_and_ranks_them_with_ties_in_order(entries, count):
+    totals = Counter()
+    for number, weight in entries:
+        totals[number] += weight
+    expected = sorted(((number, total) for number, total in totals.items() if total), key=lambda e: (-e[1], e[0]))
+    best = Vector.summed(np.array([e[0] for e in entries], int), np.array([e[1] for e in entries], float)).best(count)
+    assert list(zip(best.numbers.tolist(), best.weights.tolist(), strict=True)) == expected[:count]
