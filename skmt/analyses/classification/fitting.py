@@ -6,7 +6,6 @@ from typing import Protocol
 
 import numpy as np
 from scipy import linalg, sparse
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from ontology.store.tables import Array
@@ -86,7 +85,8 @@ class _LinearProblem:
 
 
 def _svm(matrix: sparse.csr_array, labels: Array, weights: Array, cost: float) -> tuple[Array, Array]:
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    # It warns of slow convergence, and of labels with few examples; the scores that we report tell more.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
         svm = LinearSVC(C=cost, tol=_TOLERANCE, dual=True, random_state=0).fit(matrix, labels, weights)
     return svm.coef_.T, svm.intercept_
 
