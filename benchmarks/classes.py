@@ -43,11 +43,16 @@ def main() -> None:
         verdicts = [is_right(classes, instance.concept, each.concept) for each in mapping.parents]
         right["first", "context"] += any(verdicts[:1])
         right["any", "context"] += any(verdicts)
+        likeliest = [is_right(classes, instance.concept, each.concept) for each in mapping.ranked]
+        right["likeliest", "context"] += any(likeliest[:1])
+        right["ranked", "context"] += any(likeliest)
 
     rows = {name: name for name in _HEURISTICS} | {
         "first": "**Ranker (default), the class shown**",
         "any": "Ranker, any of the classes given",
-        "best": "A perfect choice among the filtered candidates",
+        "likeliest": "Ranker, its likeliest class, however general or unsure",
+        "best": "A perfect choice among the stated classes, filtered",
+        "ranked": "A perfect choice among all that the ranker weighs",
     }
     print_table(
         [f"Right class, {len(instances):,} articles", "The paper's alignment", "Alignment by context"],

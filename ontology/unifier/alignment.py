@@ -8,12 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontology.unifier.classes import Classes, Realm
-from ontology.unifier.extraction import CATEGORY, QUALIFIER, TITLE, Clue
+from ontology.unifier.extraction import CATEGORY, DESCRIPTION, IN_PROSE, QUALIFIER, TITLE, Clue
 from ontology.unifier.link_pool import LinkPool
+from ontology.unifier.prediction import Guess
 from ontology.unifier.terms import Term, Terms
 
-_RANK_STEP, _POOL_WEIGHT, _VECTOR_WEIGHT = 0.7, 0.4, 9.0
+_RANK_STEP, _POOL_WEIGHT, _VECTOR_WEIGHT, _GUESS_WEIGHT = 0.7, 0.4, 9.0, 0.5
+_UNLIKELY, _BREADTH_WEIGHT = 0.005, 6.0
+_SUITS_A_TITLE, _SUITS_A_FIGURE, _SUITS_A_THING, _SUITS_AN_IDEA = 0.15, 0.15, 0.02, 0.001
 _ONE_OR_THE_OTHER = 0.3
+_NEVER_A_MODIFIER = ("company", "corporation")
 _IMAGINARY = frozenset({"fictional", "fictitious", "mythical", "mythological", "imaginary"})
 _NAMED_FOR_THEIR_CLASS = (Realm.PLACE, Realm.STRUCTURE, Realm.GROUP, Realm.EVENT)
 
@@ -23,6 +27,7 @@ class Subject:
     """What is known of an article's subject before its class is."""
 
     vector: NDArray[np.float32]
+    guess: Guess
     named: bool
     human: bool | None
 
@@ -38,6 +43,7 @@ class Aligned:
 class Aligner:
     def __init__(self, classes: Classes, pool: LinkPool) -> None:
         self._classes, self._pool, self._terms = classes, pool, Terms(classes)
+        self._physical = classes.number("physical_entity.1")
         self._imagined = {
             Realm.PERSON: classes.number("fictional_character.1"),
             Realm.ORGANISM: classes.number("imaginary_being.1"),
@@ -53,7 +59,9 @@ class Aligner:
 
     def by_context(self, clues: Sequence[Clue], subject: Subject) -> list[Aligned]:
         """The sense that best fits the pool, the kind of subject and the article's vector."""
-        aligned = [each for clue in clues if (each := self._align(clue, subject))]
+        # A description such as "develops and markets drugs" says what the subject does.
+        verbal = {clue.source for clue in clues if clue.source == DESCRIPTION and self._starts_with_a_verb(clue)}
+        aligned = [each for clue in clues if clue.source not in verbal and (each := self._align(clue, subject))]
         # In "a film and television actor" only the last noun is surely a class; the others must be of its realm.
         realm = self._classes.realm
         last = {(each.clue.source, realm(each.concept)) for each in aligned if each.clue.is_last}
@@ -62,8 +70,14 @@ class Aligner:
             each
             for each in aligned
             if (each.clue.source, realm(each.concept)) in last
+            or each.term.text in _NEVER_A_MODIFIER
             or (each.clue.source not in closed and (each.term.listed or realm(each.concept) is Realm.PERSON))
         ]
+
+    def _starts_with_a_verb(self, clue: Clue) -> bool:
+        word, classes = clue.phrase.words[0], self._classes
+        stems = [] if clue.place or not word.islower() or classes.senses(word) else classes.singulars(word)
+        return any(map(classes.is_other_than_noun, stems)) and not any(map(classes.senses, stems))
 
     def _align(self, clue: Clue, subject: Subject) -> Aligned | None:
         words = clue.phrase.words
@@ -74,6 +88,8 @@ class Aligner:
         if not term.listed and any(self._classes.ontology.stigmatising[each] for each in term.senses[:2]):
             return None
         concept, confidence = self._sense(term, subject)
+        if not self._suits_the_text(clue, term, concept, subject.guess):
+            return None
         if subject.named and not self._fits_a_name(clue, term, concept):
             return None
         if subject.named and not subject.human and not _IMAGINARY.isdisjoint(map(str.lower, words)):
@@ -84,10 +100,26 @@ class Aligner:
             confidence *= _ONE_OR_THE_OTHER
         return Aligned(clue, term, concept, confidence) if self._classes.may_be_given(concept) else None
 
+    def _suits_the_text(self, clue: Clue, term: Term, concept: int, guess: Guess) -> bool:
+        """An article on a navy is not about a weapon, though it says "arm". Ideas are harder to tell apart."""
+        share = guess.categories[self._classes.category(concept)]
+        if clue.source == TITLE:  # A box office bomb is no bomb.
+            return share >= _SUITS_A_TITLE
+        if term.listed or clue.source not in IN_PROSE:
+            return True
+        if self._physical not in self._classes.above(concept):
+            return share >= _SUITS_AN_IDEA
+        # A "tool" or a "plane" is often a figure of speech, and then WordNet has that sense too.
+        is_figure = any(self._physical not in self._classes.above(each) for each in term.senses)
+        return share >= (
+            _SUITS_A_FIGURE if is_figure and not self._classes.has_individuals(concept) else _SUITS_A_THING
+        )
+
     def _fits_a_name(self, clue: Clue, term: Term, concept: int) -> bool:
         realm = self._classes.realm(concept)
-        if clue.source == TITLE:  # The Aral Sea is a sea, but Stephen King is no king.
-            return realm in _NAMED_FOR_THEIR_CLASS and self._classes.has_individuals(concept)
+        if clue.source == TITLE:  # The Aral Sea is a sea, but Stephen King is no king, nor Bain Capital a capital.
+            is_named_so = realm in _NAMED_FOR_THEIR_CLASS and term.text != "capital"
+            return is_named_so and self._classes.has_individuals(concept)
         if not clue.is_last and clue.place + len(clue.phrase.words) == 1 and clue.phrase.words[0].istitle():
             return term.listed or realm is Realm.PERSON  # "An Emmy and Peabody winning series"
         if clue.source == QUALIFIER:  # It may be a field, as in "John Smith (ice hockey)".
@@ -104,7 +136,11 @@ class Aligner:
 
     def _score(self, term: Term, rank: int, sense: int, subject: Subject) -> float:
         likeness = float(self._classes.vector(sense) @ subject.vector)
-        prior = -_RANK_STEP * math.sqrt(2 * rank)
+        prior = _GUESS_WEIGHT * math.log(subject.guess.categories[self._classes.category(sense)] + _UNLIKELY)
+        prior -= _RANK_STEP * math.sqrt(2 * rank)
+        if not term.listed:
+            # A sense with many kinds is the likelier one in a definition.
+            prior -= _BREADTH_WEIGHT * float(self._classes.ontology.information_content[sense])
         if subject.named:
             likeness = max(likeness, self._pool.likeness(sense, subject.vector))
         if subject.named and not term.listed:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontology.store.ontology import Ontology
+from ontology.text.plurals import regular_singulars
 from ontology.wordnet.database import open_archive
 
-_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("ves", "f"))
 _CACHED_WORDS = 200_000
 
 # Beyond the ontology's stigmatising classes, nobody is classed by origin, family, sexuality, faith or opinion.
@@ -69,6 +69,7 @@ class Classes:
         self.ontology = ontology
         self.concepts = lru_cache(_CACHED_WORDS)(self._concepts)
         self.above = lru_cache(_CACHED_WORDS)(self._above)
+        self.just_above = lru_cache(_CACHED_WORDS)(self._just_above)
         self.vector = lru_cache(_CACHED_WORDS // 10)(self._vector)
         self.realm = lru_cache(_CACHED_WORDS)(self._realm)
         self.may_be_given = lru_cache(_CACHED_WORDS)(self._may_be_given)
@@ -87,6 +88,9 @@ class Classes:
 
     def numbers(self, shorts: str) -> frozenset[int]:
         return frozenset(map(self.number, shorts.split()))
+
+    def category(self, concept: int) -> int:
+        return int(self.ontology.category[concept])
 
     def is_under(self, concept: int, roots: frozenset[int]) -> bool:
         return not roots.isdisjoint(self.above(concept))
@@ -139,7 +143,7 @@ class Classes:
     def _realm(self, concept: int) -> Realm:
         if self.person in self.above(concept):
             return Realm.PERSON
-        return _REALMS.get(int(self.ontology.category[concept]), Realm.IDEA)
+        return _REALMS.get(self.category(concept), Realm.IDEA)
 
     def _may_be_given(self, concept: int) -> bool:
         """Whether the class says something, and can do no harm if it is inferred wrongly."""
@@ -152,8 +156,8 @@ class Classes:
     def singulars(self, phrase: str) -> list[str]:
         """What a phrase may be the plural of."""
         start, space, word = phrase.rpartition(" ")
-        regular = [word.removesuffix(old) + new for old, new in _ENDINGS if word.endswith(old) and word[-2:] != "ss"]
-        return [start + space + each for each in [*self.ontology.lexicon.irregular_plurals.get(word, ()), *regular]]
+        irregular = self.ontology.lexicon.irregular_plurals.get(word, ())
+        return [start + space + each for each in (*irregular, *regular_singulars(word))]
 
     def _concepts(self, phrase: str) -> tuple[int, ...]:
         """The concepts of WordNet that have this name, in WordNet's order."""
@@ -167,6 +171,11 @@ class Classes:
     def _above(self, concept: int) -> frozenset[int]:
         """The concept and its ancestors."""
         return frozenset({concept, *map(int, self.ontology.ancestors[concept])})
+
+    def _just_above(self, concept: int) -> frozenset[int]:
+        """The concept's parents and theirs."""
+        parents = self.ontology.parents[concept].tolist()
+        return frozenset(parents).union(*(self.ontology.parents[each].tolist() for each in parents))
 
     def _vector(self, concept: int) -> NDArray[np.float32]:
         vector: NDArray[np.float32] = self.ontology.vectors(np.array([concept]))[0]

@@ -11,6 +11,8 @@ _BRACKETS = re.compile(r" ?\([^()]*\)")
 _SENTENCE_END = re.compile(r"(\w*)[.!?] +(?=[A-Z])")
 _NAME_AND_BIRTH = re.compile(r"(?:[A-Z][\w.'-]* ){2,6}\((?:born |[^()]{0,40}\d{4} ?[–-])")
 _COPULA = re.compile(r"\b(?:is|was|are|were|refers to|has been)\b ")
+_ASIDE = re.compile(r", (?:who|whose|which|where)\b[^,]*$")
+_AFTER_AN_ASIDE = re.compile(r"(?<=, )(?:is|was|are|were) ")
 _SERVICE = re.compile(
     r"(?:\b(?:who|and|he|she|it)|^(?:He|She|It|\w+)) (?:(?:also|later|previously|then|currently|formerly|has|had) )*"
     r"(?:is|was|became|been|was elected|(?:served|serves|serving|worked|reigned) as) (?:also |now )?"
@@ -28,6 +30,7 @@ _ENDS = frozenset(
     "can will not such best mainly mostly primarily currently originally often usually commonly widely also now "
     "generally typically sometimes either involving consisting starring featuring stubs responsible famous notable "
     "beneath above below beside upon towards toward beyond onto amid every native endemic active similar common "
+    "using containing comprising including depicting representing specializing specialising focusing providing "
     "available capable able due north-east north-west south-east south-west . ; : ( ) – — - ! ?".split()
 )
 _PARTICIPLES = frozenset(
@@ -39,12 +42,19 @@ _NOUNS_IN_ING_OR_ED = frozenset(
     "string thing ceiling clothing pudding dumpling seasoning crossing setting ruling viking breed seed bed creed "
     "sled weed feed speed reed".split()
 )
+_NOUNS_IN_LY = frozenset(
+    "family subfamily superfamily assembly fly butterfly dragonfly damselfly lily jelly rally ally monopoly anomaly "
+    "supply gully holly daily weekly monthly quarterly".split()
+)
+_AFTER_AN_ADVERB = frozenset("associated used located situated based called owned released published produced".split())
 # "A kind of dog" is a dog.
 _TRANSPARENT = frozenset(
     "type types kind kinds form forms sort species subspecies genus genera breed variety name one some any each "
-    "example piece cultivar model line subgenre".split()
+    "example piece cultivar model line subgenre style variant".split()
 )
 _TAXA = frozenset("family subfamily order suborder clade tribe superfamily".split())
+_OF_A_PLACE = frozenset({"capital", "king", "queen", "King", "Queen"})
+_SINGULAR_ENDINGS = ("ss", "us", "is", "ics", "series", "species", "sports", "arts", "news", "services", "systems")
 _DIRECTIONS = frozenset("north south east west northeast northwest southeast southwest".split())
 
 
@@ -78,6 +88,9 @@ def find_definition(name: str, lead: str) -> Definition:
         paragraph = paragraph.rpartition("]]")[2].strip()
         first, *others = _sentences(_BRACKETS.sub("", _BRACKETS.sub("", paragraph)))
         copula = _COPULA.search(first, 0, 400)
+        # In "Varèse, whose name is also spelled Varese, was a composer" the first verb belongs to an aside.
+        if copula and _ASIDE.search(first, 0, copula.start()):
+            copula = _AFTER_AN_ASIDE.search(first, copula.end(), 400) or copula
         subject = first[: copula.start()].strip(" ,") if copula else ""
         # An article under a stage name opens with the real one.
         if copula and (_is_about(subject, stems) or (" of " not in name and _NAME_AND_BIRTH.match(paragraph))):
@@ -157,12 +170,15 @@ def noun_phrases(text: str) -> list[Phrase]:
                 break
         elif word.lower() in _DETERMINERS and not current:
             continue
-        elif _ends_phrase(word, following, bool(current) and current[-1] != "most"):
+        elif _ends_phrase(word, following, bool(current) and current[-1] != "most") or (
+            current and words[0] in ("a", "an") and _takes_an_object(word, following)
+        ):
             if word in ("best", "now", "also", "famous", "common", "notable") and _is_modifier(following):
                 continue
-            if current:
-                phrases.append(Phrase(tuple(current), _complement(words[place + 1 :]) if word == "of" else ""))
-            return phrases
+            complement = _complement(words[place + 1 :]) if word == "of" and current else ""
+            # "The capital and largest city of Peru" is the capital of Peru.
+            phrases = [Phrase(each.words, complement) if each.words[-1] in _OF_A_PLACE else each for each in phrases]
+            return [*phrases, Phrase(tuple(current), complement)] if current else phrases
         else:
             current.append(word)
     return [*phrases, Phrase(tuple(current))] if current else phrases
@@ -182,6 +198,8 @@ def _ends_phrase(word: str, following: str, started: bool) -> bool:
         return True
     if word in _DIRECTIONS:
         return following == "of"
+    if started and word.endswith("ly") and word.islower() and word not in _NOUNS_IN_LY:
+        return following in _ENDS or following in _PARTICIPLES or following in _AFTER_AN_ADVERB
     if not may_be_participle(word):
         return False
     if word.endswith("ing") and following in ("of", "that", "which", ".", ",", "and", "or"):
@@ -193,13 +211,19 @@ def _ends_phrase(word: str, following: str, started: bool) -> bool:
     return closed or (started and following[0].isdigit())
 
 
+def _takes_an_object(word: str, following: str) -> bool:
+    """After "a", a plural is not the head: "a manufacturer producing cars"."""
+    is_plural = following.islower() and following.endswith("s") and not following.endswith(_SINGULAR_ENDINGS)
+    return is_plural and word.endswith("ing") and may_be_participle(word)
+
+
 def _complement(words: list[str]) -> str:
     if "state" in words[:4] and words[words.index("state") + 1 :][:1] == ["of"]:
         words = words[words.index("state") + 2 :]  # "The U.S. state of Ohio" is Ohio.
     kept: list[str] = []
     for word in words[:7]:
-        if word[0].isupper():
+        if word[0].isupper() or (kept and word == "and"):
             kept.append(word)
         elif kept or word != "the":
             break
-    return " ".join(kept or [word for word in words[:2] if word not in _DETERMINERS][:1])
+    return " ".join(kept or [word for word in words[:2] if word not in _DETERMINERS][:1]).removesuffix(" and")

@@ -9,6 +9,8 @@ from ontology.unifier.definition import Definition, Phrase, noun_phrases
 
 SENTENCE, LATER, DESCRIPTION = "first sentence", "later sentence", "description"
 QUALIFIER, TITLE, CATEGORY = "qualifier", "title", "category"
+IN_PROSE = (SENTENCE, LATER, DESCRIPTION, QUALIFIER, TITLE, CATEGORY)
+"""Any other source is a field that holds a type."""
 
 _QUALIFIED = re.compile(r"(.+?) \(([^()]+)\)")
 # The paper's list of heads that relate an article to something without classing it, and Wikipedia's own upkeep.
@@ -48,7 +50,10 @@ def extract(article: Article, definition: Definition) -> list[Clue]:
     name, qualifier = split_title(article.title)
     clues += _clues(definition.predicate, SENTENCE)
     clues += _clues(article.description, DESCRIPTION)
-    clues += _clues(qualifier, QUALIFIER)
+    # A qualifier that ends in a name says where: "The World (Coos Bay)" is no bay.
+    clues += (
+        clue for clue in _clues(qualifier, QUALIFIER) if " " not in qualifier or not clue.phrase.words[-1].istitle()
+    )
     for predicate in definition.later:
         clues += _clues(predicate, LATER)
     if " " in name and not qualifier:

@@ -1,145 +1,96 @@
-"""The default selector: a linear ranker over the candidates' evidence and their closeness to the article's vector."""
+"""Selection: which of the ranked classes an article is given, and which of them is shown beside its name."""
 
-import math
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Sequence
 
-import msgspec
-
-from ontology.unifier.alignment import Aligned, Subject
+from ontology.unifier.alignment import Subject
 from ontology.unifier.classes import Classes, Realm
-from ontology.unifier.extraction import CATEGORY, DESCRIPTION, LATER, QUALIFIER, SENTENCE, TITLE
-from ontology.unifier.link_pool import LinkPool
+from ontology.unifier.prediction import Guess
+from ontology.unifier.ranking import INFERRED, STATED_TRUST, Candidate
 
-WEIGHTS = Path(__file__).parent / "data" / "selector.json"
 _MOST_PARENTS = 4
-
-_DEFINING = (SENTENCE, DESCRIPTION)
-_SETTLING = (*_DEFINING, QUALIFIER)
-_IN_PROSE = (SENTENCE, DESCRIPTION, LATER, QUALIFIER, TITLE, CATEGORY)
-_TRUST = {SENTENCE: 1.0, DESCRIPTION: 1.0, QUALIFIER: 0.8, LATER: 0.6, CATEGORY: 0.45, TITLE: 0.45}
-_STATED_TRUST = 0.8
-_ENOUGH, _ENOUGH_FOR_A_CLASS, _STRONG = 0.4, 0.65, 0.85
-_SURE = 0.65
-# The realm of a compound's head, and that of the class which its definition gives, if any. Plants, animals and
-# foods lend their names too freely: a cash cow is no cow.
-_HEAD_WINS = {(Realm.WORK, Realm.IDEA), (Realm.WORK, Realm.WORK)} | {
-    (realm, None) for realm in Realm if realm not in (Realm.ORGANISM, Realm.STUFF)
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    concept: int
-    source: str
-    """The one that gave the most evidence."""
-    evidence: float
-    """About 1 for each source that surely says so."""
-    features: dict[str, float]
-    score: float
+# Evidence, and the share of the strongest class's evidence that a rival needs.
+_STRONG, _FOR_DETAIL = 0.85, 0.25
+# Shares of a guess.
+_IN_DOUBT, _ALONE = 0.15, 0.4
+# Probabilities of being right, and the difference between two that counts.
+_SAFE, _LIKELY, _DOUBTFUL, _A_CALLING, _POSSIBLE, _CLEARLY = 0.85, 0.55, 0.5, 0.3, 0.08, 0.05
 
 
 class Selector:
-    def __init__(self, classes: Classes, pool: LinkPool) -> None:
-        self._classes, self._pool = classes, pool
-        self._weights = msgspec.json.decode(WEIGHTS.read_bytes())
+    """The likeliest class is often a vague one, so the article's own word stands unless there is reason to doubt it."""
 
-    def rank(self, aligned: Sequence[Aligned], subject: Subject) -> list[Candidate]:
-        """The candidates with enough evidence, best first."""
-        groups: dict[int, list[Aligned]] = {}
-        for each in aligned:
-            groups.setdefault(each.concept, []).append(each)
-        by_source = {concept: _evidence(group, subject) for concept, group in groups.items()}
-        evidence = {concept: sum(sources.values()) for concept, sources in by_source.items()}
-        enough = _ENOUGH if subject.named else _ENOUGH_FOR_A_CLASS
-        defined = {each.concept for each in aligned if each.clue.source in _SETTLING and each.confidence >= _SURE}
-        wanted = [each for each in groups if evidence[each] >= enough and self._agrees(each, by_source[each], defined)]
-        # A title alone decides only if nothing else does: Red Rooster is a restaurant.
-        wanted = [each for each in wanted if set(by_source[each]) != {TITLE}] or wanted
-        candidates = []
-        for concept, group in groups.items():
-            if concept in wanted:
-                features = self._features(concept, group, evidence, subject)
-                score = sum(self._weights.get(name, 0.0) * value for name, value in features.items())
-                source = max(by_source[concept], key=by_source[concept].__getitem__)
-                candidates.append(Candidate(concept, source, evidence[concept], features, score))
-        candidates.sort(key=lambda candidate: -candidate.score)
-        return candidates if subject.named else self._by_head(aligned, candidates)
+    def __init__(self, classes: Classes) -> None:
+        self._classes, self._firm_and_site = classes, classes.numbers("company.1 web_site.1")
+        self._offices = classes.numbers("head_of_state.1 legislator.1 governor.1")
+        self._families = classes.numbers("musician.1 writer.1 scientist.1 artist.1 film_maker.1 athlete.1 actor.1")
 
-    def parents(self, ranked: Sequence[Candidate]) -> list[Candidate]:
-        """The best candidate, and others of its realm whose evidence is strong. None is above another."""
-        if not ranked:
-            return []
-        classes, best = self._classes, ranked[0]
-        realm = classes.realm(best.concept)
-        others = [
-            each
-            for each in ranked[1:]
-            if classes.realm(each.concept) is realm
-            and each.evidence >= (_STATED_TRUST if best.concept in classes.above(each.concept) else _STRONG)
-        ]
-        chosen = [best]
-        for each in others:
-            above = [place for place, kept in enumerate(chosen) if kept.concept in classes.above(each.concept)]
-            if above:
-                chosen = [
-                    each if place == above[0] else kept for place, kept in enumerate(chosen) if place not in above[1:]
-                ]
-            elif not any(each.concept in classes.above(kept.concept) for kept in chosen):
+    def parents(self, ranked: Sequence[Candidate], subject: Subject) -> list[Candidate]:
+        """The class to show, and then the other stated ones that are well supported."""
+        above = self._classes.above
+        if not (stated := [each for each in ranked if each.source != INFERRED]):
+            return self._guessed(ranked, subject)
+        own = self._own_word(stated)
+        chosen = [each for each in ranked if subject.named and self._is_better(each, own, subject.guess)][:1]
+        others = [each for each in stated if self._is_further_class(each, own, len(stated))]
+        # A class that is above another adds nothing, except as the one to show.
+        for each in [own, *others]:
+            narrower = [*chosen, *(other for other in others if chosen and other is not each)]
+            if not any(each.concept in above(other.concept) for other in narrower):
                 chosen.append(each)
         return chosen[:_MOST_PARENTS]
 
-    def _agrees(self, concept: int, sources: Collection[str], defined: Collection[int]) -> bool:
-        """A definition settles what the subject is: a chart filed under "Albums" is still a chart."""
-        classes, realm = self._classes, self._classes.realm(concept)
-        if not defined:
+    def _own_word(self, stated: Sequence[Candidate]) -> Candidate:
+        """The best of the classes that are stated with some weight, or the narrowest of them below it."""
+        classes, most = self._classes, max(each.evidence for each in stated)
+        best = next(each for each in stated if each.evidence >= most * _FOR_DETAIL)
+        for each in stated:
+            least = STATED_TRUST if classes.is_under(each.concept, self._offices) else best.evidence * _FOR_DETAIL
+            if each.evidence >= max(least, STATED_TRUST) and best.concept in classes.above(each.concept):
+                best = each
+        return best
+
+    def _is_better(self, rival: Candidate, own: Candidate, guess: Guess) -> bool:
+        """Whether to show a narrower class than the article's word, another sense of that word, or its parent."""
+        classes, ontology = self._classes, self._classes.ontology
+        if rival.score < max(_LIKELY, own.score + _CLEARLY) or classes.is_under(own.concept, self._offices):
+            return False
+        is_safe = rival.score >= _SAFE and rival.source == INFERRED and rival.concept in classes.just_above(own.concept)
+        if is_safe and own.score < _DOUBTFUL:
             return True
-        # A person or a place may be several things.
-        if set(sources) == {CATEGORY} and realm not in (Realm.PERSON, Realm.PLACE):
-            return any(each in classes.above(concept) or concept in classes.above(each) for each in defined)
-        return realm in map(classes.realm, defined)
+        customary = [concept for concept, share in guess.customary.items() if share >= _IN_DOUBT]
+        if rival.concept not in ontology.parents[own.concept]:
+            is_same_word = ontology.label(rival.concept) == ontology.label(own.concept)
+            return rival.concept in customary and (is_same_word or own.concept in classes.above(rival.concept))
+        # WordNet calls most American "cities" towns. Either way they are municipalities.
+        beside = (each for each in customary if own.concept not in classes.above(each))
+        return own.concept in guess.customary and any(rival.concept in classes.above(each) for each in beside)
 
-    def _by_head(self, aligned: Sequence[Aligned], ranked: list[Candidate]) -> list[Candidate]:
-        """A horror movie is a movie and a head coach a coach, though their articles define a genre and a post."""
-        realm = self._classes.realm
-        for each in aligned:
-            is_sure = each.clue.source == TITLE and each.confidence > _SURE and len(each.clue.phrase.words) > 1
-            realms = realm(each.concept), realm(ranked[0].concept) if ranked else None
-            if is_sure and (realms in _HEAD_WINS or (each.term.listed and " " in each.term.text)):
-                return [Candidate(each.concept, TITLE, each.confidence, {}, 0.0)]
-        return ranked
+    def _guessed(self, ranked: Sequence[Candidate], subject: Subject) -> list[Candidate]:
+        """With no stated class to lean on, the narrowest that the whole text points to."""
+        classes, guess = self._classes, subject.guess
+        guesses = [*guess.topical.items(), *(guess.customary if subject.named else guess.topical).items()]
+        supported = [
+            each
+            for each in ranked
+            if each.score >= _LIKELY
+            and sum(share for other, share in guesses if each.concept in classes.above(other)) / 2 >= _ALONE
+            # A topic reads much like the things that it is about, and an office like its holder.
+            and (subject.named or classes.realm(each.concept) in (Realm.ORGANISM, Realm.STUFF))
+            and (classes.person in classes.above(each.concept)) == bool(subject.human)
+        ]
+        return sorted(supported, key=lambda each: -len(classes.above(each.concept)))[:1]
 
-    def _features(
-        self, concept: int, group: Sequence[Aligned], evidence: Mapping[int, float], subject: Subject
-    ) -> dict[str, float]:
-        classes = self._classes
-        sums: dict[str, float] = {}
-        for each in group:
-            name = each.clue.source if each.clue.source in _IN_PROSE else "stated type"
-            name += ", not first" if name in _DEFINING and each.clue.place else ""
-            sums[name] = sums.get(name, 0) + each.confidence / math.sqrt(max(each.clue.place, 1))
-        others = [(other, amount) for other, amount in evidence.items() if other != concept]
-        above, realm = classes.above(concept), classes.realm(concept)
-        same_realm = sum(amount for other, amount in evidence.items() if classes.realm(other) is realm)
-        return {name: math.log1p(amount) for name, amount in sums.items()} | {
-            "evidence below": math.log1p(sum(amount for other, amount in others if concept in classes.above(other))),
-            "evidence above": math.log1p(sum(amount for other, amount in others if other in above)),
-            "share of realm": same_realm / sum(evidence.values()),
-            "vector": float(classes.vector(concept) @ subject.vector),
-            "likest instance": self._pool.likeness(concept, subject.vector),
-            "information content": float(classes.ontology.information_content[concept]),
-            "links to it": math.log1p(self._pool.direct[concept]),
-            "links below it": math.log1p(self._pool.below[concept]),
-        }
-
-
-def _evidence(group: Sequence[Aligned], subject: Subject) -> dict[str, float]:
-    """By source. A source that repeats itself counts for at most twice its word."""
-    sums: dict[str, float] = {}
-    for each in group:
-        sums[each.clue.source] = min(2.0, sums.get(each.clue.source, 0) + each.confidence)
-    # The categories of a common noun are mostly its topics: a dog collar is filed under "Dogs".
-    if not subject.named and set(sums) <= {CATEGORY, TITLE, LATER, QUALIFIER}:
-        return dict.fromkeys(sums, 0.01)
-    return {source: amount * _TRUST.get(source, _STATED_TRUST) for source, amount in sums.items()}
+    def _is_further_class(self, candidate: Candidate, own: Candidate, stated: int) -> bool:
+        """An office is a fact, but an actor who also sings is not what a search for musicians wants."""
+        classes, concept = self._classes, candidate.concept
+        if candidate.evidence < _STRONG:
+            return False
+        if classes.realm(concept) is not classes.realm(own.concept):
+            return {concept, own.concept} == self._firm_and_site
+        if classes.realm(concept) is not Realm.PERSON:
+            return candidate.score >= _POSSIBLE
+        if candidate.comes_first or classes.is_under(concept, self._offices):
+            return True
+        is_akin = not self._families.isdisjoint(classes.above(concept) & classes.above(own.concept))
+        is_equal = stated == 2 and candidate.evidence >= own.evidence
+        return is_akin or is_equal or candidate.score >= _A_CALLING

@@ -1,5 +1,6 @@
 """From a noun phrase to the longest term at its end that WordNet, or the table of class senses, knows."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -8,8 +9,9 @@ from ontology.unifier.classes import Classes, Realm
 from ontology.unifier.definition import Phrase, may_be_participle
 
 _TABLE = Path(__file__).parent / "data" / "class-senses.txt"
-_LONGEST_TERM = 4
-_SOVEREIGN = frozenset({"Republic", "Kingdom", "Duchy", "Empire", "Principality", "Sultanate"})
+_SHORTEST_TERM, _LONGEST_TERM = 3, 4
+_SOVEREIGN = frozenset({"Republic", "Kingdom", "Duchy", "Empire", "Principality", "Sultanate", "Federation"})
+_LOCAL = re.compile(r"district|county|municipality|arrondissement|commune|parish", re.I)
 _NOT_QUITE = frozenset({"vice", "deputy", "assistant", "lieutenant", "anti", "proposed", "planned", "shadow"})
 
 
@@ -79,11 +81,18 @@ class Terms:
 
     def _endings(self, words: tuple[str, ...]) -> list[str]:
         """Ever shorter endings of the phrase, each in the singular and as it stands."""
-        endings = []
+        endings: list[str] = []
         for start in range(max(0, len(words) - _LONGEST_TERM), len(words)):
             text = " ".join(words[start:]).lower()
-            endings += [text] if text in self._named else [*self._classes.singulars(text), text]
+            # Physics is not the plural of a purgative.
+            is_singular = text in self._named or (text.endswith("ics") and self._is_a_field(text))
+            forms = [text] if is_singular else [*self._classes.singulars(text), text]
+            # WordNet has "Be" and "Y" as the symbols of metals.
+            endings += (form for form in forms if len(form) >= _SHORTEST_TERM or form in self._named)
         return endings
+
+    def _is_a_field(self, text: str) -> bool:
+        return any(self._classes.realm(each) is Realm.IDEA for each in self._classes.senses(text)[:1])
 
     def _keys(self, text: str, complement: str) -> list[str]:
         rest = (f"the {complement.lower()}", complement.lower(), self._place_of(complement)) if complement else ()
@@ -91,8 +100,11 @@ class Terms:
 
     def _find_place(self, name: str) -> str:
         classes = self._classes
-        entities = [each for each in classes.concepts(name) if classes.ontology.named[each]][:1]
-        kinds = (kind for kind, roots in self._places.items() for each in entities if classes.is_under(each, roots))
+        if _LOCAL.search(name):
+            return "<district>"
+        names = (name, name.partition(" and ")[0])
+        entities = [each for form in names for each in classes.concepts(form) if classes.ontology.named[each]]
+        kinds = (kind for each in entities for kind, roots in self._places.items() if classes.is_under(each, roots))
         return next(kinds, "<other>" if _SOVEREIGN.isdisjoint(name.split()) else "<country>")
 
     def _table(self, text: str) -> dict[str, tuple[int, ...]]:

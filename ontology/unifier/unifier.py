@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ontology.layers.entry import Entry, Name, Parent
 from ontology.readers.article import Article
 from ontology.store.ontology import Ontology
+from ontology.store.tables import Tables
 from ontology.text.vectors import word_vectors
 from ontology.unifier.alignment import Aligned, Aligner, Subject
 from ontology.unifier.classes import Classes, Realm
@@ -18,8 +19,10 @@ from ontology.unifier.individuals import is_named
 from ontology.unifier.link_pool import LinkPool
 from ontology.unifier.matching import Matcher
 from ontology.unifier.naming import Namer
+from ontology.unifier.prediction import MODEL, Guess, Predictor, cues
+from ontology.unifier.ranking import INFERRED, Candidate, Ranker
 from ontology.unifier.relevance import is_about_one_thing
-from ontology.unifier.selection import Candidate, Selector
+from ontology.unifier.selection import Selector
 from ontology.unifier.terms import Term
 
 STORED_DIMENSIONS = 128
@@ -50,29 +53,36 @@ def article_vectors(articles: Sequence[Article]) -> NDArray[np.float32]:
 
 
 class Unifier:
-    def __init__(self, ontology: Ontology, pool: LinkPool | None = None) -> None:
+    def __init__(self, ontology: Ontology, pool: LinkPool | None = None, model: Tables | None = None) -> None:
         self.classes = Classes(ontology)
+        model = model or dict(np.load(MODEL))
+        self._predictor = Predictor(ontology, model)
         pool = pool or LinkPool(self.classes)
-        self.aligner, self._selector = Aligner(self.classes, pool), Selector(self.classes, pool)
+        self.aligner, self.ranker = Aligner(self.classes, pool), Ranker(self.classes, pool, model)
+        self._selector = Selector(self.classes)
         self.namer, self._matcher = Namer(self.classes), Matcher(self.classes)
         self._capitals = self.classes.numbers("seat.5")
 
     def map(self, articles: Sequence[Article]) -> list[Mapping]:
-        return [self._map(*pair) for pair in zip(articles, article_vectors(articles), strict=True)]
+        definitions = [find_definition(split_title(each.title)[0], each.lead) for each in articles]
+        clues = list(map(extract, articles, definitions))
+        vectors = article_vectors(articles)
+        guesses = self._predictor.guesses(list(map(cues, articles, definitions, clues)), vectors)
+        return list(map(self._map, articles, definitions, clues, vectors, guesses))
 
-    def _map(self, article: Article, vector: NDArray[np.float32]) -> Mapping:
-        definition = find_definition(split_title(article.title)[0], article.lead)
-        clues = extract(article, definition)
-        subject = Subject(vector, True, is_human(article, definition))
+    def _map(
+        self, article: Article, definition: Definition, clues: list[Clue], vector: NDArray[np.float32], guess: Guess
+    ) -> Mapping:
+        subject = Subject(vector, guess, True, is_human(article, definition))
         aligned, ranked = self._classify(article, clues, subject)
         named = article.named
         if named is None:
-            likely = ranked[0].concept if ranked else None
+            likely = next((each.concept for each in self._selector.parents(ranked, subject)), None)
             named = subject.human or article.language != "en" or is_named(article, definition, likely, self.classes)
         if not named:
-            subject = Subject(vector, False, None)
+            subject = Subject(vector, guess, False, None)
             aligned, ranked = self._classify(article, clues, subject)
-        parents = self._selector.parents(ranked)
+        parents = self._selector.parents(ranked, subject)
         entry = self._entry(article, definition, subject, parents) if is_about_one_thing(article, definition) else None
         return Mapping(clues, subject, aligned, ranked, parents, entry)
 
@@ -83,7 +93,10 @@ class Unifier:
             if concept is not None and self.classes.may_be_given(concept):
                 term = Term(self.classes.ontology.label(concept), (concept,), True)
                 aligned.append(Aligned(Clue(Phrase((stated.text,)), stated.source), term, concept))
-        return aligned, self._selector.rank(aligned, subject)
+        ranked = self.ranker.rank(aligned, subject)
+        # A title alone, or text in another language, is nothing to guess from.
+        is_readable = bool(article.lead) and article.language == "en"
+        return aligned, [each for each in ranked if is_readable or each.source != INFERRED]
 
     def _entry(
         self, article: Article, definition: Definition, subject: Subject, chosen: list[Candidate]

@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from ontology.readers.article import Article, Type, page_id
 from ontology.store.loading import open_ontology
 from ontology.unifier.heuristics import Hits, filtered, heuristic_choices
+from ontology.unifier.prediction import hidden_layer
 from ontology.unifier.unifier import Unifier
 
 
@@ -46,12 +48,70 @@ def classes(entry):
         ("is a 1999 comedy movie directed by a teacher.", {"movie.n.01"}),
         ("is a song by Ann Lee, who was a teacher.", {"song.n.01"}),
         ("is the capital of Peru.", {"national_capital.n.01"}),
+        ("is the capital and largest city of Peru.", {"national_capital.n.01"}),
+        (", whose name is also spelled Tall, was a French composer.", {"composer.n.01"}),
+        ("(born 1970) is a soprano particularly associated with Verdi.", {"soprano.n.01"}),
         ("is one of the longest rivers in Peru.", {"river.n.01"}),
     ],
 )
 def test_the_first_sentence_gives_the_class(entry, predicate, expected):
     found = entry("Zorvik Tal", f"Zorvik Tal {predicate}")
     assert (found.named, classes(found)) == (True, expected)
+
+
+@pytest.mark.parametrize(
+    ("title", "lead", "wrong"),
+    [
+        ("Zorvik physics", "Zorvik physics is physics that leaves out the quantum theory.", "drug.n.01"),
+        ("Zorvik Navy", "The Zorvik Navy is the oldest arm of the armed forces of Zorvik.", "weapon.n.01"),
+        ("Fog metal", "Fog metal is a kind of metal played by rock bands with loud guitars.", "chemical_element.n.01"),
+        ("Tarn lemma", "A tarn lemma is a tool for proving theorems in algebraic topology.", "artifact.n.01"),
+        ("The Sun (Zorvik Bay)", "", "body_of_water.n.01"),
+        ("Zorvik Capital", "", "location.n.01"),
+        ("Zorvik", "Zorvik is a French manufacturer producing cars and vans.", "vehicle.n.01"),
+        ("Premier of Zorvik", "The Premier of Zorvik leads the government of the province.", "person.n.01"),
+    ],
+)
+def test_a_word_that_does_not_say_what_the_subject_is_gives_no_class(unifier, title, lead, wrong):
+    ontology = unifier.classes.ontology
+    [mapping] = unifier.map([Article("wiki:X", title, lead=lead)])
+    assert not any(ontology.is_a(each.concept, ontology.find(f"wn:{wrong}")) for each in mapping.parents)
+
+
+def test_a_description_of_what_the_subject_does_gives_no_class(unifier):
+    article = Article("wiki:X", "Fog industry", description="develops, produces, and markets drugs")
+    assert "drug" not in {each.term.text for each in unifier.map([article])[0].aligned}
+
+
+def test_a_sideline_is_no_class(entry):
+    lead = "Ann Zorvik (born 1970) is an American actress, producer and musician. She has starred in many films."
+    assert classes(entry("Ann Zorvik", lead, categories=("American film actresses",))) == {"actress.n.01"}
+
+
+def test_a_site_is_also_the_company_that_it_is_said_to_be(entry):
+    lead = "Zorvik is an American corporation and social networking service."
+    assert classes(entry("Zorvik", lead)) == {"web_site.n.01", "company.n.01"}
+
+
+def test_a_class_that_is_not_stated_is_marked_and_hides_none_that_is(entry):
+    river = entry("Zorvik River", "Its source is in the hills, and it flows 90 km south to its mouth at the sea.")
+    place = entry("Zorvik, Iowa", "Zorvik is a city in Iowa in the United States. Its population is 9,120.")
+    assert [each.source for each in river.parents] == ["inferred"] and classes(river) <= {"river.n.01", "stream.n.01"}
+    assert [(each.id, each.source) for each in place.parents] == [
+        ("wn:municipality.n.01", "inferred"),
+        ("wn:city.n.01", "first sentence"),
+    ]
+
+
+def test_the_hidden_layer_is_the_plain_sum():
+    random = np.random.default_rng(0)
+    weights = {"cues": random.normal(size=(9, 4)), "vector": random.normal(size=(3, 4))}
+    rows, vectors = [[0], [0, 8, 2], [5, 1]], random.normal(size=(3, 3))
+    plain = [
+        sum(weights["cues"][cue] for cue in row) / math.sqrt(len(row)) + vector @ weights["vector"]
+        for row, vector in zip(rows, vectors, strict=True)
+    ]
+    assert hidden_layer(weights, rows, vectors) == pytest.approx(np.maximum(plain, 0), abs=1e-5)
 
 
 def test_a_second_class_needs_strong_evidence_and_each_names_its_source(entry):
