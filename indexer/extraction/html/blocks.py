@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from indexer.extraction.html.nesting import INLINE, flattened
+from indexer.extraction.html.nesting import INLINE, flattened, with_fewer_attributes
 
 _UNSEEN = {"script", "style", "template", "svg", "iframe", "canvas", "audio", "video", "title", "datalist", "-comment"}
 _SELF_CLOSED = re.compile(r"<(?:title|script|style|textarea|iframe)\b[^<>]*/>")
@@ -35,7 +35,7 @@ def parse(source: str) -> LexborHTMLParser:
     if "/1999/xhtml" in source[:1000]:
         source = _SELF_CLOSED.sub("", source)
     # With events, each <option> makes the parser look at all those before it.
-    return LexborHTMLParser(flattened(source), options=LexborDocumentOptions.WO_EVENTS)
+    return LexborHTMLParser(flattened(with_fewer_attributes(source)), options=LexborDocumentOptions.WO_EVENTS)
 
 
 def visible_text(page: LexborHTMLParser) -> str:

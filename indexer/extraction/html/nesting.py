@@ -1,4 +1,4 @@
-"""Bound how deep a page nests, since an HTML parser looks through all the open elements at each tag."""
+"""Bound what an HTML parser must look through again and again: the open elements, and a tag's attributes."""
 
 import re
 
@@ -21,6 +21,14 @@ _TAG = re.compile(
     rf"|(/?)(?!(?:{_NEVER_NESTED})[\s/>])([a-z]++)(?:[-:.@]?\w)*+(?=[\s/>]))",
     re.ASCII | re.DOTALL | re.IGNORECASE,
 )
+_SHORT_PAGE = 300_000
+"""Characters. Most pages are shorter, and are spared the search; the worst of them takes seconds."""
+_ATTRIBUTE = r"""(?:[\s/]*+[^\s<>=/]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+)"""
+_CROWDED_TAG = re.compile(rf"(<[a-zA-Z]{_ATTRIBUTE}{{1000}}+){_ATTRIBUTE}++")
+
+
+def with_fewer_attributes(source: str) -> str:
+    return _CROWDED_TAG.sub(r"\1", source) if len(source) > _SHORT_PAGE else source
 
 
 def flattened(source: str) -> str:

@@ -132,3 +132,9 @@ def test_a_large_page_keeps_its_structure_beside_a_part_that_nests_too_deep():
     content = read("a.html", page)
     assert main_text(content).split() == ["ab"] * 6000
     assert content.text.endswith("menu")
+
+
+def test_a_tag_with_endless_attributes_loses_only_the_late_ones():
+    attributes = " ".join(f'a{number}="<{number}>"' for number in range(200_000))
+    content = read("a.html", f"<html lang=de {attributes}><p {attributes}>Reiher</p><p>nisten")
+    assert (content.text, content.language) == ("Reiher\n\nnisten", "de")
