@@ -10,7 +10,7 @@ _NOISE = re.compile(r"\[[^\[\]]{0,40}\]|[_\"“”]")
 _BRACKETS = re.compile(r" ?\([^()]*\)")
 _SENTENCE_END = re.compile(r"(\w*)[.!?] +(?=[A-Z])")
 _NAME_AND_BIRTH = re.compile(r"(?:[A-Z][\w.'-]* ){2,6}\((?:born |[^()]{0,40}\d{4} ?[–-])")
-_COPULA = re.compile(r"\b(?:is|was|are|were|refers to|has been)\b ")
+_COPULA = re.compile(r"\b(?:is|was|are|were|refers to|has been|used to be)\b ")
 _ASIDE = re.compile(r", (?:who|whose|which|where)\b[^,]*$")
 _AFTER_AN_ASIDE = re.compile(r"(?<=, )(?:is|was|are|were) ")
 _SERVICE = re.compile(
@@ -50,8 +50,9 @@ _AFTER_AN_ADVERB = frozenset("associated used located situated based called owne
 # "A kind of dog" is a dog.
 _TRANSPARENT = frozenset(
     "type types kind kinds form forms sort species subspecies genus genera breed variety name one some any each "
-    "example piece cultivar model line subgenre style variant".split()
+    "example piece cultivar model line subgenre style variant class".split()
 )
+_SERIALS = frozenset({"games", "movies", "films", "books", "novels"})
 _TAXA = frozenset("family subfamily order suborder clade tribe superfamily".split())
 _OF_A_PLACE = frozenset({"capital", "king", "queen", "King", "Queen"})
 _SINGULAR_ENDINGS = ("ss", "us", "is", "ics", "series", "species", "sports", "arts", "news", "services", "systems")
@@ -168,7 +169,7 @@ def noun_phrases(text: str) -> list[Phrase]:
             # After a comma an article starts a remark on something else: "a film, the sequel to…".
             if word == "," and following in _DETERMINERS:
                 break
-        elif word.lower() in _DETERMINERS and not current:
+        elif (word.lower() in _DETERMINERS and not current) or (word == "genus" and current and following != "of"):
             continue
         elif _ends_phrase(word, following, bool(current) and current[-1] != "most") or (
             current and words[0] in ("a", "an") and _takes_an_object(word, following)
@@ -185,6 +186,8 @@ def noun_phrases(text: str) -> list[Phrase]:
 
 
 def _is_transparent(word: str, following: list[str]) -> bool:
+    if word == "series":
+        return not _SERIALS.isdisjoint(following)
     # A family of beetles is beetles, but a family of languages is no language.
     return word in _TRANSPARENT or (word in _TAXA and "languages" not in following and "".join(following[:1]).islower())
 

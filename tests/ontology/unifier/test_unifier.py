@@ -51,6 +51,9 @@ def classes(entry):
         ("is the capital and largest city of Peru.", {"national_capital.n.01"}),
         (", whose name is also spelled Tall, was a French composer.", {"composer.n.01"}),
         ("(born 1970) is a soprano particularly associated with Verdi.", {"soprano.n.01"}),
+        ("(born 1970) used to be a footballer.", {"soccer_player.n.01"}),
+        ("is a series of video games.", {"computer_game.n.01"}),
+        ("is an Anglican church in Kent, built of stone in 1200.", {"church.n.02"}),
         ("is one of the longest rivers in Peru.", {"river.n.01"}),
     ],
 )
