@@ -41,7 +41,9 @@ def stands_alone(found: Candidates, words: Words, capitals: Capitals, ontology: 
     head = _HEADS[usual_category[owners]] & _HEADS[ontology.category[concepts]] | (kinds[end - 1] & ROLE > 0)
     head &= ~personal & ((kinds[end - 1] & COMPANY == 0) | (realms == GROUP))
     # The "Ukrainian Armed Forces" are not some other country's, but "Coach Alex McLeish" is Alex McLeish.
-    is_whole = (realms == PERSON) | well_known(found.senses[rows], ontology.lexicon)
+    is_whole = np.where(
+        realms == PERSON, ~capitals.usage.given[first - 1], well_known(found.senses[rows], ontology.lexicon)
+    )
     fits = ~joined[end] & np.where(
         joined[first],
         ~single & np.where(named, is_whole, ~personal) | common & head,

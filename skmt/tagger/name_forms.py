@@ -63,7 +63,11 @@ class NameForms:
         fits &= (kind & (ROLE | COMPANY) == 0) | (acronym & (length > 2) & ~named)
         # "Opec" is OPEC and "TOKYO" is Tokyo, but "Sat" is no SAT, and "CPO" nothing but an acronym.
         shouted = self._words.headline[first] | (length > LONGEST_ACRONYM) | self._famous
-        fits &= np.where(acronym, (case == CAPITALS) | ((length > 2) & mostly_capital), (case != CAPITALS) | shouted)
+        fits &= np.where(
+            acronym,
+            (case == CAPITALS) | ((length > 3 - (self._famous | ~named)) & mostly_capital),
+            (case != CAPITALS) | shouted,
+        )
         # Symbols and slang with a capital ("Ti", "Elvis" for LSD) are mostly something else.
         seen = (lexicon.anchors[senses] + lexicon.counts[senses] > 0) | (self._capital < WELL_KNOWN)
         fits &= named | acronym | (self._realms != OTHER) | (seen & (length > 2 + self._found.plural))
@@ -91,6 +95,7 @@ class NameForms:
     def _as_business(self, rows: Array) -> Array:
         owners, ancestors = self._ontology.ancestors.gather(self._found.concepts[rows])
         is_business = np.bincount(owners, one_of(ancestors, self._ontology.find_all(_BUSINESSES)), len(rows)) > 0
+        is_business |= np.bincount(owners, minlength=len(rows)) == 0  # Nothing is known of what it is.
         fits: Array = is_business & self._named[rows] & self._capitals.proper[self._first[rows]]
         return fits
 

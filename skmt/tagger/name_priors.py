@@ -8,12 +8,13 @@ from ontology.store.ontology import Ontology
 from ontology.store.tables import Array
 from skmt.tagger.candidates import Candidates
 from skmt.tagger.capitals import Capitals
+from skmt.tagger.middle_names import have_middle_names
 from skmt.tagger.nationalities import ADJECTIVE
-from skmt.tagger.regions import have_regions
+from skmt.tagger.regions import have_regions, outermost
 from skmt.tagger.segments import one_of
 from skmt.tagger.speech import ADJ, DET
 from skmt.tagger.spelling import CAPITALISED, CAPITALS, LOWER, ROLE, TITLE
-from skmt.tagger.usage import GROUP, PERSON, realms_of
+from skmt.tagger.usage import GROUP, PERSON, PLACE, realms_of
 from skmt.tagger.words import Words
 
 _STRAY_CAPITAL = np.log(0.03)
@@ -43,7 +44,9 @@ def beyond_wikipedia(names: Candidates, words: Words, capitals: Capitals, ontolo
     factors: Array = np.select(
         [
             names.any(ontology.lexicon.own[names.senses] > 0),
-            (names.matches.name_lengths == ADJECTIVE) | have_regions(names.matches, words),
+            (names.matches.name_lengths == ADJECTIVE)
+            | have_regions(names.matches, words)
+            | ~outermost(names.matches, words),
             ~names.any(named) & (words.cases[firsts] == CAPITALISED),
             single & (capitals.usage.given[firsts] | titled) & only_people,
             single & only_people,
@@ -66,7 +69,9 @@ def unsupported(names: Candidates, support: Array, words: Words, capitals: Capit
     # However famous the bearer, a "Mr Crosby" who has no given name is a stranger to a text on other things.
     addressed = one_of(words.vocabulary.hashes.values[words.numbers[matches.firsts - 1]], _FORMS_OF_ADDRESS)
     is_open |= (addressed & (matches.name_lengths == 1))[names.owners]
-    is_open &= (realms == PERSON) | ((matches.name_lengths == 1)[names.owners] & (realms != GROUP))
+    is_open |= have_middle_names(matches, words)[names.owners] & (realms == PERSON)
+    is_unseen = (realms == PLACE) & (ontology.lexicon.anchors[names.senses] == 0)
+    is_open &= (realms == PERSON) | is_unseen | ((matches.name_lengths == 1)[names.owners] & (realms != GROUP))
     is_open &= (
         ontology.named[concepts] & ~ontology.lexicon.own[names.senses] & ~have_regions(matches, words)[names.owners]
     )

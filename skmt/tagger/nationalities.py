@@ -1,4 +1,4 @@
-"""An adjective of nationality stands for its country: "French exports" are France's, but a "French word" is not."""
+"""An adjective of nationality stands for its country, unless it is said of language or money."""
 
 from functools import cache
 
@@ -20,12 +20,14 @@ from skmt.tagger.words import Words
 ADJECTIVE = 0
 """In `Matches.name_lengths`: the text has none of the name's words."""
 
-_OF_LANGUAGE = np.sort(
+_LANGUAGE_AND_MONEY = np.sort(
     word_hashes(
         """language word name term phrase expression verb noun adjective pronoun sentence letter alphabet character
         script spelling grammar pronunciation accent dialect vocabulary dictionary translation version edition text
         title subtitle speaker speaking teacher lesson class course homework exam test skill equivalent meaning
-        usage abbreviation acronym slang surname vowel consonant""".split()
+        usage abbreviation acronym slang surname vowel consonant
+        dollar dlr dlrs franc yen mark pound peso rupee crown krona krone guilder lira lire yuan won rand dinar rouble
+        ruble shilling schilling peseta escudo cent""".split()
     )
 )
 _AFTER_HYPHEN = np.sort(word_hashes("born based owned made built led backed controlled registered flagged".split()))
@@ -85,6 +87,6 @@ def _describes(firsts: Array, ends: Array, words: Words) -> Array:
     following = words.vocabulary.singular_hashes.values[words.numbers[after]]
     noun = (speech == NOUN) | (speech == PROPN) | (speech == ADJ) | (words.speech[ends - 1] == ADJ)
     noun &= (kinds & (WORD | FUNCTION) == WORD) & ((words.cases[after] == LOWER) | (kinds & ROLE > 0))
-    noun &= places_in(_OF_LANGUAGE, following) < 0
+    noun &= places_in(_LANGUAGE_AND_MONEY, following) < 0
     marks: Array = inside & np.where(words.gaps[after] == HYPHEN, places_in(_AFTER_HYPHEN, following) >= 0, noun)
     return marks

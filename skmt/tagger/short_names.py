@@ -9,10 +9,12 @@ from ontology.store.tables import Array, run_starts
 from ontology.text.tokens import name_words
 from skmt.tagger.candidates import Candidates
 from skmt.tagger.capitals import Capitals
+from skmt.tagger.middle_names import with_middle_names
 from skmt.tagger.nationalities import are_nationalities
 from skmt.tagger.regions import have_regions
-from skmt.tagger.segments import counts_between, groups_of, shifted
+from skmt.tagger.segments import counts_between, groups_of, places_in, shifted
 from skmt.tagger.sentences import NOTHING, PARAGRAPH
+from skmt.tagger.speech import ADJ
 from skmt.tagger.spelling import APART, CAPITALISED, CAPITALS, COMPANY, FUNCTION, LOWER, POSSESSIVE, ROLE, TITLE, WORD
 from skmt.tagger.usage import GROUP, PERSON, PLACE, WELL_KNOWN, realms_of, well_known
 from skmt.tagger.words import Words
@@ -27,6 +29,7 @@ _LONGEST_ACRONYM = 8
 
 def resolve_short_names(found: Candidates, words: Words, capitals: Capitals, ontology: Ontology) -> Candidates:
     """Give each short name the senses of the nearest full name before it or, if there is none, after it."""
+    found = with_middle_names(found, words, capitals, ontology)
     matches, usage, joined = found.matches, capitals.usage, capitals.joined
     starting = np.full(len(words.numbers), -1)
     starting[matches.firsts] = np.arange(len(matches))
@@ -41,9 +44,13 @@ def resolve_short_names(found: Candidates, words: Words, capitals: Capitals, ont
     shorts = np.flatnonzero(capitals.proper & alone)
     towns = located[matches.ends[located] - matches.firsts[located] == 1]
 
+    known = _of_known_names(found, words, capitals, ontology)
+    unknown = _of_unknown_names(covered, single, words, capitals)
+    # Beside "Caterpillar Inc", an unknown "Caterpillar Mitsubishi" has no claim to the first word.
+    groups = np.sort(capitals.keys[known[known[:, 2] == _GROUP_WORD, 0]])
     sources = [
-        _of_known_names(found, words, capitals, ontology),
-        _of_unknown_names(covered, single, words, capitals),
+        known,
+        unknown[(unknown[:, 2] != _GROUP_WORD) | (places_in(groups, capitals.keys[unknown[:, 0]]) < 0)],
         _of_definitions(found, starting, words, ontology),
         _rows(matches.firsts[towns], towns, _TOWN),
     ]
@@ -71,7 +78,11 @@ def resolve_short_names(found: Candidates, words: Words, capitals: Capitals, ont
     as_place = inside & (usage.cues(before, 0, PLACE) > usage.cues(before, 0, PERSON) + 1.5)
     independent = np.select(
         [relations == _SURNAME, relations == _GROUP_WORD, relations == _TOWN],
-        [is_place & as_place, is_place | is_class | (is_famous & (fulls == _UNKNOWN)), False],
+        [
+            is_place & as_place,
+            is_place | is_class | (words.speech[shorts] == ADJ) | (is_famous & (fulls == _UNKNOWN)),
+            False,
+        ],
         words.cases[shorts] != CAPITALS,
     )
     bound = ~independent & ~own

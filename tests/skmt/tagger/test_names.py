@@ -41,6 +41,8 @@ def test_what_is_found(found_by, concept, text, phrases):
         ("BLAIR RESIGNS\n\nTony Blair has left office.", "Tony Blair", "BLAIR"),
         ("George Washington was a farmer. Washington died in 1799.", "George Washington", "Washington"),
         ("The World Health Organization (WHO) met. WHO officials agreed.", "World Health Organization", "WHO"),
+        ("Zinedine Yazid Zidane played football. Zidane scored.", "Zinedine Yazid Zidane", "Zidane"),
+        ("Caterpillar Inc owns Caterpillar Zorbex. It is Caterpillar's loss.", "Caterpillar Inc", "Caterpillar"),
         ("We sell palm oil (PO) abroad. Demand for PO is rising.", "palm oil", "PO"),
     ],
 )

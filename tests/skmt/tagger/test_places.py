@@ -59,8 +59,9 @@ def test_an_adjective_of_nationality_stands_for_its_country(meanings, text, phra
         "They live in a French-speaking town.",
         "Please read the English instructions.",
         "He studies Native American art and Latin American music.",
+        "It cost five Canadian dollars.",
         "Polish the shoes.",
     ],
 )
-def test_languages_and_longer_names_are_no_countries(found_by, text):
+def test_languages_money_and_longer_names_are_no_countries(found_by, text):
     assert found_by("wn:country.n.02", text) == []
