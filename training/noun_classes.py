@@ -18,7 +18,7 @@ from ontology.text.vectors import unit_rows
 from ontology.wordnet.database import archive_lines
 from skmt.tagger.contexts import contexts_of
 from skmt.tagger.models import MODELS
-from skmt.tagger.trust import DIMENSIONS, word_and_topic
+from skmt.tagger.noun_classes import DIMENSIONS, word_and_topic
 from training.running_text import new_vocabulary, wikipedia_words
 from training.sense_knowledge import sampled_nouns, telling_words
 from training.softmax import matrix

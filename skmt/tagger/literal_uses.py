@@ -4,8 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from ontology.store.hashing import extend, word_hash
-from ontology.store.ontology import Ontology
+from ontology.store.hashing import extend
 from ontology.store.tables import Array, HashIndex
 from skmt.tagger.candidates import Matches
 from skmt.tagger.capitals import Capitals
@@ -17,13 +16,10 @@ from skmt.tagger.spelling import CAPITALISED, CAPITALS, FUNCTION, LOWER, ROLE
 from skmt.tagger.traits import NOUN_SHARE
 from skmt.tagger.words import BODY, Words
 
-_NATURAL = 17
-"""The lexicographer file."""
-_WATERS = ("wn:stream.n.01", "wn:sea.n.01", "wn:ocean.n.01")
+_SYMBOL = 2
+"""The length of a chemical symbol, such as "Cf", which is another word without its capital."""
 _PROSE = 50
 """With fewer words in lower case, a text may be a mere headline or note, whose capitals and articles say nothing."""
-_INTRODUCING = np.array([word_hash(word) for word in ("the", "and", "or", ",")], np.uint64)
-_A, _OF = np.uint64(word_hash("a")), np.uint64(word_hash("of"))
 
 
 def signs_of_use(matches: Matches, listed_cases: Array, words: Words, capitals: Capitals) -> dict[str, Array]:
@@ -36,8 +32,8 @@ def signs_of_use(matches: Matches, listed_cases: Array, words: Words, capitals: 
     uses = capitals.keys[lasts]
     never_plain = capitalised.copy()
     never_plain[capitalised] = ~np.isin(uses[capitalised], uses[cases == LOWER])
-    word, earlier = _hashes(lasts, words), _hashes(np.maximum(before - 1, 0), words)
-    previous, following = _hashes(before, words) * has_before, _hashes(after, words) * has_after
+    word, earlier = hashes_of(lasts, words), hashes_of(np.maximum(before - 1, 0), words)
+    previous, following = hashes_of(before, words) * has_before, hashes_of(after, words) * has_after
     ends_phrase = _is_fixed(extend(previous, word)) | _is_fixed(extend(extend(earlier, previous), word))
     # "The clock on the wall" has no verb "clock on". With a hyphen, WordNet need not list it: "runners-up".
     hyphened = has_after & (words.gaps[after] == HYPHEN)
@@ -46,9 +42,10 @@ def signs_of_use(matches: Matches, listed_cases: Array, words: Words, capitals: 
     starts_phrase |= hyphened & (words.kinds[after] & FUNCTION > 0)
     # Menus and lists of products give every word a capital. The last says what the thing is: "Deluxe Travel Bag".
     in_product_name = words.headline[lasts] & (words.fields[lasts] == BODY) & has_after & (words.speech[after] != PUNCT)
-    in_product_name &= _in_prose(lasts, words)
+    in_product_name &= in_prose(lasts, words)
+    short = matches.end_offsets - matches.start_offsets <= _SYMBOL
     return {
-        "capitals missing": (listed_cases == CAPITALS) & (cases == LOWER),
+        "capitals missing": (cases == LOWER) & np.where(short, listed_cases != LOWER, listed_cases == CAPITALS),
         "capital inside a sentence": never_plain & capitals.proper[lasts],
         "capital in a headline": never_plain & in_product_name,
         "often a name": np.log((usage.capital[lasts] + 1) / (usage.lower[lasts] + 1)) * (listed_cases == LOWER),
@@ -72,31 +69,12 @@ def _fixed_phrases() -> HashIndex:
     return hash_index(load_model("noun-classes")["fixed_phrases"])
 
 
-def false_waters(matches: Matches, concepts: Array, words: Words, ontology: Ontology) -> Array:
-    """Mark "a sea of faces", and the names of rivers and seas that lack "the": a bare "Hudson" is a person."""
-    rows = np.flatnonzero((ontology.category[concepts] == _NATURAL) & (matches.ends - matches.firsts == 1))
-    marks = np.zeros(len(concepts), bool)
-    if not len(rows):
-        return marks
-    tokens = matches.firsts[rows]
-    (before, has_before), (after, has_after) = words.beside(tokens, tokens + 1)
-    previous, following = _hashes(before, words) * has_before, _hashes(after, words)
-    introduced = one_of(previous, _INTRODUCING) | has_before & one_of(words.speech[before], (ADJ, NOUN, PROPN))
-    describes = one_of(words.speech[after], (ADJ, NOUN)) & (words.cases[after] == LOWER)
-    bare = has_after & ~introduced & ~describes & (words.gaps[tokens] != HYPHEN) & ~words.headline[tokens]
-    bare &= _in_prose(tokens, words)
-    rows = rows[np.where(ontology.named[concepts[rows]], bare, (previous == _A) & (following == _OF))]
-    waters = ontology.find_all(_WATERS)
-    marks[rows] = [any(ontology.is_a(concept, water) for water in waters) for concept in concepts[rows]]
-    return marks
-
-
-def _in_prose(tokens: Array, words: Words) -> Array:
+def in_prose(tokens: Array, words: Words) -> Array:
     lower_case = np.bincount(words.documents.compress(words.cases == LOWER), minlength=len(words.bodies))
     marks: Array = lower_case[words.documents[tokens]] >= _PROSE
     return marks
 
 
-def _hashes(tokens: Array, words: Words) -> Array:
+def hashes_of(tokens: Array, words: Words) -> Array:
     hashes: Array = words.vocabulary.hashes.values[words.numbers[tokens]]
     return hashes

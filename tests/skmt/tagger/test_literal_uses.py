@@ -45,3 +45,12 @@ def test_what_is_found(found_by, concept, text, phrases):
 )
 def test_a_noun_in_a_fixed_phrase_is_no_mention(found_by, concept, text, phrases):
     assert found_by(f"wn:{concept}", text) == phrases
+
+
+def test_a_town_in_a_passage_on_sport_is_its_team_unless_it_is_where_they_play(found_by):
+    match = "The coach praised his players after the team won the league game with a late goal. "
+    assert found_by("wn:city.n.01", f"{match}Liverpool beat Manchester in London. {match}") == ["London"]
+    assert found_by("wn:city.n.01", "Liverpool has more old warehouses and docks than Manchester.") == [
+        "Liverpool",
+        "Manchester",
+    ]
