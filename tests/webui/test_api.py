@@ -9,6 +9,7 @@ import feedparser
 import pytest
 import rdflib
 
+import skmt
 from tests.conftest import run_skmt
 from tests.driving import index, write
 from tests.webui.clients import MARKUP, client_of
@@ -121,6 +122,13 @@ def test_a_mail_from_a_mailbox_is_saved_as_a_mail(tmp_path, home):
     response = client.get(f"/api/documents/{client.id_of('herons')}/original")
     assert "1@example.com.eml" in response.headers["Content-Disposition"]
     assert client.page("/", q="herons").select_one(".hit .address").text == "files/inbox.mbox"
+
+
+def test_the_daemons_own_upkeep_does_not_hide_the_first_pages_form(home):
+    collection = skmt.open(home)
+    collection.catalog.jobs.queue("update")
+    page = client_of(collection).page("/")
+    assert page.select("#location") and not page.select("#first-run .card")
 
 
 def test_an_archives_page_lists_what_it_holds(owner):

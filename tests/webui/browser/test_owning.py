@@ -52,6 +52,17 @@ def test_the_first_page_offers_a_folder_or_the_demo_and_turns_into_the_search(op
         page.close()
 
 
+def test_the_first_page_asks_again_when_a_folder_proves_empty(open_page, home, tmp_path):
+    (tmp_path / "nothing").mkdir()
+    with serving(home) as empty:
+        page = open_page(empty)
+        page.fill("#location", str(tmp_path / "nothing"))
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("No documents have been found yet")).to_be_visible()
+        expect(page.locator("#location")).to_be_visible()
+        page.close()
+
+
 def test_a_mention_is_explained_and_its_sense_corrected(page, server):
     open_document(page, "title:bakery capital")
     page.get_by_label("Next match").click()
