@@ -15,8 +15,8 @@ from skmt.validation import plain_words
 FILE_NAME = "skmt.toml"
 TEMPLATE = Path(__file__).with_name("data") / FILE_NAME
 
-Count = Annotated[int, msgspec.Meta(ge=0)]
-Positive = Annotated[int, msgspec.Meta(gt=0)]
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
+Positive = Annotated[int, msgspec.Meta(ge=1, le=10**12)]
 Seconds = Annotated[float, msgspec.Meta(gt=0, le=1e7)]
 
 
@@ -38,7 +38,8 @@ class LimitSettings(_Section, frozen=True):
     archive_depth: Count = 5
     text_characters: Positive = 50_000_000
     document_seconds: Seconds = 300
-    document_megabytes: Positive = 4096
+    document_megabytes: Annotated[int, msgspec.Meta(ge=400, le=10**12)] = 4096
+    """A worker cannot start in less than the least."""
 
 
 class WebSettings(_Section, frozen=True):
@@ -97,3 +98,5 @@ def read_settings(home: Path) -> Settings:
         raise SkmtError(f"{path}: {error}. Correct or remove that line; text needs quotes around it.") from error
     except msgspec.ValidationError as error:
         raise SkmtError(f"{path}: {plain_words(error, Settings)}") from error
+    except (RecursionError, ValueError) as error:
+        raise SkmtError(f"{path} holds a value that is too long or nested too deeply. Remove that line.") from error

@@ -25,6 +25,10 @@ def test_the_commented_file_shows_every_key_with_its_default():
         ("[limits]\ndocument_seconds = -1", "limits.document_seconds"),
         ('[web]\nsearch_provider = "google"', "web.search_provider"),
         ("[server]\nhost = localhost", "line 2"),
+        ("[limits]\nfile_megabytes = 99999999999999999999", "limits.file_megabytes"),
+        ("[limits]\ndocument_megabytes = 50", "at least 400"),
+        pytest.param("a = " + "[" * 9999, "too deeply", id="nested"),
+        pytest.param("a = " + "9" * 5000, "too long", id="digits"),
     ],
 )
 def test_a_mistake_is_reported_by_key(home, text, named):
