@@ -2,7 +2,7 @@
 #
 #   DOCUMENTS=~/Documents docker compose --file config/compose.yaml up
 #
-# The user with id 1000 must be able to read the folder.
+# Give an absolute path: a relative one starts in config/. The user with id 1000 must be able to read the folder.
 # `--profile cluster` also starts OpenSearch and Dask; docs/deployment.md has the settings that use them.
 
 name: skmt
@@ -21,7 +21,12 @@ services:
     stop_grace_period: 30s
     volumes:
       - collection:/collection
-      - ${DOCUMENTS:?Set DOCUMENTS to the folder to index}:/documents:ro
+      - type: bind
+        source: ${DOCUMENTS:?Set DOCUMENTS to the absolute path of the folder to index}
+        target: /documents
+        read_only: true
+        # Docker would make an empty folder of a mistyped path.
+        bind: {create_host_path: false}
 
   opensearch:
     profiles: [cluster]

@@ -1,17 +1,22 @@
 """The manual stays true: its commands run, its links lead somewhere, and the reference is current."""
 
+import os
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import click
 import pytest
 from click.testing import CliRunner
 
+from benchmarks.serving import serving
+from ontology.files import cache_folder
 from scripts import cli_reference
 from skmt.cli import cli
-from tests.driving import index
+from tests.conftest import SKMT
+from tests.driving import index, write
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -53,12 +58,41 @@ def test_documented_commands_are_valid_and_those_that_only_read_run(page, demo, 
             assert result.exit_code == 0, (arguments, result.output)
 
 
-def test_the_python_examples_run(demo, tmp_path, monkeypatch):
+@pytest.fixture
+def shell(tmp_path, monkeypatch):
+    """Runs a script for a user whose ~/Documents is the demo. The ontology's cache stays where it is."""
+    monkeypatch.setenv("SKMT_CACHE", str(cache_folder()))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("PATH", f"{Path(SKMT).parent}{os.pathsep}{os.environ['PATH']}")
+    shutil.copytree(ROOT / "webui/data/demo", tmp_path / "Documents")
+    return lambda script: subprocess.check_output(["sh", "-ec", script], cwd=tmp_path, text=True, timeout=300)
+
+
+def test_the_readmes_commands_run_one_after_another(shell, tmp_path):
+    """Without the web site and the server, which have their own tests."""
+    script = re.sub(r"https://\S+|(?m:^skmt serve.*)", "", blocks(ROOT / "README.md", "sh")[1])
+    write(tmp_path, {"report.pdf": "A file is read by its content. This one is about Tokyo."})
+    printed = shell(script)
+    assert "→ capital" in printed and "wn:tokyo.n.01" in printed
+    assert (tmp_path / "corpus.ttl").stat().st_size and (tmp_path / "collection.zip").exists()
+
+
+def test_the_requests_in_the_api_page_succeed(shell, home, tmp_path, monkeypatch):
+    write(tmp_path, {"terms.csv": "label,parent\nnight train,wn:train.n.01\n"})
+    with serving(home) as server:
+        monkeypatch.setenv("SKMT_TOKEN", server.token)
+        script = "api()" + blocks(ROOT / "docs/api.md", "sh")[0].partition("api()")[2]
+        printed = shell(script.replace("http://127.0.0.1:8765", server.root))
+    assert '"error"' not in printed and '"layer"' in printed
+
+
+@pytest.mark.parametrize("page", ["python", "searching", "tagging", "ontologies"])
+def test_the_python_examples_run(page, demo, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SKMT_HOME", str(demo))
-    names = {}
-    exec("\n".join(blocks(ROOT / "docs/python.md", "python")), names)
-    assert names["results"].total > 0
+    examples = blocks(ROOT / f"docs/{page}.md", "python")
+    assert examples
+    exec("\n".join(examples), {})
 
 
 def test_links_lead_to_files_and_headings():
