@@ -98,7 +98,9 @@ def like(view: View, id: int) -> tuple[Plan, Callable[[int], Found]]:
     concepts = [concept_condition(view, "tag", tag, CONCEPT_BOOST) for tag in tags if tag >= 0]
     query = "SELECT id FROM documents WHERE content_hash = ? AND content_hash != ''"
     copies = c.Among((id, *view.catalog.database.column(query, documents[0].content_hash)))
-    condition = c.all_of(c.any_of(*_telling_terms(view, [words]), *concepts), c.Not(copies))
+    # A mailbox or an archive has only its name, which says nothing of what is in it.
+    clues = [*_telling_terms(view, [words]), *concepts] if documents[0].content_hash else []
+    condition = c.all_of(c.any_of(*clues), c.Not(copies))
     ranking = partial(_by_vector, view, condition, view.catalog.vectors([id])[0])
     return Plan(condition), lambda limit: ranking(limit).found(limit)
 

@@ -65,14 +65,16 @@ class _Tree:
     def level(self, parent: int | None, depth: int) -> tuple[FacetValue, ...]:
         if depth == len(_WIDTHS) or not self._children[parent]:
             return ()
-        values = []
-        for number in sorted(self._dividing(parent), key=lambda number: -self._counts[number])[: _WIDTHS[depth]]:
-            if (count := self._exact_count(number)) and (concept := self._view.blocked.visible(self._ids[number])):
-                children = self.level(number, depth + 1)
-                values.append(
-                    FacetValue(concept.id, concept.label, count, clause("about", concept.id), concept.parent, children)
-                )
-        return tuple(sorted(values, key=lambda value: -value.count))
+        values: dict[str, FacetValue] = {}
+        for number in sorted(self._dividing(parent), key=lambda number: -self._counts[number]):
+            concept = self._view.blocked.visible(self._ids[number])
+            # Of two that would be shown alike, the smaller is left out.
+            if concept and concept.shown not in values and (count := self._exact_count(number)):
+                query, children = clause("about", concept.id), self.level(number, depth + 1)
+                values[concept.shown] = FacetValue(concept.id, concept.label, count, query, concept.parent, children)
+            if len(values) == _WIDTHS[depth]:
+                break
+        return tuple(sorted(values.values(), key=lambda value: -value.count))
 
     def _dividing(self, parent: int | None) -> list[int]:
         """The concepts below `parent`, passing through each that adds little to one of its own children."""

@@ -136,6 +136,18 @@ def test_the_tree_starts_with_what_people_understand(automatic):
     assert not {"entity", "object", "organism", "carnivore"} & {value.label for value in flattened(tree)}
 
 
+def test_the_tree_shows_no_two_branches_alike(automatic):
+    tags = ["wn:substance.n.01", "wn:substance.n.07", "wn:substance.n.07"]
+    automatic.add({f"{number}": Paper(f"x {number}", {"x": tag}) for number, tag in enumerate(tags)})
+    shown = [(value.label, value.parent) for value in automatic.searcher.search("").facets["tree"]]
+    assert shown.count(("substance", "matter")) == 1
+
+
+def test_nothing_is_like_a_document_without_text(automatic):
+    empty, *_ = automatic.add(a=Paper(title="oil inbox"), b="oil prices", c="oil inbox news")
+    assert automatic.searcher.similar(empty) == []
+
+
 def test_an_ambiguous_word_offers_its_senses(library):
     library.add(CAPITALS)
     [choice] = library.searcher.search("capital -raising").senses
