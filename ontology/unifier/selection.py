@@ -28,7 +28,8 @@ class Selector:
         """The class to show, and then the other stated ones that are well supported."""
         above = self._classes.above
         if not (stated := [each for each in ranked if each.source != INFERRED]):
-            return self._guessed(ranked, subject)
+            # A topic reads much like the things that it is about: bird migration would be a bird.
+            return self._guessed(ranked, subject) if subject.named else []
         own = self._own_word(stated)
         chosen = [each for each in ranked if subject.named and self._is_better(each, own, subject.guess)][:1]
         others = [each for each in stated if self._is_further_class(each, own, len(stated))]
@@ -68,14 +69,13 @@ class Selector:
     def _guessed(self, ranked: Sequence[Candidate], subject: Subject) -> list[Candidate]:
         """With no stated class to lean on, the narrowest that the whole text points to."""
         classes, guess = self._classes, subject.guess
-        guesses = [*guess.topical.items(), *(guess.customary if subject.named else guess.topical).items()]
+        guesses = [*guess.topical.items(), *guess.customary.items()]
         supported = [
             each
             for each in ranked
             if each.score >= _LIKELY
             and sum(share for other, share in guesses if each.concept in classes.above(other)) / 2 >= _ALONE
-            # A topic reads much like the things that it is about, and an office like its holder.
-            and (subject.named or classes.realm(each.concept) in (Realm.ORGANISM, Realm.STUFF))
+            # An office reads much like its holder.
             and (classes.person in classes.above(each.concept)) == bool(subject.human)
         ]
         return sorted(supported, key=lambda each: -len(classes.above(each.concept)))[:1]

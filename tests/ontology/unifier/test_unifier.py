@@ -69,6 +69,7 @@ def test_the_first_sentence_gives_the_class(entry, predicate, expected):
         ("Zorvik Navy", "The Zorvik Navy is the oldest arm of the armed forces of Zorvik.", "weapon.n.01"),
         ("Fog metal", "Fog metal is a kind of metal played by rock bands with loud guitars.", "chemical_element.n.01"),
         ("Tarn lemma", "A tarn lemma is a tool for proving theorems in algebraic topology.", "artifact.n.01"),
+        ("Fog migration", "Many birds fly south in a fog migration, as do geese, ducks and swallows.", "animal.n.01"),
         ("The Sun (Zorvik Bay)", "", "body_of_water.n.01"),
         ("Zorvik Capital", "", "location.n.01"),
         ("Zorvik", "Zorvik is a French manufacturer producing cars and vans.", "vehicle.n.01"),
