@@ -71,7 +71,7 @@ def _lines(steps: "Steps") -> list[str]:
         *(f"  {heuristic:<11} {id}" for heuristic, id in steps.heuristics.items()),
         "",
         "Selection by the default ranker",
-        *(f"  {each.score:6.2f}  {each.id} (evidence {each.evidence:.1f})" for each in steps.ranking),
+        *(f"  {each.score:6.2f}  {each.id} ({each.source}, evidence {each.evidence:.1f})" for each in steps.ranking),
         "",
         "Result",
         f"  classes  {', '.join(f'{parent.id} ({parent.source})' for parent in steps.parents) or 'none'}",

@@ -68,6 +68,7 @@ class Classes:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
         self.concepts = lru_cache(_CACHED_WORDS)(self._concepts)
+        self.senses = lru_cache(_CACHED_WORDS)(self._senses)
         self.above = lru_cache(_CACHED_WORDS)(self._above)
         self.just_above = lru_cache(_CACHED_WORDS)(self._just_above)
         self.vector = lru_cache(_CACHED_WORDS // 10)(self._vector)
@@ -164,7 +165,7 @@ class Classes:
         found = self.ontology.lexicon.senses_of(phrase).tolist()
         return tuple(each for each in found if each < self.ontology.wordnet_size)
 
-    def senses(self, phrase: str) -> tuple[int, ...]:
+    def _senses(self, phrase: str) -> tuple[int, ...]:
         """Those of them that are classes."""
         return tuple(each for each in self.concepts(phrase) if not self.ontology.named[each])
 

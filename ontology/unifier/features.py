@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from ontology.unifier.alignment import Aligned, Subject
 from ontology.unifier.classes import Classes, Realm
@@ -15,6 +16,7 @@ _STATED_TYPE = 8
 class Features:
     def __init__(self, classes: Classes, pool: LinkPool) -> None:
         self._classes, self._pool = classes, pool
+        self._of_class = cache(self._find_of_class)
 
     def rows(
         self, concepts: Sequence[int], aligned: Sequence[Aligned], evidence: Mapping[int, float], subject: Subject
@@ -31,6 +33,7 @@ class Features:
                 by_source[each.concept][column] += each.confidence / math.sqrt(max(place, 1))
             if is_defining:
                 first[each.concept] = first.get(each.concept, 0) + each.confidence / (1 + place) ** 2
+        # Four beliefs about the class, each as shares: all that is stated, what is stated first, and the two guesses.
         beliefs = (_shares(evidence), _shares(first), guess.topical, guess.customary if subject.named else {})
         likeness = [float(classes.vector(concept) @ subject.vector) for concept in concepts]
         likest = [pool.likeness(concept, subject.vector) * subject.named for concept in concepts]
@@ -51,7 +54,9 @@ class Features:
         ]
 
     def _support(self, concept: int, belief: Mapping[int, float]) -> tuple[float, ...]:
-        """The shares of the class itself, of those just below it, of those further below, and of those above."""
+        """The shares of: the class, those just below, those further below, those above, and all that make it right."""
+        if not belief:
+            return 0.0, 0.0, 0.0, 0.0, 0.0
         classes = self._classes
         above, near, far, higher = classes.above(concept), 0.0, 0.0, 0.0
         for other, share in belief.items():
@@ -64,7 +69,7 @@ class Features:
         own = belief.get(concept, 0.0)
         return math.sqrt(own), near, far, higher - own, higher + near
 
-    def _of_class(self, concept: int) -> tuple[float, ...]:
+    def _find_of_class(self, concept: int) -> tuple[float, ...]:
         realm = self._classes.realm(concept)
         return (
             float(self._classes.ontology.information_content[concept]),

@@ -26,6 +26,7 @@ class RankStep:
     id: str
     score: float
     evidence: float
+    source: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +66,7 @@ def article_steps(ontology: Ontology, kind: str, path: Path, title: str) -> Step
             for heuristic, concept in heuristic_choices(name, candidates, unifier.classes, hits).items()
         },
         ranking=[
-            RankStep(ontology.id(each.concept), round(each.score, 2), round(each.evidence, 2))
+            RankStep(ontology.id(each.concept), round(each.score, 2), round(each.evidence, 2), each.source)
             for each in mapping.ranked
         ],
         parents=[Parent(ontology.id(each.concept), each.source) for each in mapping.parents],
