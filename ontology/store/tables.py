@@ -10,6 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[Any]
 Tables = Mapping[str, Array]
 
+_FEW = 40
+"""Hashes that are found sooner by bisection than by further steps from the directory."""
+
 
 def spans(starts: Array, lengths: Array) -> NDArray[np.int64]:
     """The positions of several ranges, one range after another."""
@@ -126,15 +129,19 @@ class HashIndex:
 
     def find(self, hashes: ArrayLike) -> NDArray[np.int32]:
         """The place of each hash, or -1."""
-        wanted = np.atleast_1d(np.asarray(hashes, np.uint64))
+        wanted = np.array(hashes, np.uint64, copy=None, ndmin=1)
         places = self._directory.take((wanted >> self._shift).view(np.int64))
         found = self._hashes.take(places)
         behind = (found < wanted).nonzero()[0]
-        while len(behind):
+        while len(behind) > _FEW:
             places[behind] = further = places[behind] + 1
             found[behind] = reached = self._hashes.take(further)
             behind = behind[reached < wanted[behind]]
-        return np.where((found == wanted) & (places < len(self._hashes) - 1), places, np.int32(-1))
+        if len(behind):
+            places[behind] = further = self._hashes.searchsorted(wanted[behind])
+            found[behind] = self._hashes.take(further)
+        known: NDArray[np.int32] = (places + 1) * ((found == wanted) & (places < len(self._hashes) - 1)) - 1
+        return known
 
     def find_one(self, wanted: int) -> int | None:
         hashes = self._hashes.data

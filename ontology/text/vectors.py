@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 
 import msgspec
@@ -19,7 +20,7 @@ DIMENSIONS = 256
 _WORD = re.compile(r"[^\W_]+")
 _LONGEST_WORD = 32
 _LONGEST_ACRONYM = 4
-_TEXTS_AT_ONCE = 20_000
+_WORDS_AT_ONCE, _TEXTS_AT_ONCE = 16, 20_000
 _ROWS_AT_ONCE = 192
 """Sums that stay in the processor's cache."""
 _FEW_SUMS = 8
@@ -28,7 +29,7 @@ _FEW_SUMS = 8
 
 def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     """Scale each row to length 1. Rows of zeros stay so."""
-    lengths = np.sqrt(np.einsum("...d,...d->...", vectors, vectors))
+    lengths = np.sqrt(np.vecdot(vectors, vectors))
     scaled: NDArray[np.float32] = vectors / np.maximum(lengths, 1e-9)[..., None]
     return scaled
 
@@ -63,15 +64,20 @@ class WordVectors:
 
         # The model alone is several times faster than the whole tokenizer, which only adds a mark to each word.
         self._model = Tokenizer.from_file(str(package / "tokenizers" / "l2_supercat_tokenizer_config.json")).model
+        self._line_end = self._model.token_to_id("<0x0A>")
         self._table = _map_table(package / "weights" / "l2_supercat_256.safetensors")
 
     def words(self, words: Sequence[str]) -> NDArray[np.float32]:
         """Shape (words, 256). A vector's length is the word's weight: "the" is short, "volcano" is long."""
-        pieces = list(map(self._pieces, words))
-        counts = np.fromiter(map(len, pieces), np.int64, len(pieces))
+        marked = list(map(_marked, words))
+        # A line end is a piece that joins no other, so that several words can be split in one call.
+        lines = ("".join(marked[start : start + _WORDS_AT_ONCE]) for start in range(0, len(words), _WORDS_AT_ONCE))
+        split = (self._model.tokenize(each.encode(errors="ignore").decode()) for each in lines)
+        pieces = np.fromiter(map(attrgetter("id"), chain.from_iterable(split)), np.int64)
+        ends = pieces == self._line_end
         # Widening the table's half-precision numbers is slow, so it is done once for each distinct piece.
-        distinct, rows = np.unique(np.fromiter(chain.from_iterable(pieces), np.int64), return_inverse=True)
-        owners = np.repeat(np.arange(len(words)), counts)
+        distinct, rows = np.unique(pieces[~ends], return_inverse=True)
+        owners = ends.cumsum()[~ends]
         return sum_rows(self._table.take(distinct, axis=0).astype(np.float32), rows, owners, len(words))
 
     def texts(self, texts: Sequence[str]) -> NDArray[np.float32]:
@@ -89,15 +95,12 @@ class WordVectors:
                     sums[index] += vectors[row[part : part + 4096]].sum(axis=0)
         return unit_rows(sums)
 
-    def _pieces(self, word: str) -> list[int]:
-        if not word:
-            return []
-        # The table knows few words in capitals, and would spell out the others letter by letter.
-        if len(word) > _LONGEST_ACRONYM and word.isupper():
-            word = word.lower()
-        marked = "▁" + word[:_LONGEST_WORD].encode(errors="ignore").decode().replace(" ", "▁")
-        whole = self._model.token_to_id(marked)
-        return [piece.id for piece in self._model.tokenize(marked)] if whole is None else [whole]
+
+def _marked(word: str) -> str:
+    # The table knows few words in capitals, and would spell out the others letter by letter.
+    if len(word) > _LONGEST_ACRONYM and word.isupper():
+        word = word.lower()
+    return "▁" + word[:_LONGEST_WORD].replace(" ", "▁").replace("\n", "▁") + "\n" if word else "\n"
 
 
 def _map_table(path: Path) -> NDArray[np.float16]:

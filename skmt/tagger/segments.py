@@ -87,8 +87,9 @@ def places_in(keys: Array, wanted: Array) -> Array:
     """Where each wanted value stands among sorted keys, or -1."""
     if not len(keys):
         return np.full(len(wanted), -1)
-    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[places] == wanted, places, -1)
+    places = keys.searchsorted(wanted)
+    found: Array = (places + 1) * (keys.take(places, mode="clip") == wanted) - 1
+    return found
 
 
 def highest_of(values: Array, owners: Array, size: int) -> Array:

@@ -18,7 +18,7 @@ REACH = 2
 
 UNSETTLED = -1
 
-_AT_ONCE = 512
+_AT_ONCE = 768
 """Windows that fit in the processor's cache together."""
 _DIGITS = str.maketrans("123456789", "0" * 9)
 

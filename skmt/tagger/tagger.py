@@ -26,7 +26,7 @@ from skmt.tagger.readings import find_candidates, narrow_given
 from skmt.tagger.regions import outermost, with_regions
 from skmt.tagger.salience import Salience
 from skmt.tagger.sections import Section, merged, sections_of
-from skmt.tagger.segments import best_of, groups_of
+from skmt.tagger.segments import best_of, counts_between, groups_of
 from skmt.tagger.short_names import resolve_short_names
 from skmt.tagger.speech import SpeechModel
 from skmt.tagger.spelling import LOWER
@@ -171,16 +171,17 @@ def _languages(texts: Sequence[Text], words: Words, capitals: Capitals) -> tuple
     ones, and may be if it has hardly any others.
     """
     codes = np.full(len(texts), ENGLISH, "U3")
-    the = (words.numbers == words.vocabulary.number_of_the) & (words.cases == LOWER)
-    articles = np.bincount(words.documents[np.flatnonzero(the)], minlength=len(texts))
-    sizes = np.diff(words.documents.searchsorted(np.arange(len(texts) + 1)))
-    for place in np.flatnonzero(articles < np.maximum(_FEW, _PLAINLY_ENGLISH * sizes)).tolist():
+    edges, lower = words.documents.searchsorted(np.arange(len(texts) + 1)), words.cases == LOWER
+    starts, ends = edges[:-1], edges[1:]
+    articles = counts_between((words.numbers == words.vocabulary.number_of_the) & lower, starts, ends)
+    for place in np.flatnonzero(articles < np.maximum(_FEW, _PLAINLY_ENGLISH * (ends - starts))).tolist():
         text = texts[place]
         codes[place] = detect_language(f"{text.title}\n{text.text}" if text.title else text.text)
-    plain = ((words.cases == LOWER) | words.headline) & (words.ends - words.starts > _ABBREVIATION)
-    known = np.bincount(words.documents, plain & (capitals.usage.lower > _FEW), len(texts))
-    strange = np.bincount(words.documents, plain & (words.cases == LOWER), len(texts))
-    strange -= np.bincount(words.documents, plain & (words.cases == LOWER) & (capitals.usage.lower > _FEW), len(texts))
+    if UNDETERMINED not in codes:
+        return codes.tolist(), codes == ENGLISH
+    long, usual = words.ends - words.starts > _ABBREVIATION, capitals.usage.lower > _FEW
+    known = counts_between(long & usual & (lower | words.headline), starts, ends)
+    strange = counts_between(long & ~usual & lower, starts, ends)
     codes[(codes == UNDETERMINED) & (known >= _FEW) & (known > strange)] = ENGLISH
     return codes.tolist(), (codes == ENGLISH) | ((codes == UNDETERMINED) & (strange < known + _FEW))
 

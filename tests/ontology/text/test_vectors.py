@@ -27,6 +27,11 @@ def test_a_text_is_the_direction_of_its_words_sum():
     )
 
 
+@given(st.lists(st.text(st.sampled_from("abT é東😀\n<>"), max_size=6), max_size=40))
+def test_a_word_s_vector_does_not_depend_on_the_words_beside_it(words):
+    assert word_vectors().words(words).tolist() == [word_vectors().words([word])[0].tolist() for word in words]
+
+
 def test_shouting_and_broken_characters_do_no_harm():
     shouted, plain, broken = word_vectors().words(["VOLCANO", "volcano", "volcano\ud800"])
     assert (shouted == plain).all() and (broken == plain).all()
