@@ -20,6 +20,8 @@ class Subject(NamedTuple):
     text: str
     type: str
     hints: Hints
+    former: PackedAnalysis | None = None
+    """If given, only its labels are made anew."""
 
 
 class Analyser:
@@ -32,16 +34,25 @@ class Analyser:
 
     def evidence(self, subjects: Sequence[Subject]) -> list[Evidence]:
         texts = [Text(each.text[: each.hints.main_length], each.hints.title, each.hints.keywords) for each in subjects]
-        annotations = list(map(_with_language, self._tagger.annotate(texts), subjects))
+        fresh = iter(
+            self._tagger.annotate([text for text, each in zip(texts, subjects, strict=True) if not each.former])
+        )
+        annotations = [
+            each.former.annotation() if each.former else _with_language(next(fresh), each) for each in subjects
+        ]
         return list(map(Evidence, texts, annotations, (each.hints.outline for each in subjects)))
 
     def analyse(self, subjects: Sequence[Subject], stamp: str) -> list[PackedAnalysis]:
         documents = self.evidence(subjects)
         annotations = [document.annotation for document in documents]
         return [
-            PackedAnalysis.of(stamp, annotation, labels, encode_words(subject.title, subject.text, annotation.language))
+            PackedAnalysis.of(stamp, annotation, labels, _words(subject, annotation.language))
             for subject, annotation, labels in zip(subjects, annotations, self._labeller.labels(documents), strict=True)
         ]
+
+
+def _words(subject: Subject, language: str) -> bytes:
+    return subject.former.words if subject.former else encode_words(subject.title, subject.text, language)
 
 
 def _with_language(annotation: Annotation, subject: Subject) -> Annotation:

@@ -8,6 +8,7 @@ from ontology.store.loading import open_ontology
 from skmt.analyses.labelling import labelling_version
 from skmt.collection.collection import Collection
 from skmt.collection.items import Stamps
+from skmt.collection.packing import STAMP_PARTS
 from skmt.search.terms import WORDS_VERSION
 from skmt.tagger.version import TAGGER_VERSION
 
@@ -24,4 +25,5 @@ def reading_stamps(collection: Collection) -> Stamps:
 
 
 def analysis_stamp(home: Path) -> str:
-    return _stamp(TAGGER_VERSION, WORDS_VERSION, open_ontology(home).version, labelling_version(home))
+    tagging = _stamp(TAGGER_VERSION, WORDS_VERSION, open_ontology(home).version)
+    return STAMP_PARTS.join([tagging, _stamp(labelling_version(home))])

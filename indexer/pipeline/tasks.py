@@ -149,13 +149,12 @@ class Retag:
     """If set, the text is left out, and the document is findable by its title alone."""
 
     def run(self) -> Iterator[list[tuple[int, bytes, PackedAnalysis]]]:
-        analyses = self.recipe.analyse(
-            [
-                Subject(each.title, "" if self.failure else unpack_text(each.text), each.type, Hints.unpack(each.hints))
-                for each in self.inputs
-            ]
-        )
+        analyses = self.recipe.analyse(list(map(self._subject, self.inputs)))
         yield [(each.id, each.digest, analysis) for each, analysis in zip(self.inputs, analyses, strict=True)]
+
+    def _subject(self, document: StaleDocument) -> Subject:
+        text, former = ("", None) if self.failure else (unpack_text(document.text), document.analysis)
+        return Subject(document.title, text, document.type, Hints.unpack(document.hints), former)
 
 
 Work = TypeVar("Work", Read, Retag)

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO
@@ -41,13 +42,15 @@ class Worker:
     def run(self, task: Task) -> Iterator[object]:
         """The task's parts, and then `Finished` or `Lost`. After a loss the worker is dead."""
         assert self._process.stdin and self._process.stdout
+        last_heard = time.monotonic()
         try:
             # Wrapped, so that a worker which cannot make sense of it can still say so.
             _send(self._process.stdin, pickle.dumps(task, pickle.HIGHEST_PROTOCOL))
             while not isinstance(value := pickle.load(self._process.stdout), Finished | Lost):
+                last_heard = time.monotonic()
                 yield value
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
-            value = self._cause_of_death()
+            value = self._cause_of_death(time.monotonic() - last_heard)
         if isinstance(value, Lost):
             self.close()
         yield value
@@ -63,11 +66,12 @@ class Worker:
         with suppress(OSError):
             self._process.__exit__(None, None, None)
 
-    def _cause_of_death(self) -> Lost:
+    def _cause_of_death(self, silence: float) -> Lost:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(5)
-        if self._process.returncode == watchdog.EXIT_STATUS:
-            seconds = self._limits.document_seconds
+        seconds = self._limits.document_seconds
+        # Python and some libraries end with the watchdog's status too, as when they get no memory.
+        if self._process.returncode == watchdog.EXIT_STATUS and silence >= seconds:
             return Lost(f"took longer than the limit of {seconds:g} s for one document", certain=True)
         return Lost(f"crashed the program that reads it (status {self._process.returncode})", certain=False)
 

@@ -11,6 +11,9 @@ import zstandard
 from ontology.text.vectors import DIMENSIONS
 from skmt.tagger.annotation import MENTION, Annotation
 
+STAMP_PARTS = "."
+"""In an analysis's stamp, it stands between the version of the tags and words and that of the labels."""
+
 
 class _Codecs(threading.local):
     """Costly to make, and not to be shared between threads."""
@@ -29,6 +32,11 @@ def pack_text(text: str) -> bytes:
 
 def unpack_text(packed: bytes) -> str:
     return codecs.decompressor.decompress(packed).decode()
+
+
+def tagged_alike(stamp: str, other: str) -> bool:
+    """Whether two analyses of one text can differ only in their labels."""
+    return stamp.partition(STAMP_PARTS)[0] == other.partition(STAMP_PARTS)[0]
 
 
 class Hints(NamedTuple):

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from skmt.collection.catalog import Catalog
 from skmt.collection.corrections import record_change
 from skmt.collection.database import AMONG, as_json
-from skmt.collection.packing import PackedAnalysis
+from skmt.collection.packing import PackedAnalysis, tagged_alike
 
 REMOVED_AT_ONCE = 2000
 """Items in one transaction, so that other processes never wait long to queue a job."""
+_MOST_STALE = 700
 
 
 class Description(NamedTuple):
@@ -45,6 +46,8 @@ class StaleDocument(NamedTuple):
     type: str
     hints: str
     text: bytes
+    analysis: PackedAnalysis | None
+    """The stored one, if only its labels are out of date."""
 
 
 def _marks(fields: Sequence[str]) -> str:
@@ -117,19 +120,24 @@ class DocumentWriter:
     def stale(self, stamp: str, besides: Collection[int], most_bytes: int) -> list[StaleDocument]:
         """Some documents that were not analysed under this stamp, with about `most_bytes` of packed text."""
         found: list[StaleDocument] = []
-        candidates = self._database.column(
-            f"SELECT document FROM analyses WHERE {_STALE} LIMIT ?2", stamp, len(besides) + 500
+        candidates = self._database.run(
+            f"SELECT document, stamp FROM analyses WHERE {_STALE} LIMIT ?2", stamp, len(besides) + _MOST_STALE
         )
-        for id in candidates:
+        for id, former in candidates.fetchall():
             if most_bytes > 0 and id not in besides:
                 [row] = self._database.run(
                     "SELECT id, digest, uri, title, type, hints, text FROM documents JOIN texts ON document = id"
                     " WHERE id = ?",
                     id,
                 )
-                found.append(StaleDocument(*row))
+                analysis = self._analysis(id) if tagged_alike(stamp, former) else None
+                found.append(StaleDocument._make((*row, analysis)))
                 most_bytes -= len(row[-1])
         return found
+
+    def _analysis(self, id: int) -> PackedAnalysis:
+        [row] = self._database.run(f"SELECT {', '.join(PackedAnalysis._fields)} FROM analyses WHERE document = ?", id)
+        return PackedAnalysis(*row)
 
     def analyse(self, results: Sequence[tuple[int, bytes, PackedAnalysis]]) -> None:
         """Store new analyses, each with the id and digest of its document, unless that has changed meanwhile."""

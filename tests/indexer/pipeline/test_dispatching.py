@@ -1,11 +1,16 @@
 """How jobs and tasks reach the workers."""
 
-from indexer.commands.following import follow
+import os
+
+import pytest
+
+from indexer.commands.following import catch_up, follow
+from indexer.pipeline import watchdog
 from indexer.pipeline.executor import Lost
 from indexer.pipeline.worker import Worker
 from skmt.collection.collection import Collection
 from skmt.settings import LimitSettings
-from tests.driving import names, write
+from tests.driving import index, names, write
 
 
 class FromAnotherRelease:
@@ -28,3 +33,23 @@ def test_more_jobs_than_run_at_once_all_end_and_those_of_others_are_left(tmp_pat
         assert {job.state for job in follow(collection, mine, 1)} == {"done"}
         assert len(names(collection, "wheat")) == 20
         assert [job.id for job in catalog.jobs.open()] == [theirs]
+
+
+class Exiting:
+    def __reduce__(self):
+        return os._exit, (watchdog.EXIT_STATUS,)
+
+
+def test_an_early_end_is_not_blamed_on_the_time_limit():
+    [lost] = Worker(LimitSettings()).run(Exiting())
+    assert lost.reason.startswith("crashed")
+
+
+@pytest.mark.parametrize(("stale", "tagged_again"), [("stamp || 'x'", False), ("'x' || stamp", True)])
+def test_a_text_is_not_tagged_again_if_only_its_labels_are_stale(tmp_path, home, stale, tagged_again):
+    collection, _ = index(home, write(tmp_path / "docs", {"rant.txt": "I hate this awful, ugly violin."}))
+    database = collection.catalog.database
+    database.run(f"""UPDATE analyses SET stamp = {stale}, labels = '{{}}', terms = '["kept"]'""")
+    catch_up(collection)
+    assert names(collection, "violin sentiment:negative") == ["rant.txt"]
+    assert (database.value("SELECT terms FROM analyses") != '["kept"]') == tagged_again
