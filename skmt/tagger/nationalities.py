@@ -11,7 +11,7 @@ from ontology.text.tokens import name_words
 from skmt.tagger.candidates import Candidates, Matches
 from skmt.tagger.capitals import Capitals
 from skmt.tagger.models import MODELS, hash_index
-from skmt.tagger.segments import places_in
+from skmt.tagger.segments import places_in, shifted
 from skmt.tagger.sentences import HYPHEN
 from skmt.tagger.speech import ADJ, NOUN, PROPN
 from skmt.tagger.spelling import FUNCTION, LOWER, ROLE, WORD
@@ -32,6 +32,7 @@ _LANGUAGE_AND_MONEY = np.sort(
 )
 _AFTER_HYPHEN = np.sort(word_hashes("born based owned made built led backed controlled registered flagged".split()))
 _ENGLISH = np.uint64(phrase_hash(["english"]))
+_REACH = 3
 _PEOPLE_AND_PLACES = np.isin(np.arange(256), (14, 15, 18))  # By lexicographer file.
 
 
@@ -55,30 +56,41 @@ class Nationalities:
         self._phrases = ontology.lexicon.lookup(np.array(names, np.uint64))
 
     def added(self, found: Candidates, words: Words, capitals: Capitals, english: Array) -> Candidates:
-        """The candidates, and a country for each adjective that no other match covers."""
-        hashes, joined = words.vocabulary.hashes.values, capitals.joined
-        firsts = np.flatnonzero(capitals.proper & ~joined[:-1])
-        ends, keys = firsts + 1 + joined[firsts + 1], hashes[words.numbers[firsts]]
-        keys = np.where(ends - firsts > 1, extend(keys, hashes[words.numbers[ends - 1]]), keys)
-        rows = self._adjectives.find(keys)
-        known = np.flatnonzero((rows >= 0) & ~joined[ends])
-        if not len(known):
+        """The candidates, with its country in place of each adjective that is no part of a longer match."""
+        firsts, ends, rows = self._adjectives_in(words, capitals)
+        if not len(rows):
             return found
-        firsts, ends, rows = firsts[known], ends[known], rows[known]
-
-        # The first match that ends after the adjective begins. The padding stands for none.
-        following = np.searchsorted(found.matches.ends, firsts, "right")
-        gaps = np.append(found.matches.firsts, len(joined) + 9)[following] - ends
-        fits = (gaps >= 0) & english[words.documents[firsts]] & _describes(firsts, ends, words)
+        # The first match that ends after the adjective begins, and the one after it. The padding stands for none.
+        places, padding = np.searchsorted(found.matches.ends, firsts, "right"), [len(capitals.joined) + _REACH] * 2
+        starts, stops = np.append(found.matches.firsts, padding), np.append(found.matches.ends, padding)
+        is_same = (starts[places] == firsts) & (stops[places] == ends)
+        is_same[is_same] = ~self._ontology.lexicon.own[found.senses[np.searchsorted(found.owners, places[is_same])]]
+        fits = (starts[places + is_same] >= ends) & english[words.documents[firsts]] & _describes(firsts, ends, words)
         # "English" is mostly the language, unless it is said of people or places.
-        heads = np.append(found.concepts, 0)[np.searchsorted(found.owners, following)]
-        fits &= (keys[known] != _ENGLISH) | ((gaps <= 2) & _PEOPLE_AND_PLACES[self._ontology.category[heads]])
+        heads = np.append(found.concepts, 0)[np.searchsorted(found.owners, places + is_same)]
+        of_people = (starts[places + is_same] < ends + _REACH) & _PEOPLE_AND_PLACES[self._ontology.category[heads]]
+        fits &= of_people | (words.vocabulary.hashes.values[words.numbers[firsts]] != _ENGLISH)
+        if (replaced := places[fits & is_same]).size:
+            found = found.keep(places_in(replaced, found.owners) < 0)
         firsts, ends, rows = firsts[fits], ends[fits], rows[fits]
 
         none, offsets = np.full(len(rows), -1, np.int32), (words.starts[firsts], words.ends[ends - 1])
         matches = Matches(firsts, ends, self._phrases[rows], none, *offsets, np.full(len(rows), ADJECTIVE))
         new = Candidates.of(matches, self._ontology.lexicon)
         return found.merged(new.keep(new.concepts == self._countries[rows][new.owners]))
+
+    def _adjectives_in(self, words: Words, capitals: Capitals) -> tuple[Array, Array, Array]:
+        """The first token, end and row of each that is a name to itself, or half of one such as "Swedish-Greek"."""
+        hashes, joined, firsts = words.vocabulary.hashes.values, capitals.joined, np.flatnonzero(capitals.proper)
+        keys, following = hashes[words.numbers[firsts]], hashes[words.numbers.take(firsts + 1, mode="clip")]
+        singles, pairs = self._adjectives.find(keys), self._adjectives.find(extend(keys, following))
+        is_pair = (pairs >= 0) & joined[firsts + 1]
+        known = np.flatnonzero(is_pair | (singles >= 0))
+        firsts, ends, rows = firsts[known], firsts[known] + 1 + is_pair[known], np.where(is_pair, pairs, singles)[known]
+        is_second = (firsts == shifted(ends, 1, -1)) & (words.gaps[firsts] == HYPHEN)
+        whole = (~joined[firsts] | is_second) & (~joined[ends] | shifted(is_second, -1))
+        whole &= firsts >= shifted(ends, 1)
+        return firsts[whole], ends[whole], rows[whole]
 
 
 def _describes(firsts: Array, ends: Array, words: Words) -> Array:
@@ -88,5 +100,6 @@ def _describes(firsts: Array, ends: Array, words: Words) -> Array:
     noun = (speech == NOUN) | (speech == PROPN) | (speech == ADJ) | (words.speech[ends - 1] == ADJ)
     noun &= (kinds & (WORD | FUNCTION) == WORD) & ((words.cases[after] == LOWER) | (kinds & ROLE > 0))
     noun &= places_in(_LANGUAGE_AND_MONEY, following) < 0
-    marks: Array = inside & np.where(words.gaps[after] == HYPHEN, places_in(_AFTER_HYPHEN, following) >= 0, noun)
+    compound = (places_in(_AFTER_HYPHEN, following) >= 0) | are_nationalities(following)  # "Swedish-Greek"
+    marks: Array = inside & np.where(words.gaps[after] == HYPHEN, compound, noun)
     return marks

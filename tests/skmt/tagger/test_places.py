@@ -43,6 +43,8 @@ def test_the_places_of_a_list_stay_apart(found_by, places):
         ("She is a South African writer.", "South African", "wn:south_africa.n.01"),
         ("They met the Chinese President.", "Chinese", "wn:china.n.01"),
         ("A Polish-born chemist won.", "Polish", "wn:poland.n.01"),
+        ("She is a Canadian writer.", "Canadian", "wn:canada.n.01"),
+        ("He is a Syrian-Canadian novelist.", "Syrian", "wn:syria.n.01"),
         ("He is an English footballer.", "English", "wn:england.n.01"),
     ],
 )
