@@ -52,6 +52,12 @@ class Capitals:
     """It is part of the same name as the token before it. One longer, so that a match's end may index it."""
 
 
+def name_follows(tokens: Array, words: Words, capitals: Capitals) -> Array:
+    after, inside = words.beside(tokens, tokens + 1)[1]
+    marks: Array = inside & capitals.proper[after]
+    return marks
+
+
 def capitals_of(words: Words) -> Capitals:
     usage, kinds = usage_of(words), words.kinds
     hashes = words.vocabulary.hashes.values[words.numbers]
@@ -60,15 +66,17 @@ def capitals_of(words: Words) -> Capitals:
     unsure = capital & (words.headline | (words.opening & (words.cases == CAPITALISED)))
     sure = capital & ~unsure & ((kinds & FUNCTION == 0) | (words.ends - words.starts > 1))
 
+    same_sentence = words.sentences == shifted(words.sentences, 1, -1)
     odds = np.log((usage.capital + 0.5) / (usage.lower + 0.3))
     doubtful = np.flatnonzero(unsure & ((kinds & FUNCTION == 0) | (hashes == _US) & (words.cases == CAPITALS)))
     lower = words.cases == LOWER
     elsewhere = _WRITTEN_SO_ELSEWHERE * _case_elsewhere(doubtful, keys, sure, lower)
     # A noun that takes "a" cannot be a subject without it: "Apple sells phones. I ate an apple."
-    subjects = np.flatnonzero((elsewhere < 0) & one_of(words.speech.take(doubtful + 1, mode="clip"), (VERB, AUX)))
+    after, goes_on = words.beside(doubtful, doubtful + 1)[1]
+    subjects = np.flatnonzero((elsewhere < 0) & goes_on & one_of(words.speech[after], (VERB, AUX)))
     subjects = subjects[~words.headline[doubtful[subjects]]]
     if len(subjects):
-        counted = keys[1:][lower[1:] & one_of(hashes[:-1], _ARTICLES)]
+        counted = keys[1:][lower[1:] & same_sentence[1:] & one_of(hashes[:-1], _ARTICLES)]
         elsewhere[subjects[np.isin(keys[doubtful[subjects]], counted)]] = _BARE_SUBJECT
     odds[doubtful] += elsewhere
     speech = words.speech[doubtful]
@@ -77,7 +85,6 @@ def capitals_of(words: Words) -> Capitals:
     proper = sure.copy()
     proper[doubtful] = odds[doubtful] > 0
 
-    same_sentence = words.sentences == shifted(words.sentences, 1, -1)
     # "ACME STEEL CORP" is a name in a headline too.
     in_company = (kinds & COMPANY > 0) & proper & words.headline
     for _ in range(_LONGEST_COMPANY):

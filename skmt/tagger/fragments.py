@@ -6,7 +6,7 @@ from ontology.store.hashing import word_hash
 from ontology.store.ontology import Ontology
 from ontology.store.tables import Array, run_starts
 from skmt.tagger.candidates import Candidates
-from skmt.tagger.capitals import Capitals
+from skmt.tagger.capitals import Capitals, name_follows
 from skmt.tagger.segments import shifted
 from skmt.tagger.speech import ADJ, NOUN, PROPN
 from skmt.tagger.spelling import CAPITALS, COMPANY, LOWER, ROLE
@@ -55,7 +55,7 @@ def stands_alone(found: Candidates, words: Words, capitals: Capitals, ontology: 
     after, inside = words.beside(first, end)[1]
     following, next_words = words.speech[after], words.vocabulary.hashes.values[words.numbers[after]]
     # Nor is the "Supreme Court of Ukraine" the American one, whereas "Siemens of Germany" is Siemens.
-    goes_on = inside & (next_words == _OF) & capitals.proper.take(after + 1, mode="clip")
+    goes_on = inside & (next_words == _OF) & name_follows(after, words, capitals)
     is_generic = (capitals.usage.lower[end - 1] > capitals.usage.capital[end - 1] / 2) & (kinds[end - 1] & COMPANY == 0)
     fits &= ~(goes_on & is_generic & named & (realms != PERSON) & (single | (realms != PLACE)))
     modifies = (words.speech[first] == ADJ) | (

@@ -61,20 +61,25 @@ def beyond_wikipedia(names: Candidates, words: Words, capitals: Capitals, ontolo
 
 def unsupported(names: Candidates, support: Array, words: Words, capitals: Capitals, ontology: Ontology) -> Array:
     """What a little-known person or place loses in a text on other things, where the name is mostly someone else's."""
-    matches, concepts, realms = names.matches, names.concepts, realms_of(names.concepts, ontology)
-    is_common = (capitals.usage.capital[matches.ends - 1] > _COMMON_SURNAME)[names.owners]
-    is_usual_name = is_common & (realms == PERSON) & capitals.usage.given[matches.firsts][names.owners]
-    is_open = ontology.popularity[concepts] < np.where(is_usual_name, _FAIRLY_KNOWN, _LITTLE_KNOWN)
+    matches, concepts, owners = names.matches, names.concepts, names.owners
+    realms, single, given = (
+        realms_of(concepts, ontology),
+        matches.name_lengths == 1,
+        capitals.usage.given[matches.firsts],
+    )
+    is_person = (realms == PERSON) | (given[owners] & (ontology.category[concepts] == 0))
+    is_common = (capitals.usage.capital[matches.ends - 1] > _COMMON_SURNAME)[owners]
+    is_open = ontology.popularity[concepts] < np.where(
+        is_common & is_person & given[owners], _FAIRLY_KNOWN, _LITTLE_KNOWN
+    )
     is_open &= ontology.origin[concepts] == Origin.GENERAL
     # However famous the bearer, a "Mr Crosby" who has no given name is a stranger to a text on other things.
-    addressed = one_of(words.vocabulary.hashes.values[words.numbers[matches.firsts - 1]], _FORMS_OF_ADDRESS)
-    is_open |= (addressed & (matches.name_lengths == 1))[names.owners]
-    is_open |= have_middle_names(matches, words)[names.owners] & (realms == PERSON)
+    before, inside = words.beside(matches.firsts, matches.ends)[0]
+    addressed = single & inside & one_of(words.vocabulary.hashes.values[words.numbers[before]], _FORMS_OF_ADDRESS)
+    is_open |= is_person & (addressed | have_middle_names(matches, words))[owners]
     is_unseen = (realms == PLACE) & (ontology.lexicon.anchors[names.senses] == 0)
-    is_open &= (realms == PERSON) | is_unseen | ((matches.name_lengths == 1)[names.owners] & (realms != GROUP))
-    is_open &= (
-        ontology.named[concepts] & ~ontology.lexicon.own[names.senses] & ~have_regions(matches, words)[names.owners]
-    )
+    is_open &= is_person | is_unseen | (single[owners] & (realms != GROUP))
+    is_open &= ontology.named[concepts] & ~ontology.lexicon.own[names.senses] & ~have_regions(matches, words)[owners]
     losses: Array = _STEEPNESS * np.minimum(support - _SUPPORT_OF_RARE_NAME * ~is_common, 0) * is_open
     return losses
 

@@ -11,7 +11,7 @@ from ontology.store.hashing import extend, word_hash
 from ontology.store.ontology import Ontology
 from ontology.store.tables import Array
 from skmt.tagger.candidates import Candidates, Matches
-from skmt.tagger.capitals import Capitals
+from skmt.tagger.capitals import Capitals, name_follows
 from skmt.tagger.segments import one_of, shifted
 from skmt.tagger.usage import PLACE, realms_of
 from skmt.tagger.words import Words
@@ -47,6 +47,7 @@ def with_regions(found: Candidates, words: Words, capitals: Capitals, ontology: 
     hashes, proper = words.vocabulary.hashes.values, capitals.proper
     between = np.flatnonzero(proper[:-2] & proper[2:] & ~proper[1:-1]) + 1
     commas = between[hashes[words.numbers[between]] == _COMMA]
+    commas = commas[words.sentences[commas - 1] == words.sentences[commas + 1]]
     if not len(commas) or not len(found.matches):
         return found
     found = _split(found, commas, words, ontology)
@@ -141,7 +142,7 @@ def _in_list(matches: Matches, towns: Array, words: Words, capitals: Capitals) -
     """As in "Chicago, Texas and Ohio"."""
     (before, has_before), (after, has_after) = words.beside(matches.firsts[towns], matches.ends[towns + 1])
     previous, following = words.vocabulary.hashes.values[words.numbers[[before, after]]]
-    goes_on = one_of(following, _IN_LIST) | (following == _COMMA) & capitals.proper.take(after + 1, mode="clip")
+    goes_on = one_of(following, _IN_LIST) | (following == _COMMA) & name_follows(after, words, capitals)
     marks: Array = has_before & (previous == _COMMA) | has_after & goes_on
     return marks
 

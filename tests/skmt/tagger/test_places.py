@@ -20,6 +20,11 @@ def test_a_town_and_its_region_are_one_mention_and_two_concepts(tagger, text, ph
     assert region in tagger.annotate([Text(text)])[0].concepts
 
 
+def test_a_region_is_not_taken_from_the_next_text(tagger):
+    first, _ = tagger.annotate([Text("We flew to Paris,"), Text("Texas is large.")])
+    assert first.concepts == ("wn:paris.n.01",)
+
+
 def test_a_town_keeps_its_meaning_without_its_region(meanings):
     assert meanings("We drove to Paris, Texas. Paris was hot.")["Paris"] == "wn:paris.n.04"
 
