@@ -1,7 +1,7 @@
 """Splits long texts at white space and numbers the pieces, making a string only of those not seen lately."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 
 import numpy as np
@@ -30,12 +30,15 @@ def with_ascii_spaces(text: str) -> str:
 class Numbering:
     """Numbers strings as they come, from 0."""
 
-    def __init__(self) -> None:
-        self._numbers: dict[str, int] = defaultdict(count().__next__)
-        self._taken = 0
+    def __init__(self, known: Sequence[str] = ()) -> None:
+        self._numbers: dict[str, int] = defaultdict(count(len(known)).__next__, zip(known, count()))
+        self._taken = len(known)
 
     def __len__(self) -> int:
         return len(self._numbers)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._numbers)
 
     def of(self, texts: Iterable[str]) -> Array:
         return np.fromiter(map(self._numbers.__getitem__, texts), np.int64)
@@ -50,8 +53,8 @@ class Numbering:
 class Chunks(Numbering):
     """A short chunk's bytes are its key in a table of arrays. Each slot there holds the last chunk that missed it."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, known: Sequence[str] = ()) -> None:
+        super().__init__(known)
         self._keys = np.zeros((1 << _SLOT_BITS, 2), np.uint64)
         self._known = np.zeros(1 << _SLOT_BITS, np.int64)
 

@@ -16,7 +16,7 @@ _RETRY_SECONDS = 10
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 3, 20
 """Between publications during a long run. Each makes a segment that has to be merged later, so the pauses grow."""
 _SHARE_OF_TIME_FOR_PUBLISHING = 0.1
-_GATHERING_SECONDS = 1.2
+_GATHERING_SECONDS = 0.8
 """Much of a projection's work is done once for each distinct word of a batch, so larger batches cost less."""
 
 

@@ -1,5 +1,7 @@
 """The mentions of a batch: first with all the senses that each might have, then with the one chosen."""
 
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -103,8 +105,16 @@ class Scores:
 
     probabilities: Array
     """A match's add up to 1, or to less if it may mean something that the ontology lacks."""
-    features: dict[str, Array]
-    """What each kind of evidence added to the score."""
+    evidence: Sequence[tuple[Array, Mapping[str, Array]]]
+    """Marks on some of the candidates, with what each feature added to their scores."""
+
+    def by_kind(self) -> dict[str, Array]:
+        """What each kind of evidence added. A feature's kind is its name up to any colon."""
+        sums: dict[str, Array] = defaultdict(lambda: np.zeros(len(self.probabilities), np.float32))
+        for marks, features in self.evidence:
+            for name, values in features.items():
+                sums[name.partition(":")[0]][marks] += values
+        return sums
 
 
 @dataclass(frozen=True, slots=True, eq=False)

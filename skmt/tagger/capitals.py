@@ -6,7 +6,7 @@ import numpy as np
 
 from ontology.store.hashing import word_hashes
 from ontology.store.tables import Array
-from skmt.tagger.segments import groups_of, one_of, shifted
+from skmt.tagger.segments import among, groups_of, one_of, shifted
 from skmt.tagger.sentences import HYPHEN
 from skmt.tagger.speech import AUX, NOUN, PROPN, VERB
 from skmt.tagger.spelling import (
@@ -64,9 +64,9 @@ def capitals_of(words: Words) -> Capitals:
     keys = hashes + words.documents.astype(np.uint64)
     capital = (kinds & WORD > 0) & ((words.cases == CAPITALISED) | (words.cases == CAPITALS))
     unsure = capital & (words.headline | (words.opening & (words.cases == CAPITALISED)))
-    sure = capital & ~unsure & ((kinds & FUNCTION == 0) | (words.ends - words.starts > 1))
+    sure = capital & ~unsure & ((kinds & FUNCTION == 0) | (words.lengths > 1))
 
-    same_sentence = words.sentences == shifted(words.sentences, 1, -1)
+    same_sentence = words.continues[:-1]
     odds = np.log((usage.capital + 0.5) / (usage.lower + 0.3))
     doubtful = np.flatnonzero(unsure & ((kinds & FUNCTION == 0) | (hashes == _US) & (words.cases == CAPITALS)))
     lower = words.cases == LOWER
@@ -77,7 +77,7 @@ def capitals_of(words: Words) -> Capitals:
     subjects = subjects[~words.headline[doubtful[subjects]]]
     if len(subjects):
         counted = keys[1:][lower[1:] & same_sentence[1:] & one_of(hashes[:-1], _ARTICLES)]
-        elsewhere[subjects[np.isin(keys[doubtful[subjects]], counted)]] = _BARE_SUBJECT
+        elsewhere[subjects[among(keys[doubtful[subjects]], counted)]] = _BARE_SUBJECT
     odds[doubtful] += elsewhere
     speech = words.speech[doubtful]
     by_speech = np.where(speech == PROPN, _LOOKS_LIKE_NAME, np.where(speech == NOUN, 0, _LOOKS_LIKE_NO_NOUN))

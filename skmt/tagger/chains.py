@@ -52,7 +52,9 @@ def chain_scores(words: Words, candidates: Candidates, ontology: Ontology, optio
     features = {name: coefficient * score(name) for name, coefficient in coefficients.items()}
     # Rounding keeps ties from being broken by the order in which a batch was added up.
     totals = np.sum(list(features.values()), axis=0).round(9) + 1e-9
-    return Scores(totals / np.bincount(candidates.owners, totals)[candidates.owners], features)
+    return Scores(
+        totals / np.bincount(candidates.owners, totals)[candidates.owners], [(np.ones(len(totals), bool), features)]
+    )
 
 
 def chain(name: str, senses: Senses, ontology: Ontology, levels: int) -> Array:

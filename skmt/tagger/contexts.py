@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ontology.store.tables import Array, run_starts
+from ontology.store.tables import Array
 from ontology.text.vectors import DIMENSIONS, sum_rows
 from skmt.tagger.candidates import Matches
-from skmt.tagger.spelling import FUNCTION, WORD
 from skmt.tagger.traits import LENGTH
 from skmt.tagger.words import Words
 
@@ -42,8 +41,8 @@ class Contexts:
 
 
 def contexts_of(words: Words) -> Contexts:
-    content = np.flatnonzero(words.kinds & (WORD | FUNCTION) == WORD)
-    owners = words.documents[run_starts(words.sentences)]
+    content = words.content
+    owners = words.documents.compress(~words.continues[:-1])
     vectors = words.vocabulary.vectors.values
     sentences = sum_rows(vectors, words.numbers[content], words.sentences[content], len(owners))
     documents = sum_rows(sentences, np.arange(len(owners)), owners, len(words.bodies))

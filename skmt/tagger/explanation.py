@@ -69,12 +69,12 @@ def choices_of(
     matches, shift = candidates.matches, start - int(words.bodies[0])
     kept = set(zip(mentions.matches.start_offsets.tolist(), mentions.matches.end_offsets.tolist(), strict=True))
     order = np.lexsort((-scores.probabilities, candidates.owners))
-    rows = Ragged(offsets_of(candidates.owners, len(matches)), order)
+    rows, evidence = Ragged(offsets_of(candidates.owners, len(matches)), order), scores.by_kind()
 
     def candidate(row: int) -> Candidate:
         number = candidates.concepts[row]
         concept = ontology.concept(number)
-        features = {name: round(float(values[row]), 3) for name, values in scores.features.items() if values[row]}
+        features = {name: round(float(values[row]), 3) for name, values in evidence.items() if values[row]}
         probability = round(float(scores.probabilities[row]), 4)
         return Candidate(concept.id, concept.label, concept.parent, ontology.gloss(number), probability, features)
 

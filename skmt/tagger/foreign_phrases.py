@@ -3,7 +3,7 @@
 import numpy as np
 
 from ontology.store.hashing import extend
-from ontology.store.tables import Array, run_starts
+from ontology.store.tables import Array
 from skmt.tagger.foreign_words import ADJECTIVE, CHARACTER, COMMON_CHARACTER, GERMAN, LINK
 from skmt.tagger.noun_phrases import LONGEST_PHRASE, phrases_ending_at
 from skmt.tagger.salience import Salience
@@ -21,7 +21,7 @@ def foreign_phrases(salience: Salience) -> tuple[Array, Array]:
     common, adjective = classes == COMMON_CHARACTER, classes == ADJECTIVE
     character = common | (classes == CHARACTER)
     capital = content & ((words.cases == CAPITALISED) | (words.cases == CAPITALS))
-    goes_on = ~run_starts(words.sentences) & ((words.gaps != NOTHING) | character)
+    goes_on = words.continues[:-1] & ((words.gaps != NOTHING) | character)
     name = capital & ~(words.headline & (words.cases == CAPITALS))
 
     # Without parts of speech, two words are known to belong together only as a name, or if they come together again.

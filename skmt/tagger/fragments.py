@@ -35,7 +35,7 @@ def stands_alone(found: Candidates, words: Words, capitals: Capitals, ontology: 
     usual_category[owners[leading]] = ontology.category[concepts[leading]]
 
     starts = np.maximum.accumulate(np.where(joined[:-1], 0, np.arange(len(joined) - 1)))[first]
-    titled = shifted((kinds & ROLE > 0) & capitals.proper, 1) & (words.sentences == shifted(words.sentences, 1))
+    titled = shifted((kinds & ROLE > 0) & capitals.proper, 1) & words.continues[:-1]
     personal = (titled[starts] & (kinds[first] & ROLE == 0)) | (joined[first] & capitals.usage.given[starts])
     personal &= kinds[end - 1] & COMPANY == 0
     head = _HEADS[usual_category[owners]] & _HEADS[ontology.category[concepts]] | (kinds[end - 1] & ROLE > 0)

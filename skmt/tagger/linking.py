@@ -13,7 +13,7 @@ from ontology.text.vectors import unit_rows
 from skmt.tagger.candidates import Candidates, Matches
 from skmt.tagger.capitals import Capitals
 from skmt.tagger.contexts import Contexts
-from skmt.tagger.segments import groups_of, places_in
+from skmt.tagger.segments import distinct, groups_of, places_in
 from skmt.tagger.spelling import CAPITALS, LOWER
 from skmt.tagger.usage import OTHER, PERSON, WORK, realms_of
 from skmt.tagger.words import Words
@@ -35,7 +35,7 @@ class MainNames:
         self._phrases = np.zeros(len(ontology), np.int32)  # Two more than each label's phrase; 0 until it is needed.
 
     def __call__(self, found: Candidates) -> Array:
-        new = np.unique(found.concepts[self._phrases[found.concepts] == 0])
+        new = distinct(found.concepts[self._phrases[found.concepts] == 0])
         hashes = [phrase_hash(name_words(label)) for label in self._ontology.labels(new)]
         self._phrases[new] = self._ontology.lexicon.lookup(np.array(hashes, np.uint64)) + 2
         phrases = np.where(found.plural, found.matches.singular[found.owners], found.matches.exact[found.owners])
@@ -92,8 +92,8 @@ def closeness(concepts: Array, matches: Matches, words: Words, contexts: Context
     name = unit_rows(name)
     length = np.sqrt(np.vecdot(topics, topics))
     topics -= name * np.vecdot(topics, name)[:, None]
-    distinct, rows = np.unique(concepts, return_inverse=True)
-    described = unit_rows(ontology.vectors(distinct)[:, :_DIMENSIONS])[rows]
+    examples, rows = groups_of(concepts)
+    described = unit_rows(ontology.vectors(concepts[examples])[:, :_DIMENSIONS])[rows]
     # A text that has hardly anything but the name says nothing either way.
     rest = np.sqrt(np.vecdot(topics, topics))
     scores: Array = (np.vecdot(topics, described) - _USUAL_CLOSENESS * rest) / np.maximum(rest, 0.5 * length + 1e-6)

@@ -9,7 +9,7 @@ from ontology.store.tables import Array, HashIndex
 from skmt.tagger.candidates import Matches
 from skmt.tagger.capitals import Capitals
 from skmt.tagger.models import hash_index, load_model
-from skmt.tagger.segments import one_of
+from skmt.tagger.segments import among, one_of
 from skmt.tagger.sentences import HYPHEN
 from skmt.tagger.speech import ADJ, ADP, DET, NOUN, NUM, PROPN, PUNCT
 from skmt.tagger.spelling import CAPITALISED, CAPITALS, FUNCTION, LOWER, ROLE
@@ -31,7 +31,7 @@ def signs_of_use(matches: Matches, listed_cases: Array, words: Words, capitals: 
     capitalised = (cases == CAPITALISED) & (listed_cases == LOWER) & (words.kinds[lasts] & ROLE == 0)
     uses = capitals.keys[lasts]
     never_plain = capitalised.copy()
-    never_plain[capitalised] = ~np.isin(uses[capitalised], uses[cases == LOWER])
+    never_plain[capitalised] = ~among(uses[capitalised], uses[cases == LOWER])
     word, earlier = hashes_of(lasts, words), hashes_of(np.maximum(before - 1, 0), words)
     previous, following = hashes_of(before, words) * has_before, hashes_of(after, words) * has_after
     ends_phrase = _is_fixed(extend(previous, word)) | _is_fixed(extend(extend(earlier, previous), word))

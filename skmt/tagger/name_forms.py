@@ -7,7 +7,7 @@ from ontology.store.tables import Array
 from skmt.tagger.candidates import Candidates
 from skmt.tagger.capitals import Capitals
 from skmt.tagger.segments import counts_between, one_of
-from skmt.tagger.speech import ADJ, NOUN, PROPN
+from skmt.tagger.speech import ADJ
 from skmt.tagger.spelling import APART, CAPITALS, COMPANY, FUNCTION, LOWER, NUMBER, PARTICLE, ROLE, TITLE, UNCASED, WORD
 from skmt.tagger.usage import OTHER, PLACE, WELL_KNOWN, WORK, realms_of, well_known
 from skmt.tagger.words import Words
@@ -27,10 +27,10 @@ class NameForms:
         self._first, self._last = found.matches.firsts[found.owners], found.matches.ends[found.owners] - 1
         self._named, self._realms = ontology.named[found.concepts], realms_of(found.concepts, ontology)
         self._famous = well_known(found.senses, ontology.lexicon)
-        self._noun = (words.speech[self._last] == NOUN) | (words.speech[self._last] == PROPN)
+        self._noun = words.nouns[self._last]
         # These five are of the first word.
         self._case, self._kind = words.cases[self._first], words.kinds[self._first]
-        self._length = words.ends[self._first] - words.starts[self._first]
+        self._length = words.lengths[self._first]
         self._lower, self._capital = capitals.usage.lower[self._first], capitals.usage.capital[self._first]
 
     def fit(self, english: Array) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontology.store.tables import Array, run_starts, spans
+from ontology.store.tables import Array, spans
 from skmt.tagger.candidates import Matches
 from skmt.tagger.salience import Salience
 from skmt.tagger.segments import one_of, shifted
@@ -22,10 +22,10 @@ _MOSTLY = 0.6
 def noun_phrases(salience: Salience, known: Matches) -> tuple[Array, Array]:
     """Each phrase's first token and the one after its last. What the ontology knows by one name stays whole."""
     words, roles = salience.words, salience.roles
-    goes_on, hyphened = ~run_starts(words.sentences), words.gaps == HYPHEN
+    goes_on, hyphened = words.continues[:-1], words.gaps == HYPHEN
     capitalised = (words.cases == CAPITALISED) & ~words.headline & salience.capitals.proper
     usable = (roles & (UNREADABLE | ASIDE) == 0) & (words.kinds & FUNCTION == 0) & ((roles & FILLER == 0) | capitalised)
-    noun = usable & ((words.speech == NOUN) | (words.speech == PROPN))
+    noun = usable & words.nouns
     usable[headline_verbs(salience)] = False
     noun &= usable
 

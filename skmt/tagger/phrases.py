@@ -10,7 +10,7 @@ from ontology.store.tables import Array, spans
 from ontology.text.tokens import name_words, tokenize
 from skmt.tagger.annotation import Text
 from skmt.tagger.candidates import Matches
-from skmt.tagger.segments import counts_between, shifted
+from skmt.tagger.segments import counts_between
 from skmt.tagger.spelling import FUNCTION, LOWER, NUMBER, TITLE, WORD
 from skmt.tagger.words import Words
 
@@ -19,7 +19,7 @@ def all_matches(words: Words, lexicon: Lexicon) -> Matches:
     """Every range of tokens within a sentence that is a name or its plural, in the order of their starts."""
     vocabulary, numbers = words.vocabulary, words.numbers
     hashes, singulars = vocabulary.hashes.values, vocabulary.singular_hashes.values
-    goes_on, starters = words.sentences == shifted(words.sentences, -1, -1), words.kinds & (WORD | NUMBER) > 0
+    goes_on, starters = words.continues[1:], words.kinds & (WORD | NUMBER) > 0
     # A function word alone is no noun, whatever the lexicon says of "a", "in" and "will"; "US" and "May" may be.
     firsts = np.flatnonzero(starters & ((words.kinds & FUNCTION == 0) | (words.cases != LOWER)))
     exact_phrases, singular_phrases = (

@@ -1,6 +1,7 @@
 """The default way to choose senses: first which common noun a phrase would be, then whether it is a name instead."""
 
 from collections.abc import Mapping
+from functools import reduce
 
 import numpy as np
 
@@ -30,29 +31,23 @@ class Ranker:
     def scores(self, found: Candidates, words: Words, capitals: Capitals, contexts: Contexts) -> Scores:
         lexicon, owners = self._ontology.lexicon, found.owners
         common = (lexicon.cases[found.senses] == LOWER) & (lexicon.ranks[found.senses] > 0)
-        probabilities, features = np.ones(len(owners)), dict[str, Array]()
-
-        def record(rows: Array, values: Mapping[str, Array]) -> None:
-            for name, column in values.items():
-                features.setdefault(name.partition(":")[0], np.zeros(len(owners), np.float32))[rows] += column
+        probabilities = np.ones(len(owners))
 
         ambiguous = common & (np.bincount(owners, common) > 1)[owners]
         nouns = found.keep(ambiguous)
-        evidence = self._senses.features(words, contexts, nouns)
-        probabilities[ambiguous] = softmax(np.sum(list(evidence.values()), axis=0), nouns.owners)
-        record(np.flatnonzero(ambiguous), evidence)
+        of_nouns = self._senses.features(words, contexts, nouns)
+        probabilities[ambiguous] = softmax(reduce(np.add, of_nouns.values()), nouns.owners)
 
         rivals = common & found.any(~common)[owners]
         rows = np.flatnonzero(rivals)[best_of(probabilities[rivals], found.keep(rivals).owners)]
         noun_of = np.full(len(found.matches), -1)
         noun_of[owners[rows]] = found.concepts[rows]
         names, named = found.keep(~common), np.flatnonzero(found.any(~common))
-        probabilities[~common], as_noun, evidence = self._link(names, noun_of[named], words, capitals, contexts)
-        record(np.flatnonzero(~common), evidence)
+        probabilities[~common], as_noun, of_names = self._link(names, noun_of[named], words, capitals, contexts)
         shares = as_noun[np.searchsorted(named, owners[rivals])]
         probabilities[rivals] *= shares
-        record(np.flatnonzero(rivals), {"letter case": np.log(shares + 1e-9)})
-        return Scores(probabilities, features)
+        of_rivals = {"letter case": np.log(shares + 1e-9)}
+        return Scores(probabilities, [(ambiguous, of_nouns), (~common, of_names), (rivals, of_rivals)])
 
     def _link(
         self, names: Candidates, nouns: Array, words: Words, capitals: Capitals, contexts: Contexts

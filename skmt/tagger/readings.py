@@ -72,7 +72,7 @@ def _with_company_forms(matches: Matches, words: Words, capitals: Capitals) -> M
 
 def _without_initials(words: Words, capitals: Capitals, lexicon: Lexicon) -> Matches:
     """Names such as "Barack H. Obama", looked up without the middle initial."""
-    initial = (words.kinds & TITLE > 0) & (words.ends - words.starts == 2)
+    initial = (words.kinds & TITLE > 0) & (words.lengths == 2)
     middles = np.flatnonzero(initial & capitals.joined[:-1] & capitals.joined[1:])
     hashes = words.vocabulary.hashes.values
     phrases = lexicon.lookup(extend(hashes[words.numbers[middles - 1]], hashes[words.numbers[middles + 1]]))
@@ -83,8 +83,7 @@ def _without_initials(words: Words, capitals: Capitals, lexicon: Lexicon) -> Mat
 def _reads_as_noun(matches: Matches, words: Words, capitals: Capitals) -> Array:
     """Whether the match could be a common noun."""
     firsts, lasts, usage = matches.firsts, matches.ends - 1, capitals.usage
-    noun = (words.speech == NOUN) | (words.speech == PROPN)
-    length = words.ends - words.starts
+    noun, length = words.nouns, words.lengths
     acronym = (words.cases == CAPITALS) & ~words.headline & (length <= LONGEST_ACRONYM)
     alone = noun & (words.kinds & (WORD | PARTICLE | TITLE) == WORD) & (length > 1)
     alone &= ~acronym | (usage.lower > 5 * usage.capital)

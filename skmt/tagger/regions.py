@@ -12,7 +12,7 @@ from ontology.store.ontology import Ontology
 from ontology.store.tables import Array
 from skmt.tagger.candidates import Candidates, Matches
 from skmt.tagger.capitals import Capitals, name_follows
-from skmt.tagger.segments import one_of, shifted
+from skmt.tagger.segments import among, one_of, shifted
 from skmt.tagger.usage import PLACE, realms_of
 from skmt.tagger.words import Words
 
@@ -59,7 +59,7 @@ def with_regions(found: Candidates, words: Words, capitals: Capitals, ontology: 
     pairs = (matches.ends[towns] == commas) & (matches.firsts[regions] == commas + 1) & places[towns] & places[regions]
     pairs &= ~have_regions(matches, words)[towns]
     # Of "Bodmin, Cornwall, England", the first two are the name.
-    pairs &= ~np.isin(towns, regions[pairs | have_regions(matches, words)[towns]])
+    pairs &= ~among(towns, regions[pairs | have_regions(matches, words)[towns]])
     return _located(found, towns[pairs], is_place, words, capitals, ontology) if pairs.any() else found
 
 
@@ -118,7 +118,7 @@ def _located(
     rows, wholes = _wholes(found.concepts[inner], ontology)
     around = found.owners[inner[rows]] << 32 | wholes
     agrees = np.zeros(len(is_place), bool)
-    agrees[inner[rows[np.isin(around, named)]]] = agrees[outer[np.isin(named, around)]] = True
+    agrees[inner[rows[among(around, named)]]] = agrees[outer[among(named, around)]] = True
 
     in_wordnet = found.concepts < ontology.wordnet_size
     is_settled, is_known = found.any(agrees), found.any(is_place & in_wordnet)

@@ -12,7 +12,6 @@ from skmt.tagger.capitals import Capitals
 from skmt.tagger.contexts import Contexts
 from skmt.tagger.foreign_words import STOP, are_foreign, foreign_words
 from skmt.tagger.segments import groups_of
-from skmt.tagger.spelling import FUNCTION, WORD
 from skmt.tagger.traits import BURSTINESS, GERUND, LENGTH, NOUN_SHARE, RARITY
 from skmt.tagger.words import BODY, Words
 
@@ -64,7 +63,7 @@ class Salience:
         if foreign.any():
             abroad, hashes[abroad], classes[abroad] = foreign_words(words, languages)
         keys = hashes + words.documents.astype(np.uint64) * _SCATTER
-        content = np.flatnonzero(words.kinds & (WORD | FUNCTION) == WORD)
+        content = words.content
         examples, groups = groups_of(keys[content])
         rows = np.zeros(len(keys), np.int64)
         rows[content] = groups + 1

@@ -1,6 +1,6 @@
 """Array steps on segments: runs of neighbouring items, such as a sentence's words or a mention's candidates."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -20,12 +20,19 @@ def shifted(values: Array, by: int, fill: int = 0) -> Array:
     return moved
 
 
-def one_of(values: Array, few: Iterable[Any]) -> Array:
+def one_of(values: Array, few: Sequence[Any] | Array) -> Array:
     """Mark the values that equal one of a few. `np.isin` takes longer to start than this takes for a whole text."""
-    marks = np.zeros(len(values), bool)
-    for wanted in few:
-        marks |= values == wanted
+    marks: Array = (np.asarray(few, values.dtype)[:, None] == values).any(axis=0)
     return marks
+
+
+def among(values: Array, many: Array) -> Array:
+    return places_in(np.sort(many), values) >= 0
+
+
+def distinct(values: Array) -> Array:
+    ordered = np.sort(values)
+    return ordered.compress(run_starts(ordered))
 
 
 def counts_between(marks: Array, starts: Array, ends: Array) -> Array:

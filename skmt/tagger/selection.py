@@ -15,9 +15,8 @@ _STEPS = 2**20 - 1
 def fitted_weights(model: str, features: Mapping[str, Array], bonus: Array | float = 0) -> Array:
     """From 0 to 1, by a logistic model of `training.keyphrases`. The bonus is added to the log odds."""
     coefficients = load_model(model)
-    odds = sum(
-        (float(coefficients[name]) * values for name, values in features.items()), coefficients["constant"] + bonus
-    )
+    factors = np.array([coefficients[name] for name in features], np.float64)
+    odds = factors @ np.array(list(features.values()), np.float64) + coefficients["constant"] + bonus
     weights: Array = 1 / (1 + np.exp(-odds))
     return weights
 

@@ -16,7 +16,6 @@ from skmt.tagger.candidates import Candidates, Matches
 from skmt.tagger.contexts import PARTS, Contexts, surroundings_in_blocks
 from skmt.tagger.models import hash_index
 from skmt.tagger.segments import groups_of, places_in, softmax
-from skmt.tagger.spelling import FUNCTION, WORD
 from skmt.tagger.words import Words
 
 _DOCUMENTS_AT_ONCE = 16
@@ -70,7 +69,8 @@ class SenseModel:
         self._clue_rows[listed], self._clue_weights[listed] = tables["clues"], tables["clues.weights"]
         self._vector_rows = np.where(has_vector, np.cumsum(has_vector) - 1, -1)
         # Each byte holds two components of four bits.
-        self._vectors = np.hstack([tables["vectors"] >> 4, (tables["vectors"] * np.int8(16)) >> 4])
+        self._vectors = np.hstack([tables["vectors"], tables["vectors"] * np.int8(16)])
+        self._vectors >>= 4
 
         phrases = lexicon.lookup(tables["phrases"])
         known = np.flatnonzero(phrases >= 0)
@@ -136,7 +136,7 @@ class SenseModel:
 
     def _clues(self, words: Words, rows: Array, documents: Array) -> Array:
         """For each sense and its document, in order: the weight of its clues there, less what chance would bring."""
-        tables, content = self._tables, np.flatnonzero(words.kinds & (WORD | FUNCTION) == WORD)
+        tables, content = self._tables, words.content
         found = words.vocabulary.looked_up(self._clue_words.find, singular=True).take(words.numbers[content])
         known, size = np.flatnonzero(found >= 0), len(tables["clue_words"])
         found, holders = found[known], words.documents[content[known]]

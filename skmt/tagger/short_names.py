@@ -151,7 +151,7 @@ def _of_unknown_names(covered: Array, single: Array, words: Words, capitals: Cap
 def _of_definitions(found: Candidates, starting: Array, words: Words, ontology: Ontology) -> Array:
     """Rows for acronyms that stand in brackets after what they stand for."""
     keys, numbers, matches = words.vocabulary.keys, words.numbers, found.matches
-    capitals = (words.cases == CAPITALS) & ~words.headline & (words.ends - words.starts <= _LONGEST_ACRONYM)
+    capitals = (words.cases == CAPITALS) & ~words.headline & (words.lengths <= _LONGEST_ACRONYM)
     marks, rows = (words.kinds & WORD == 0) & (words.gaps != PARAGRAPH), []
     for token in np.flatnonzero(capitals & (words.gaps == NOTHING) & shifted(marks, 1) & shifted(marks, -1)):
         if keys[numbers[token - 1]] != "(" or keys[numbers[token + 1]] not in (")", ",", ";"):

@@ -12,9 +12,9 @@ from skmt.tagger.candidates import Mentions
 from skmt.tagger.noun_phrases import headline_verbs
 from skmt.tagger.plain_words import EMPTY_NOUNS, FILLERS, MEASURES
 from skmt.tagger.salience import Salience
-from skmt.tagger.segments import groups_of, shifted
+from skmt.tagger.segments import distinct, groups_of, shifted
 from skmt.tagger.sentences import HYPHEN, PARAGRAPH
-from skmt.tagger.speech import ADJ, NOUN, PROPN
+from skmt.tagger.speech import ADJ
 from skmt.tagger.spelling import CAPITALISED, CAPITALS
 from skmt.tagger.traits import ASIDE, EMPTY, FILLER, GERUND, MEASURE
 from skmt.tagger.words import Words
@@ -43,7 +43,7 @@ def speak_for_themselves(salience: Salience, mentions: Mentions, ontology: Ontol
     plain[headline_verbs(salience)] = True
     # A "fly-half" is no fly.
     plain |= (words.gaps == HYPHEN) | (shifted(words.gaps, -1) == HYPHEN)
-    plain |= (words.ends - words.starts < _SHORTEST) & (words.cases != CAPITALS)
+    plain |= (words.lengths < _SHORTEST) & (words.cases != CAPITALS)
     # The Vantage is a car and Brother makes sewing machines, but the Internet is the internet.
     plain |= capitals.proper & (capitals.usage.lower > capitals.usage.capital / 2)
     # A "standing desk" is not about standing, nor are "French farmers" about the language.
@@ -58,7 +58,7 @@ def speak_for_themselves(salience: Salience, mentions: Mentions, ontology: Ontol
 
 def _continues(words: Words) -> Array:
     """Mark the tokens that could go on with a noun phrase."""
-    marks: Array = ((words.speech == NOUN) | (words.speech == PROPN) | (words.speech == ADJ)) & (words.gaps < PARAGRAPH)
+    marks: Array = (words.nouns | (words.speech == ADJ)) & (words.gaps < PARAGRAPH)
     return marks
 
 
@@ -74,7 +74,7 @@ class _Labels:
         """Of the whole label, and of the word that it is a kind of: "election" for "general election"."""
 
     def read(self, concepts: Array) -> None:
-        new = np.unique(concepts[~self._read[concepts]])
+        new = distinct(concepts[~self._read[concepts]])
         labels, hashes = self._ontology.labels(new), list[int]()
         for label, named in zip(labels, self._ontology.named[new].tolist(), strict=True):
             words = name_words(label) or [label]

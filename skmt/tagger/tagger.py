@@ -21,6 +21,7 @@ from skmt.tagger.models import load_model
 from skmt.tagger.nationalities import Nationalities
 from skmt.tagger.options import Options
 from skmt.tagger.phrases import given_matches
+from skmt.tagger.primer import primed_vocabulary
 from skmt.tagger.ranker import Ranker
 from skmt.tagger.readings import find_candidates, narrow_given
 from skmt.tagger.regions import outermost, with_regions
@@ -42,6 +43,8 @@ _LEAST_SIZE = 100
 """What even an empty text counts for, since some tables have a row for each."""
 _CELL_SIZE = 20
 """What a line or a table's cell counts for, since each may be a sentence with vectors of its own."""
+_WORTH_PRIMING = 30_000
+"""Characters. The words of fewer are learned sooner than the commonest ones are loaded."""
 _FEW = 3
 _ABBREVIATION = 3
 """Words up to this length, such as "cts" and "mln", belong to no language."""
@@ -70,7 +73,7 @@ class Tagger:
         self.ontology, self.options = ontology, options
         self._vocabulary = Vocabulary(ontology.lexicon, SpeechModel(load_model("parts-of-speech")))
         self._ranker, self._nationalities = Ranker(ontology), Nationalities(ontology)
-        self._lock = threading.Lock()
+        self._lock, self._characters = threading.Lock(), 0
 
     def annotate(self, texts: Sequence[Text]) -> list[Annotation]:
         """A text's annotation does not depend on the texts that come with it."""
@@ -129,8 +132,10 @@ class Tagger:
 
     def _read(self, texts: Sequence[Text]) -> Words:
         with self._lock:
-            if self._vocabulary.full:
-                self._vocabulary = Vocabulary(self.ontology.lexicon, self._vocabulary.speech)
+            before = self._characters
+            self._characters += sum(len(text.text) for text in texts)
+            if self._vocabulary.full or before < _WORTH_PRIMING <= self._characters:
+                self._vocabulary = primed_vocabulary(self.ontology, self._vocabulary.speech)
             return read_words(texts, self._vocabulary)
 
     def _annotate(self, texts: list[Text]) -> list[Annotation]:
@@ -179,7 +184,7 @@ def _languages(texts: Sequence[Text], words: Words, capitals: Capitals) -> tuple
         codes[place] = detect_language(f"{text.title}\n{text.text}" if text.title else text.text)
     if UNDETERMINED not in codes:
         return codes.tolist(), codes == ENGLISH
-    long, usual = words.ends - words.starts > _ABBREVIATION, capitals.usage.lower > _FEW
+    long, usual = words.lengths > _ABBREVIATION, capitals.usage.lower > _FEW
     known = counts_between(long & usual & (lower | words.headline), starts, ends)
     strange = counts_between(long & ~usual & lower, starts, ends)
     codes[(codes == UNDETERMINED) & (known >= _FEW) & (known > strange)] = ENGLISH

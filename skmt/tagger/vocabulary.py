@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import compress, count
 from operator import ne
 from typing import Any
@@ -11,7 +12,7 @@ from numpy.typing import DTypeLike
 
 from ontology.store.hashing import word_hashes
 from ontology.store.lexicon import Lexicon
-from ontology.store.tables import Array, spans
+from ontology.store.tables import Array, Tables, spans
 from ontology.text.chunks import Chunks, Numbering
 from ontology.text.plurals import regular_singulars
 from ontology.text.tokens import TOKEN, token_key
@@ -23,14 +24,16 @@ from skmt.tagger.traits import STATISTICS, roles_of, statistics_of
 _MOST_WORDS = 120_000
 _MOST_TOKENS = 1_000_000
 _MOST_CHARACTERS = 8_000_000
-_ROOM = 140_000
+_FIRST_ROOM, _ROOM = 2000, 140_000
+"""Rows. Memory that is never written costs nothing, and copying a large column to grow it does."""
+_LISTS = ("chunks", "texts", "keys", "singulars")
 
 
 class _Column:
     """An array that grows at its end."""
 
-    def __init__(self, dtype: DTypeLike, *width: int) -> None:
-        self._room = np.empty((_ROOM, *width), dtype)  # Memory that is never written costs nothing.
+    def __init__(self, room: int, dtype: DTypeLike, *width: int) -> None:
+        self._room = np.empty((room, *width), dtype)
         self.values = self._room[:0]
 
     def add(self, rows: Array | Sequence[Any]) -> None:
@@ -45,22 +48,25 @@ class _Column:
 class Vocabulary:
     """Numbers each distinct token, as written. The numbers mean nothing outside this object."""
 
-    def __init__(self, lexicon: Lexicon, speech: SpeechModel) -> None:
+    def __init__(self, lexicon: Lexicon, speech: SpeechModel, known: Tables | None = None) -> None:
+        """`known` is what `tables` gave for the same lexicon and model."""
         self._lexicon, self.speech = lexicon, speech
-        self._words, self._chunks, self._characters = Numbering(), Chunks(), 0
-        self._chunk_rows = _Column(np.int32, 2)  # where its tokens start, and how many they are
-        self._chunk_tokens = _Column(np.int32, 4)  # word, start, end, and whether a hyphen stands before it
-        self.texts: list[str] = []
-        self.keys: list[str] = []
-        """How the lexicon spells each word."""
-        self.singulars: list[str] = []
-        """The key of the singular that the word would have as a noun, or its own."""
-        self.hashes, self.singular_hashes = _Column(np.uint64), _Column(np.uint64)
-        self.cases, self.kinds = _Column(np.int8), _Column(np.int16)
-        self.vectors = _Column(np.float32, DIMENSIONS)
-        self.speech_rows, self.speech_vectors = _Column(np.int32), _Column(np.float32, speech.width)
-        self.roles, self.statistics = _Column(np.uint8), _Column(np.float32, STATISTICS)
+        lists = (known[name].tobytes().decode().split("\n") if known else [] for name in _LISTS)
+        chunks, self.texts, self.keys, self.singulars = lists
+        """How each word is written, how the lexicon spells it, and the same for its singular if it can be a plural."""
+        self._words, self._chunks, self._characters = Numbering(self.texts), Chunks(chunks), 0
+        column = partial(_Column, _ROOM if known else _FIRST_ROOM)
+        self._chunk_rows = column(np.int32, 2)  # where its tokens start, and how many they are
+        self._chunk_tokens = column(np.int32, 4)  # word, start, end, and whether a hyphen stands before it
+        self.hashes, self.singular_hashes = column(np.uint64), column(np.uint64)
+        self.cases, self.kinds = column(np.int8), column(np.int16)
+        self.vectors = column(np.float32, DIMENSIONS)
+        self.speech_rows, self.speech_vectors = column(np.int32), column(np.float32, speech.width)
+        self.roles, self.statistics = column(np.uint8), column(np.float32, STATISTICS)
         """What `traits` says of each word."""
+        if known:
+            for name, each in self._columns().items():
+                each.add(known[name].reshape(-1, *each.values.shape[1:]))
         self._answers: dict[tuple[Callable[[Array], Array], bool], _Column] = {}
         self._answering = threading.Lock()
         self.number_of_the = int(self.numbers(["the"])[0])
@@ -73,6 +79,11 @@ class Vocabulary:
             or self._characters > _MOST_CHARACTERS
         )
 
+    def tables(self) -> Tables:
+        lists = zip(_LISTS, (list(self._chunks), self.texts, self.keys, self.singulars), strict=True)
+        texts = {name: np.frombuffer("\n".join(lines).encode(), np.uint8) for name, lines in lists}
+        return texts | {name: column.values for name, column in self._columns().items()}
+
     def numbers(self, tokens: Sequence[str]) -> Array:
         numbers = self._words.of(tokens)
         if new := self._words.take_new():
@@ -82,12 +93,9 @@ class Vocabulary:
     def looked_up(self, find: Callable[[Array], Array], *, singular: bool = False) -> Array:
         """Shape (words,): what `find` says of each word's hash, or its singular's. It is asked once for each."""
         with self._answering:
-            hashes, answers = (
-                (self.singular_hashes if singular else self.hashes).values,
-                self._answers.get((find, singular)),
-            )
-            if answers is None:
-                answers = self._answers[find, singular] = _Column(find(hashes[:0]).dtype)
+            hashes = (self.singular_hashes if singular else self.hashes).values
+            if (answers := self._answers.get((find, singular))) is None:
+                answers = self._answers[find, singular] = _Column(_FIRST_ROOM, find(hashes[:0]).dtype)
             if len(answers.values) < len(hashes):
                 answers.add(find(hashes[len(answers.values) :]))
             return answers.values
@@ -99,6 +107,9 @@ class Vocabulary:
             self._add_chunks(new)
         starts, counts = self._chunk_rows.values.take(numbers, axis=0).T.astype(np.int64, order="C")
         return offsets, counts, self._chunk_tokens.values.take(spans(starts, counts), axis=0)
+
+    def _columns(self) -> dict[str, _Column]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, _Column)}
 
     def _add_chunks(self, chunks: list[str]) -> None:
         parts = TOKEN.split(" ".join(chunks))  # A gap, a token, a gap...

@@ -17,7 +17,8 @@ from skmt.tagger.sentences import (
     opening_words,
     sentence_starts,
 )
-from skmt.tagger.spelling import CAPITALS, UNCASED
+from skmt.tagger.speech import NOUN, PROPN
+from skmt.tagger.spelling import CAPITALS, FUNCTION, UNCASED, WORD
 from skmt.tagger.vocabulary import Vocabulary
 
 TITLE, KEYWORDS, BODY = range(3)
@@ -45,11 +46,14 @@ class Words:
     """Rows of the vocabulary's columns. A headline's capitals are numbered as the lower-case word."""
     starts: Array
     ends: Array
+    lengths: Array
     documents: Array
     fields: Array
     """TITLE, KEYWORDS or BODY."""
     sentences: Array
     """Numbered through the batch."""
+    continues: Array
+    """It is in the same sentence as the token before it. One longer, so that a range's end may index it."""
     gaps: Array
     """What stands before the token: one of the constants in `sentences`."""
     kinds: Array
@@ -61,15 +65,15 @@ class Words:
     looks: Array
     speech: Array
     """One of the constants in `speech`."""
+    nouns: Array
+    """It is a common or a proper noun."""
+    content: Array
+    """The positions of the words other than function words."""
 
     def beside(self, firsts: Array, ends: Array) -> list[tuple[Array, Array]]:
-        """The tokens before and then those after some ranges, each with whether it is in the range's sentence."""
-        last, sentences = len(self.numbers) - 1, self.sentences[firsts]
-        before, after = np.maximum(firsts - 1, 0), np.minimum(ends, last)
-        return [
-            (before, (self.sentences[before] == sentences) & (firsts > 0)),
-            (after, (self.sentences[after] == sentences) & (ends <= last)),
-        ]
+        """The tokens before and then those after some ranges, each with whether it is in the same sentence."""
+        before, after = np.maximum(firsts - 1, 0), np.minimum(ends, len(self.numbers) - 1)
+        return [(before, self.continues.take(firsts)), (after, self.continues.take(ends))]
 
     def written(self, firsts: Array, ends: Array) -> list[str]:
         """The text of each range of tokens, with its white space made single spaces."""
@@ -89,19 +93,20 @@ def read_words(texts: Sequence[Text], vocabulary: Vocabulary) -> Words:
     firsts = sentence_starts(kinds, cases, gaps, starts, ends, documents)
     sentences = np.cumsum(firsts) - 1
     headline = headline_words(kinds, cases, sentences)
-    shouted = np.flatnonzero(headline & (cases == CAPITALS))
-    examples, groups = groups_of(numbers[shouted])
-    lowered = [vocabulary.texts[number].lower() for number in numbers[shouted[examples]].tolist()]
-    numbers[shouted] = vocabulary.numbers(lowered)[groups]
+    if len(shouted := np.flatnonzero(headline & (cases == CAPITALS))):
+        examples, groups = groups_of(numbers[shouted])
+        lowered = [vocabulary.texts[number].lower() for number in numbers[shouted[examples]].tolist()]
+        numbers[shouted] = vocabulary.numbers(lowered)[groups]
 
     hyphened = gaps == HYPHEN
     looks = 4 * np.where(headline, UNCASED + 1, cases) + np.int8(2) * hyphened + shifted(hyphened, -1)
     settled = vocabulary.speech.settled(vocabulary.speech_rows.values.take(numbers), looks, kinds)
     speech = vocabulary.speech.tag(settled, vocabulary.speech_vectors.values, numbers, looks, sentences)
     opening = opening_words(kinds, gaps, firsts)
+    nouns, content = (speech == NOUN) | (speech == PROPN), np.flatnonzero(kinds & (WORD | FUNCTION) == WORD)
     return Words(
-        joined, part_starts[BODY::3], vocabulary, numbers, starts, ends, documents, fields, sentences,
-        gaps, kinds, cases, headline, opening, looks, speech,
+        joined, part_starts[BODY::3], vocabulary, numbers, starts, ends, ends - starts, documents, fields, sentences,
+        np.append(~firsts, False), gaps, kinds, cases, headline, opening, looks, speech, nouns, content,
     )  # fmt: skip
 
 

@@ -73,6 +73,10 @@ def test_a_long_text_is_tagged_to_its_end(tagger):
     assert tagger.annotate([Text(text, spans=spans)])[0].mentions["start"].tolist() == [span.start for span in spans]
 
 
+def unprimed(ontology, speech):
+    return vocabulary.Vocabulary(ontology.lexicon, speech)
+
+
 @pytest.mark.parametrize(
     "unit", ["river bank loan ", "12.5\t{}\n", "x{0} = f(a[{0}]);\n", "x", "(A.", "Aa ", "東京{}", "New York "]
 )
@@ -80,6 +84,8 @@ def test_memory_does_not_grow_with_the_length(tagger, monkeypatch, unit):
     monkeypatch.setattr(sections, "SECTION", 4000)
     monkeypatch.setattr("skmt.tagger.tagger.BATCH_CHARACTERS", 4000)
     monkeypatch.setattr(vocabulary, "_MOST_WORDS", 500)
+    monkeypatch.setattr("skmt.tagger.tagger.primed_vocabulary", unprimed)
+    monkeypatch.setattr("skmt.tagger.tagger._WORTH_PRIMING", 1)
     small, peaks = Tagger(tagger.ontology), []
     for size in (12_000, 48_000):
         text = "".join(unit.format(number) for number in range(size))[:size]
@@ -94,5 +100,6 @@ def test_threads_may_share_a_tagger_while_its_cache_is_renewed(tagger, monkeypat
     batch = [Text(f"{STORY}Item{number} came.") for number in range(24)]
     expected = tagger.annotate(batch)
     monkeypatch.setattr(vocabulary, "_MOST_WORDS", 22)
+    monkeypatch.setattr("skmt.tagger.tagger.primed_vocabulary", unprimed)
     with ThreadPoolExecutor(4) as pool:
         assert all(map(same, expected, pool.map(lambda text: tagger.annotate([text])[0], batch)))
