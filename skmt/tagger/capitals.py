@@ -32,7 +32,7 @@ _LOOKS_LIKE_NAME = 0.7
 _LOOKS_LIKE_NO_NOUN = -2.0
 
 _LONGEST_COMPANY = 4
-_OF, _US, *_ARTICLES = word_hashes(["of", "us", "a", "an"])
+_OF, _US, _UK, *_ARTICLES = word_hashes(["of", "us", "uk", "a", "an"])
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -114,7 +114,7 @@ def _joined(words: Words, usage: Usage, hashes: Array, proper: Array, same_sente
     # "Treasury Secretary James Baker" is three names, but "Stephen King" and "Burger King Corp" are one each.
     splits = ((kinds | before) & (ROLE | APART) > 0) | (before & COMPANY > 0)
     # "U.S. Treasury" and "Franco-German" name each of their parts.
-    splits |= shifted((hashes == _US) & (words.cases == CAPITALS), 1)
+    splits |= shifted(((hashes == _US) | (hashes == _UK)) & (words.cases == CAPITALS), 1)
     splits |= (words.gaps == HYPHEN) & (usage.capital > 200) & (shifted(usage.capital, 1) > 200)
     holds = (kinds & COMPANY > 0) | (shifted(usage.given, 1) & (before & (ROLE | APART) == 0) & (kinds & APART == 0))
     return np.append(joined & (holds | ~splits), False)

@@ -16,6 +16,7 @@ LONGEST_ACRONYM = 4
 NO_ORDINARY_WORD = 25
 """How many times more often such a word has a capital than not."""
 
+_SCHOOL = "wn:educational_institution.n.01"
 _BUSINESSES = ("wn:enterprise.n.02", "wn:company.n.01", "wn:institution.n.01", "wn:carrier.n.05")
 
 
@@ -94,7 +95,9 @@ class NameForms:
 
     def _as_business(self, rows: Array) -> Array:
         owners, ancestors = self._ontology.ancestors.gather(self._found.concepts[rows])
-        is_business = np.bincount(owners, one_of(ancestors, self._ontology.find_all(_BUSINESSES)), len(rows)) > 0
+        school, *businesses = self._ontology.find_all((_SCHOOL, *_BUSINESSES))
+        is_business = np.bincount(owners, one_of(ancestors, businesses), len(rows)) > 0
+        is_business[owners[ancestors == school]] = False
         is_business |= np.bincount(owners, minlength=len(rows)) == 0  # Nothing is known of what it is.
         fits: Array = is_business & self._named[rows] & self._capitals.proper[self._first[rows]]
         return fits

@@ -26,7 +26,7 @@ _COMMON_SURNAME = 25
 _LITTLE_KNOWN, _FAIRLY_KNOWN = 0.3, 0.42
 """The popularity of about fifteen mentions, and of forty."""
 _FORMS_OF_ADDRESS = word_hashes(["mr", "mrs", "ms", "miss", "dr"])
-_STEEPNESS, _SUPPORT_OF_RARE_NAME = 5.0, -0.4
+_STEEPNESS, _SUPPORT_OF_RARE_NAME = 5.0, -0.25
 _LOWER_CASE_RIVAL = 1.0
 """The log odds for WordNet's sense of a lower-case word against a layer's, which mostly says the same again."""
 

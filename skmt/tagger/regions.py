@@ -12,7 +12,12 @@ from ontology.store.ontology import Ontology
 from ontology.store.tables import Array
 from skmt.tagger.candidates import Candidates, Matches
 from skmt.tagger.capitals import Capitals, name_follows
+<<<<<<< /work/main/skmt/tagger/regions.py
 from skmt.tagger.segments import among, one_of, shifted
+=======
+from skmt.tagger.segments import one_of, places_within, shifted
+from skmt.tagger.spelling import POSSESSIVE
+>>>>>>> skmt/tagger/regions.py
 from skmt.tagger.usage import PLACE, realms_of
 from skmt.tagger.words import Words
 
@@ -27,7 +32,7 @@ _LEVELS = {
 }
 """A place lies in one of a higher level. The first class that fits counts, since WordNet files some under several."""
 _STATE = 2
-_LONGEST_REGION, _STEPS_UP = 3, 4
+_LONGEST_REGION, _STEPS_UP, _FIRST_LINKS = 3, 4, 4
 
 
 def have_regions(matches: Matches, words: Words) -> Array:
@@ -58,6 +63,8 @@ def with_regions(found: Candidates, words: Words, capitals: Capitals, ontology: 
     places = found.any(is_place)
     pairs = (matches.ends[towns] == commas) & (matches.firsts[regions] == commas + 1) & places[towns] & places[regions]
     pairs &= ~have_regions(matches, words)[towns]
+    after, inside = words.beside(commas, matches.ends[regions])[1]
+    pairs &= ~inside | (words.kinds[after] & POSSESSIVE == 0)  # "In Paris, Canada's minister said"
     # Of "Bodmin, Cornwall, England", the first two are the name.
     pairs &= ~among(towns, regions[pairs | have_regions(matches, words)[towns]])
     return _located(found, towns[pairs], is_place, words, capitals, ontology) if pairs.any() else found
@@ -156,9 +163,11 @@ def _levels(concepts: Array, ontology: Ontology) -> Array:
 
 
 def _wholes(concepts: Array, ontology: Ontology) -> tuple[Array, Array]:
-    """Pairs of a concept's position and a place that it lies in: by WordNet, or else by its article's links."""
+    """Pairs of a concept's position and a place that it lies in: by WordNet, or else by its article's first links."""
     layered = np.flatnonzero(concepts >= ontology.wordnet_size)
     owners, linked = ontology.related.gather(concepts[layered])
+    early = places_within(owners) < _FIRST_LINKS
+    owners, linked = owners[early], linked[early]
     steps = [(np.concatenate([np.arange(len(concepts)), layered[owners]]), np.concatenate([concepts, linked]))]
     for _ in range(_STEPS_UP):
         owners, wholes = ontology.holonyms.gather(steps[-1][1])

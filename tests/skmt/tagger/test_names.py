@@ -23,6 +23,7 @@ from tests.skmt.tagger.conftest import links_of
         ("wn:capital.n.03", "Talks in Paris ended.\nTOKYO, March 3 - Shares fell.", ["Paris", "TOKYO"]),
         ("wn:capital.n.03", "we flew from paris to london", ["paris", "london"]),
         ("wn:location.n.01", "we drink java and eat turkey in paris", ["paris"]),
+        ("wn:location.n.01", "The Paris Club agreed to delay the payments.", []),
         ("wn:country.n.02", "U.S.-JAPAN TALKS FAIL", ["U.S.", "JAPAN"]),
         ("wn:company.n.01", "Siemens makes trains, and Microsoft Corp does not.", ["Siemens", "Microsoft Corp"]),
         ("wn:river.n.01", "The Amazon flows through the rainforest of Brazil.", ["Amazon"]),
@@ -76,7 +77,7 @@ def test_a_place_stays_one_beside_its_namesake(found_by):
 @pytest.mark.parametrize(
     "text",
     [
-        "The Paris Club agreed to delay the payments.",
+        "The Paris Gourmet Club agreed to delay the payments.",
         "John Smithers met Paul Reagan. Reagan said that Smithers had left.",
         "The Confederation of Irish Artists (CIA) met. The CIA has forty members.",
         "Yesterday the doors opened, and the police found the queen in a rush.",

@@ -25,6 +25,10 @@ def test_a_region_is_not_taken_from_the_next_text(tagger):
     assert first.concepts == ("wn:paris.n.01",)
 
 
+def test_a_country_that_starts_a_clause_is_no_region(meanings):
+    assert meanings("In Paris, Canada's minister spoke.")["Paris"] == "wn:paris.n.01"
+
+
 def test_a_town_keeps_its_meaning_without_its_region(meanings):
     assert meanings("We drove to Paris, Texas. Paris was hot.")["Paris"] == "wn:paris.n.04"
 
