@@ -12,12 +12,8 @@ from ontology.store.ontology import Ontology
 from ontology.store.tables import Array
 from skmt.tagger.candidates import Candidates, Matches
 from skmt.tagger.capitals import Capitals, name_follows
-<<<<<<< /work/main/skmt/tagger/regions.py
-from skmt.tagger.segments import among, one_of, shifted
-=======
-from skmt.tagger.segments import one_of, places_within, shifted
+from skmt.tagger.segments import among, one_of, places_within, shifted
 from skmt.tagger.spelling import POSSESSIVE
->>>>>>> skmt/tagger/regions.py
 from skmt.tagger.usage import PLACE, realms_of
 from skmt.tagger.words import Words
 
