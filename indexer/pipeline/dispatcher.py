@@ -55,7 +55,7 @@ class Dispatcher:
         self._feed_workers()
         if self._collect(0 if any(more) or self._any_done() else _WAIT_SECONDS):
             self._feed_workers()
-            self._writer.advance(ending=len(self._owners) <= self._executor.workers)
+            self._writer.advance(ending=self._has_room())
         elif self._activities:
             self._writer.publish_if_due()
         if int(self._catalog.get("awaited", "0")) > int(self._catalog.get("searchable", "0")):
@@ -73,6 +73,9 @@ class Dispatcher:
 
     def _any_done(self) -> bool:
         return any(activity.done for activity in self._activities)
+
+    def _has_room(self) -> bool:
+        return len(self._owners) < TASKS_A_WORKER * self._executor.workers
 
     def _is_mine(self, id: int) -> bool:
         return self._only is None or id in self._only
@@ -125,7 +128,7 @@ class Dispatcher:
         """Keep tasks waiting for each worker, enough to outlast a commit, taking them from the jobs in turn."""
         workers = self._executor.workers
         hungry = list(self._activities)
-        while hungry and len(self._owners) < TASKS_A_WORKER * workers:
+        while hungry and self._has_room():
             activity = hungry.pop(0)
             if task := activity.next_task(workers, alone=len(self._activities) == 1):
                 self._owners[task] = activity

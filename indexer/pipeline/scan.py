@@ -45,6 +45,7 @@ class Scan(Activity):
         self.leaves_work = False
         """Some documents are stored untagged, or await OCR."""
         self._listing: Iterator[Event] | None = self._list()
+        self._lists_quickly = False
         self._waiting: deque[Found] = deque()
         self._waiting_bytes = 0
         self._task_bytes = _LEAST_TASK_BYTES
@@ -79,6 +80,7 @@ class Scan(Activity):
             else:
                 self._listing = None
         self._note(events)
+        self._lists_quickly = more
         return more
 
     def _note(self, events: list[Event]) -> None:
@@ -128,7 +130,7 @@ class Scan(Activity):
         files: list[Found] = []
         size = 0
         # The last files are shared out, so that no worker is idle while another has a full task before it.
-        most = min(_TASK_FILES, max(8, len(self._waiting) // workers))
+        most = _TASK_FILES if self._lists_quickly else min(_TASK_FILES, max(8, len(self._waiting) // workers))
         while self._waiting and len(files) < most and size < self._task_bytes:
             files.append(found := self._waiting.popleft())
             self._waiting_bytes -= len(found.raw.data or b"")

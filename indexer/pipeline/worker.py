@@ -18,6 +18,8 @@ from skmt.process import WORKER_ENVIRONMENT, tune_process
 from skmt.settings import LimitSettings
 
 _PIPE_BYTES = 1 << 20
+_NICENESS = 7
+"""Searches come first, and so does the writer, whose backlog would have to be worked off on one core at the end."""
 
 
 class Worker:
@@ -32,7 +34,7 @@ class Worker:
             env=os.environ | WORKER_ENVIRONMENT,
             pipesize=_PIPE_BYTES,
             # Ctrl-C then reaches only the writer, and one signal ends the worker with any program that it started.
-            start_new_session=True,
+            process_group=0 if sys.platform != "win32" else None,
         )
 
     @property
@@ -111,6 +113,7 @@ def _serve(megabytes: int) -> None:
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        os.nice(_NICENESS)
     tune_process()
     tasks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(source, tasks), daemon=True).start()

@@ -16,7 +16,7 @@ from skmt.collection.records import Body, Document
 from skmt.search import conditions as c
 from skmt.search.batch import Batch, Column, numbered, offsets_from, renumbered
 from skmt.search.terms import GAP, Words, decode_words, forms_of, stems_of
-from skmt.search.values import day_number, folder_terms, local_day, size_band, term_key
+from skmt.search.values import day_number, folder_terms, local_day, shown_date, size_band, term_key
 
 _BYTES_IN_A_BATCH = 8_000_000
 _TITLE_REPEATS = 2
@@ -62,8 +62,7 @@ def _folders(uri: str) -> list[str]:
 
 def _batch(documents: list[Document], bodies: list[Body], ontology: Ontology) -> Batch:
     places = [_place(document.uri) for document in documents]
-    modified = [local_day(document.modified) for document in documents]
-    days = [document.date or day for document, day in zip(documents, modified, strict=True)]
+    days = [shown_date(document) for document in documents]
     columns = _word_columns(documents, bodies, places) | _concept_columns(bodies, ontology)
     columns[c.FOLDER] = Column.of([place.folders for place in places])
     columns[c.TERM] = Column.of([list(dict.fromkeys(map(term_key, document.terms))) for document in documents])
@@ -72,7 +71,7 @@ def _batch(documents: list[Document], bodies: list[Body], ontology: Ontology) ->
     numbers = {
         c.ID: [document.id for document in documents],
         c.DATE: list(map(day_number, days)),
-        c.MODIFIED: list(map(day_number, modified)),
+        c.MODIFIED: [day_number(local_day(document.modified)) for document in documents],
         c.SIZE: [document.size for document in documents],
     }
     return Batch(columns, {field: np.array(values, np.int64) for field, values in numbers.items()})
@@ -96,26 +95,20 @@ def _word_columns(documents: list[Document], bodies: list[Body], places: list[_P
     for document, body, place in zip(documents, bodies, places, strict=True):
         words = words_of(document, body)
         title, author = forms_of(document.title), forms_of(document.author) if document.author else []
-        name = title if place.name == document.title else forms_of(place.name)
+        name = forms_of(place.name)
         titles.append(title)
         authors.append(author)
         heads.append([*name, GAP] + [*title, GAP] * _TITLE_REPEATS)
         texts.append(words.sequence[words.title_length :])
-        # The stored words start with the title's, so only a file's name can bring others.
-        further = (
-            set() if name == title and words.title_length == len(title) else {*name, *title}.difference(words.forms)
-        )
+        further = {*name, *title}.difference(words.forms)
         further.update(map(c.FORM_MARKS[c.TITLE].__add__, title), map(c.FORM_MARKS[c.AUTHOR].__add__, author))
         forms.append([*words.forms, *further])
     terms, codes = numbered([*forms, *heads])
     starts = offsets_from(map(len, [*forms, *heads]))
     own = Ragged(starts[: len(forms) + 1], codes[: starts[len(forms)]])
     rows = [codes[start:end] for start, end in pairwise(starts.tolist())]
-    running = [
-        part
-        for row, head, text in zip(rows, rows[len(forms) :], texts, strict=False)
-        for part in (head, row.take(text))
-    ]
+    head_rows = rows[len(forms) :]
+    running = [part for place, text in enumerate(texts) for part in (head_rows[place], rows[place].take(text))]
     text = Column(terms, Ragged(offsets_from(map(len, running))[::2], np.concatenate(running)))
     languages = numbered([[document.language for document in documents]])
     unstemmed = {c.TEXT: text, c.TITLE: Column.of(titles), c.AUTHOR: Column.of(authors)}

@@ -32,8 +32,6 @@ _AT_ONCE = 128
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Contexts:
-    sentences: NDArray[np.float32]
-    """Shape (sentences, 256)."""
     documents: NDArray[np.float32]
     """Shape (documents, 256)."""
     topics: NDArray[np.float32]
@@ -55,7 +53,7 @@ def contexts_of(words: Words) -> Contexts:
         passages = (weights[some] @ sentences.take(places[some], axis=0, mode="clip"))[:, 0]
         np.add(_scaled(sentences[some], _SHARES[0]), _scaled(passages, _SHARES[1]), out=topics[some])
         topics[some] += of_documents.take(owners[some], axis=0)
-    return Contexts(sentences, documents, topics)
+    return Contexts(documents, topics)
 
 
 def surroundings(words: Words, contexts: Contexts, matches: Matches) -> NDArray[np.float32]:

@@ -118,17 +118,17 @@ class SenseModel:
         firsts, counts = firsts[order], counts[order]
         places = spans(firsts, counts)
         rows, dots = rows[places], np.empty((len(PARTS), len(rows)), np.float32)
-        changes, done, low = np.flatnonzero(run_starts(counts)).tolist(), 0, 0
+        changes, bounds, done = np.flatnonzero(run_starts(counts)).tolist(), [0, *counts.cumsum().tolist()], 0
         for around in surroundings_in_blocks(words, contexts, matches[owners[firsts]]):
             around -= self._tables["mean"]
-            inner = [change - done for change in changes if done < change < done + len(around)]
-            for start, end in pairwise([0, *inner, len(around)]):
-                shape = end - start, int(counts[done + start]), -1
-                some = slice(low, low := low + shape[0] * shape[1])
-                vectors = self._vectors.take(rows[some], axis=0).astype(np.float32).reshape(shape)
-                for dot, part in zip(dots, PARTS.values(), strict=True):
-                    np.matmul(vectors[..., part], around[start:end, part, None], out=dot[some].reshape(shape))
-            done += len(around)
+            last = done + len(around)
+            for start, end in pairwise([done, *(change for change in changes if done < change < last), last]):
+                some, theirs = slice(bounds[start], bounds[end]), around[start - done : end - done, :, None]
+                # Shape (matches, vectors of each, WIDTH).
+                vectors = self._vectors.take(rows[some].reshape(end - start, -1), axis=0).astype(np.float32)
+                for number, part in enumerate(PARTS.values()):
+                    dots[number, some] = (vectors[..., part] @ theirs[:, part]).ravel()
+            done = last
         unsorted = np.empty_like(dots)
         for source, target in zip(dots, unsorted, strict=True):
             target[places] = source

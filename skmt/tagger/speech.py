@@ -17,6 +17,7 @@ REACH = 2
 """How many words on each side are looked at."""
 
 UNSETTLED = -1
+"""In place of a tag. Training settles those of the common words that have the same one in any context."""
 
 _AT_ONCE = 768
 """Windows that fit in the processor's cache together."""
