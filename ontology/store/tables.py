@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[Any]
 Tables = Mapping[str, Array]
 
-_FEW = 40
-"""Hashes that are found sooner by bisection than by further steps from the directory."""
+_FEW = 64
+"""Hashes that are found sooner by bisection than by steps from the directory."""
 
 
 def spans(starts: Array, lengths: Array) -> NDArray[np.int64]:
@@ -130,18 +130,20 @@ class HashIndex:
     def find(self, hashes: ArrayLike) -> NDArray[np.int32]:
         """The place of each hash, or -1."""
         wanted = np.array(hashes, np.uint64, copy=None, ndmin=1)
-        places = self._directory.take((wanted >> self._shift).view(np.int64))
+        places = self._hashes.searchsorted(wanted).astype(np.int32) if len(wanted) <= _FEW else self._step(wanted)
         found = self._hashes.take(places)
-        behind = (found < wanted).nonzero()[0]
-        while len(behind) > _FEW:
-            places[behind] = further = places[behind] + 1
-            found[behind] = reached = self._hashes.take(further)
-            behind = behind[reached < wanted[behind]]
-        if len(behind):
-            places[behind] = further = self._hashes.searchsorted(wanted[behind])
-            found[behind] = self._hashes.take(further)
         known: NDArray[np.int32] = (places + 1) * ((found == wanted) & (places < len(self._hashes) - 1)) - 1
         return known
+
+    def _step(self, wanted: Array) -> Array:
+        """The place of the first hash that is not below each."""
+        places = self._directory.take((wanted >> self._shift).view(np.int64))
+        behind = (self._hashes.take(places) < wanted).nonzero()[0]
+        while len(behind) > _FEW:
+            places[behind] = further = places[behind] + 1
+            behind = behind.compress(self._hashes.take(further) < wanted[behind])
+        places[behind] = self._hashes.searchsorted(wanted[behind])
+        return places
 
     def find_one(self, wanted: int) -> int | None:
         hashes = self._hashes.data
