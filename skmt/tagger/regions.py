@@ -137,8 +137,10 @@ def _located(
     is_settled = found.any(agrees)
     joined, end_offsets = towns[is_settled[towns]], matches.end_offsets.copy()
     end_offsets[joined] = end_offsets[joined + 1]
+    lengths = matches.name_lengths.copy()
+    lengths[joined] += 1 + lengths[joined + 1]
     kept = agrees | ~(is_settled | is_elsewhere)[found.owners] | (ontology.lexicon.own[found.senses] > 0)
-    return replace(found, matches=replace(matches, end_offsets=end_offsets)).keep(kept)
+    return replace(found, matches=replace(matches, end_offsets=end_offsets, name_lengths=lengths)).keep(kept)
 
 
 def _in_list(matches: Matches, towns: Array, words: Words, capitals: Capitals) -> Array:

@@ -29,6 +29,11 @@ def test_a_country_that_starts_a_clause_is_no_region(meanings):
     assert meanings("In Paris, Canada's minister spoke.")["Paris"] == "wn:paris.n.01"
 
 
+def test_a_town_with_its_region_is_no_team(found_by):
+    text = "The team won the football match with a late goal by a striker from Tyler, Texas. It is top of the league."
+    assert found_by("wn:municipality.n.01", text) == ["Tyler, Texas"]
+
+
 def test_a_town_keeps_its_meaning_without_its_region(meanings):
     assert meanings("We drove to Paris, Texas. Paris was hot.")["Paris"] == "wn:paris.n.04"
 
