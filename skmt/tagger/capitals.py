@@ -108,8 +108,9 @@ def _case_elsewhere(tokens: Array, keys: Array, sure: Array, lower: Array) -> Ar
 
 def _joined(words: Words, usage: Usage, hashes: Array, proper: Array, same_sentence: Array) -> Array:
     kinds, before = words.kinds, shifted(words.kinds, 1)
-    bridge = (kinds & PARTICLE > 0) | ((hashes == _OF) & (before & INSTITUTION > 0))
-    inside = proper | (bridge & shifted(proper, 1) & (shifted(proper, -1) | shifted(bridge, -1) & shifted(proper, -2)))
+    bridge = ((kinds & PARTICLE > 0) | ((hashes == _OF) & (before & INSTITUTION > 0))) & same_sentence
+    later = proper & same_sentence
+    inside = proper | (bridge & shifted(proper, 1) & (shifted(later, -1) | shifted(bridge, -1) & shifted(later, -2)))
     joined = inside & shifted(inside, 1) & same_sentence
     # "Treasury Secretary James Baker" is three names, but "Stephen King" and "Burger King Corp" are one each.
     splits = ((kinds | before) & (ROLE | APART) > 0) | (before & COMPANY > 0)

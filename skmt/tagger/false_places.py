@@ -31,10 +31,10 @@ def false_places(mentions: Mentions, words: Words, contexts: Contexts, ontology:
     """Mark the mentions that seem to be of a place, and are not."""
     rows = np.flatnonzero(one_of(ontology.category[mentions.concepts], (_LOCATION, _NATURAL)))
     places, concepts = mentions.matches[rows], mentions.concepts[rows]
-    (before, has_before), (after, _) = words.beside(places.firsts, places.ends)
+    (before, has_before), (after, has_after) = words.beside(places.firsts, places.ends)
     introduced = has_before & one_of(hashes_of(before, words), _BEFORE_PLACE)
     # "Leeds-born", "Dallas, Texas" and "French exports".
-    introduced |= (words.gaps[after] == HYPHEN) | (places.name_lengths != places.ends - places.firsts)
+    introduced |= has_after & (words.gaps[after] == HYPHEN) | (places.name_lengths != places.ends - places.firsts)
     bare = ontology.named[concepts] & ~introduced
     sporting = fits(classes_of(ontology.find_all(["wn:team.n.01"]), ontology), places, words, contexts)[0]
     sporting = (sporting >= _ABOUT_TEAMS) & (words.cases[places.firsts] != CAPITALS)  # Capitals are a dateline's.
@@ -52,7 +52,7 @@ def _false_waters(matches: Matches, concepts: Array, words: Words, ontology: Ont
     rows = np.flatnonzero((ontology.category[concepts] == _NATURAL) & (matches.ends - matches.firsts == 1))
     tokens = matches.firsts[rows]
     (before, has_before), (after, has_after) = words.beside(tokens, tokens + 1)
-    previous, following = hashes_of(before, words) * has_before, hashes_of(after, words)
+    previous, following = hashes_of(before, words) * has_before, hashes_of(after, words) * has_after
     introduced = one_of(previous, _BEFORE_WATER) | has_before & one_of(words.speech[before], (ADJ, NOUN, PROPN))
     describes = one_of(words.speech[after], (ADJ, NOUN)) & (words.cases[after] == LOWER)
     bare = has_after & ~introduced & ~describes & (words.gaps[tokens] != HYPHEN) & ~words.headline[tokens]

@@ -32,7 +32,7 @@ def signs_of_use(matches: Matches, listed_cases: Array, words: Words, capitals: 
     uses = capitals.keys[lasts]
     never_plain = capitalised.copy()
     never_plain[capitalised] = ~among(uses[capitalised], uses[cases == LOWER])
-    word, earlier = hashes_of(lasts, words), hashes_of(np.maximum(before - 1, 0), words)
+    word, earlier = hashes_of(lasts, words), hashes_of(before - 1, words) * words.continues[before]
     previous, following = hashes_of(before, words) * has_before, hashes_of(after, words) * has_after
     ends_phrase = _is_fixed(extend(previous, word)) | _is_fixed(extend(extend(earlier, previous), word))
     # "The clock on the wall" has no verb "clock on". With a hyphen, WordNet need not list it: "runners-up".

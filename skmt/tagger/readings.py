@@ -90,7 +90,8 @@ def _reads_as_noun(matches: Matches, words: Words, capitals: Capitals) -> Array:
     # A short word that is hardly ever used is more likely an abbreviation than WordNet's noun: "revs", "div".
     alone &= (length > LONGEST_ACRONYM) | (usage.lower >= np.maximum(_HARDLY_USED, usage.capital / 6))
     # "A cold" and "the military" are nouns; "Automatic updates" and "site-specific" only look like them.
-    alone &= ~usage.adjective | (shifted((words.speech == DET) | (words.speech == ADJ), 1) & ~shifted(noun, -1))
+    introduced = shifted((words.speech == DET) | (words.speech == ADJ), 1) & words.continues[:-1]
+    alone &= ~usage.adjective | (introduced & ~(shifted(noun, -1) & words.continues[1:]))
     # A compound that the lexicon knows is surer than the part of speech of its last word: "machine learning".
     compound = noun[lasts] | (words.speech[firsts] == NOUN) | (words.speech[firsts] == ADJ)
     reads: Array = np.where(firsts == lasts, alone[firsts], compound) & (matches.name_lengths == lasts + 1 - firsts)

@@ -31,7 +31,7 @@ _SHOUTED_WORDS = 3
 def sentence_starts(kinds: Array, cases: Array, gaps: Array, starts: Array, ends: Array, documents: Array) -> Array:
     """Mark the first token of each sentence. A heading, a list item and a table's cell count as sentences."""
     before = shifted(kinds, 1)
-    stopped = (before & STOP > 0) | ((before & CLOSER > 0) & (shifted(kinds, 2) & STOP > 0))
+    stopped = (before & STOP > 0) | shifted((kinds & CLOSER > 0) & (before & STOP > 0) & (gaps != PARAGRAPH), 1)
     spaced = gaps >= SPACE
     # The full stop of "Inc." or "U.S." also ends the sentence if "The", "It" or the like follows.
     after_abbreviation = (before & (ABBREVIATION | TITLE) == ABBREVIATION) & (kinds & FUNCTION > 0)

@@ -134,7 +134,8 @@ def _of_unknown_names(covered: Array, single: Array, words: Words, capitals: Cap
     unknown &= ~words.headline[firsts]
     firsts, lasts = firsts[unknown], lasts[unknown]
     usage = capitals.usage
-    person = usage.given[firsts] | (words.kinds[firsts] & TITLE > 0) | (shifted(words.kinds, 1)[firsts] & ROLE > 0)
+    after_role = (words.kinds[firsts - 1] & ROLE > 0) & words.continues[firsts]
+    person = usage.given[firsts] | (words.kinds[firsts] & TITLE > 0) | after_role
     person &= words.kinds[lasts] & COMPANY == 0
     # Two words that are no ordinary ones are mostly a person's name too.
     maybe = ~person & (usage.lower[firsts] < WELL_KNOWN) & (usage.lower[lasts] < usage.capital[lasts] + 1)

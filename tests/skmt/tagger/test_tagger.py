@@ -2,6 +2,7 @@
 
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, product
 
 import numpy as np
 import pytest
@@ -38,6 +39,18 @@ def test_a_result_is_sound_and_does_not_depend_on_its_batch(tagger, batch):
         assert edges == sorted(edges) and all(edge <= len(text.text) for edge in edges)
         assert ((annotation.mentions["score"] > 0) & (annotation.mentions["score"] <= 1)).all()
         assert len(set(annotation.concepts)) == len(annotation.weights)
+
+
+def test_no_text_sees_the_last_words_of_the_one_before_or_the_first_of_the_next(tagger):
+    edges = [
+        *("We went around", "the clock struck", "They crossed a sea", "Of course.", "He is ex-Leeds", "Steady"),
+        *("They made the tender", "Banks fell", "de Gaulle spoke", "We saw the Minister", "Hudson Zorvik met Hudson"),
+        *("It was so.", "” Apple trees grow", "The Bank of", "England"),
+    ]
+    alone = {text: tagger.annotate([Text(text)])[0] for text in edges}
+    batch = list(chain.from_iterable(product(edges, repeat=2)))
+    annotations = tagger.annotate(list(map(Text, batch)))
+    assert {text for text, each in zip(batch, annotations, strict=True) if not same(each, alone[text])} == set()
 
 
 @given(texts, st.lists(st.tuples(st.integers(0, 60), st.integers(1, 12))))
