@@ -10,9 +10,10 @@ _LONGEST = 6000
 
 
 def everyday_texts(*, held_out: bool) -> Iterator[list[str]]:
-    """Each source's distinct texts."""
+    """Each source's distinct texts. Other benchmarks are scored on the test files, so nothing is fitted on those."""
     for source in _SOURCES:
-        records = (record for file in sorted((EVALUATION / source).glob("*.jsonl.xz")) for record in json_lines(file))
+        files = [each for each in (EVALUATION / source).glob("*.jsonl.xz") if held_out or each.name != "test.jsonl.xz"]
+        records = (record for file in sorted(files) for record in json_lines(file))
         texts = dict.fromkeys((each.get("text") or each.get("main_content") or "")[:_LONGEST] for each in records)
         yield [text for text in texts if _is_held_out(text) == held_out]
 

@@ -25,8 +25,8 @@ _LEAST_SENSE, _LEAST_NAME = 0.25, 0.4
 # By lexicographer file. The concrete ones are animals, artifacts, body parts, foods, natural things and substances.
 _ANIMAL, _FOOD, _PLANT = 5, 13, 20
 _CONCRETE = np.isin(np.arange(256), (_ANIMAL, 6, 8, _FOOD, 17, 19, _PLANT, 27))
-_SHORTEST = 30
-"""Tokens. The model saw hardly any shorter text."""
+_SHORTEST, _LONGEST = 30, 1300
+"""Tokens. The model saw hardly any text outside this range, and would doubt every noun of a book."""
 
 
 def trusted(
@@ -77,7 +77,7 @@ def evidence(
         "class fits the word": by_word,
         "repeats": np.log(np.bincount(same_concept))[same_concept],
         "relatives in the text": np.log(np.bincount(same_family))[same_family][same_concept],
-        "length of the text": np.log(np.maximum(lengths, _SHORTEST)),
+        "length of the text": np.log(lengths.clip(_SHORTEST, _LONGEST)),
         **signs_of_use(matches, ontology.lexicon.cases[senses], words, capitals),
     }
 

@@ -41,8 +41,7 @@ def test_a_passage_keeps_the_offsets_of_the_whole_text(owner):
     passage = owner.json(f"/api/documents/{id}/text", start=80_000, q="lighthouse")
     [(start, end)] = passage["matches"]
     assert passage["text"][start - 80_000 : end - 80_000] == "lighthouse"
-    written = {passage["text"][each["start"] - 80_000 : each["end"] - 80_000] for each in passage["mentions"]}
-    assert "hill" in written and written <= {"road", "hill", "lighthouse"}
+    assert (passage["mentions"][-1]["start"], passage["mentions"][-1]["id"]) == (start, "wn:beacon.n.03")
 
 
 def test_the_senses_of_a_plural_are_those_of_its_singular(owner):

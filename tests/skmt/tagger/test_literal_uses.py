@@ -1,6 +1,11 @@
 """Words for concrete things that name something else or are figures of speech, beside their plain uses."""
 
+import numpy as np
 import pytest
+
+from skmt.tagger.annotation import Text
+from skmt.tagger.literal_uses import signs_of_use
+from skmt.tagger.spelling import LOWER
 
 PROSE = "\n\n" + "It was late in the week, and we had not yet heard what they would do about it. " * 4
 
@@ -16,13 +21,12 @@ PROSE = "\n\n" + "It was late in the week, and we had not yet heard what they wo
         ("animal.n.01", "Why Elephants Never Forget", ["Elephants"]),
         ("animal.n.01", "They asked 2,000 adults about the giants of the trade.", []),
         ("artifact.n.01", "They opposed the spending cap.", []),
-        ("clothing.n.01", "Deluxe Travel Jacket\n\nIt is worn over a shirt." + PROSE, ["Jacket", "shirt"]),
         ("animal.n.01", "The farmer fed his horses and sheep.", ["horses", "sheep"]),
         ("body_of_water.n.01", "He looked at a sea of faces.", []),
         ("body_of_water.n.01", "They swam in the sea.", ["sea"]),
         ("body_of_water.n.01", "Shares in Danube rose." + PROSE, []),
         ("body_of_water.n.01", "Barges use the Rhine and Danube." + PROSE, ["Rhine", "Danube"]),
-        ("body_of_water.n.01", "They fished in the Smithers River.", ["River"]),
+        ("body_of_water.n.01", "Boats sail down the Smithers River to the coast.", ["River"]),
         ("athlete.n.01", "The athlete beat the runner-up.", ["athlete"]),
         ("metallic_element.n.01", "The bronze medallist sells copper.", ["copper"]),
         ("drug.n.01", "There is no cure for debt, so take an aspirin.", ["aspirin"]),
@@ -54,3 +58,11 @@ def test_a_town_in_a_passage_on_sport_is_its_team_unless_it_is_where_they_play(f
         "Liverpool",
         "Manchester",
     ]
+
+
+def test_the_last_word_of_a_product_s_name_is_not_doubted_for_its_capital(tagger):
+    found = tagger.analyse([Text("Deluxe Travel Jacket" + PROSE)])
+    matches = found.candidates.matches
+    signs = signs_of_use(matches, np.full(len(matches), LOWER), found.words, found.capitals)
+    doubted = dict(zip(found.words.written(matches.firsts, matches.ends), signs["capital in a headline"], strict=True))
+    assert doubted["Travel"] and not doubted["Jacket"]

@@ -22,6 +22,12 @@ def test_a_word_of_one_kind_is_doubted_off_its_subject(found_by, word):
     assert word not in found_by("wn:animal.n.01", f"{CODE} Set the build target to {word} in the script.")
 
 
+def test_a_word_is_doubted_no_more_in_a_book_than_in_a_long_article(found_by):
+    for repeats in (200, 2500):
+        text = "The road goes on over the hill.\n" * repeats + "At last there was a lighthouse."
+        assert found_by("wn:tower.n.01", text) == ["lighthouse"]
+
+
 @pytest.mark.parametrize(
     ("text", "word", "concept"),
     [
