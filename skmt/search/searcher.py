@@ -159,7 +159,8 @@ class Searcher:
 
     def view(self) -> View:
         """What was last published, for the functions of this package."""
-        return View(self._index(), self._catalog, self._collection.ontology, blocked(self._collection))
+        collection = self._collection
+        return View(collection.repairing(self._index), self._catalog, collection.ontology, blocked(collection))
 
     def _state(self) -> State | None:
         # In this order, an index that is being published for the first time cannot seem to be missing.

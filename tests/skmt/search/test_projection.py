@@ -9,7 +9,6 @@ import pytest
 from whoosh.index import FileIndex
 from whoosh.query import Term
 
-from skmt.collection.projection import DamagedProjectionError
 from skmt.search import projection
 from skmt.search.engines import whoosh_writer
 from skmt.search.engines.engine import ENGINES
@@ -84,15 +83,17 @@ DAMAGES = {
 
 @on_files
 @pytest.mark.parametrize("damage", DAMAGES)
-def test_damage_is_reported_by_readers_and_cured_by_the_writer(library, damage):
+@pytest.mark.parametrize("first", ["writer", "reader"])
+def test_damage_is_cured_by_whoever_meets_it_first(library, damage, first):
     library.add(numbered(50))
     library.catalog.set("searchable", "50")
     library.index.close()
     DAMAGES[damage](library)
-    with pytest.raises(DamagedProjectionError):
-        Searcher(library.collection).search("oil")
     assert library.index.differences()
-    library.index.publish()
+    if first == "writer":
+        library.index.publish()
+    else:
+        assert Searcher(library.collection).search("oil").total == 50
     assert library.searcher.count("oil") == 50
     assert library.index.differences() == []
 
