@@ -7,14 +7,13 @@ A link shows what a name means, or that it means something the ontology lacks. R
 import bz2
 import lzma
 import re
-import tarfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from lxml import etree
 
+from ontology.layers.entry import title_of
 from ontology.readers.article import ENGLISH_WIKI, SIMPLE_WIKI, page_id
 from ontology.readers.wikitext import Site, parse_page
 from ontology.store.loading import open_ontology
@@ -34,8 +33,8 @@ from skmt.tagger.words import read_words
 from training.datasets import KNOWLEDGE
 from training.running_text import new_vocabulary
 from training.softmax import fit_softmax
+from training.wikipedia_samples import DUMPS, members
 
-_DUMPS = ("enwiki-minidump.xml.bz2", "enwiki-2017-export-with-categories.xml.xz", "enwiki-2016-head.xml.bz2")
 _HEADING = re.compile(r"\n==.*")
 _FOLDS = 4
 _PENALTY = 2e-3
@@ -66,14 +65,12 @@ class Examples:
 
 
 def _pages() -> Iterator[tuple[str, str]]:
-    for name in _DUMPS:
+    for name in DUMPS:
         data = (bz2 if name.endswith("bz2") else lzma).decompress((KNOWLEDGE / "mediawiki-xml" / name).read_bytes())
         for page in etree.fromstring(data, etree.XMLParser(recover=True, huge_tree=True)).iter("{*}page"):
             yield page.findtext("{*}title", ""), page.findtext("{*}revision/{*}text", "")
-    with tarfile.open(KNOWLEDGE / "enwiki-wikitext/assorted.tar.xz") as archive:
-        for member in archive:
-            if file := archive.extractfile(member):
-                yield Path(member.name).stem.replace("-", " "), file.read().decode()
+    for name, text in members(KNOWLEDGE / "enwiki-wikitext/assorted.tar.xz"):
+        yield name.replace("-", " "), text
 
 
 def passages() -> Iterator[Passage]:
@@ -90,7 +87,7 @@ def _is_namesake(anchor: str, target: str) -> bool:
 
     Other titles may be redirects to a candidate, or a side of it, as "Germany national football team" is.
     """
-    title = target.partition(":")[2].replace("_", " ")
+    title = title_of(target)
     initials = "".join(word[0] for word in title.split() if word[0].isupper())
     surname = title.endswith(f" {anchor}") and title.istitle() and title.count(" ") == 1
     return title.startswith((f"{anchor} (", f"{anchor}, ")) or initials == anchor or surname

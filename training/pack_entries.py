@@ -5,29 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ontology.layers.entry import Entry, Name
-from ontology.readers.article import ENGLISH_WIKI, SIMPLE_WIKI, Article, Kind, Type, page_id
+from ontology.readers.article import ENGLISH_WIKI, SIMPLE_WIKI, Article, Kind, page_id
 from ontology.text.tokens import fold
 from ontology.text.vectors import unit_rows
 from ontology.unifier.classes import Realm
-from ontology.unifier.extraction import split_title
 from ontology.unifier.unifier import Unifier, article_vectors
 from training.link_pool import dbpedia_types, instance_articles, wikidata_items
 from training.merged_articles import merged_articles
 
 _BATCH = 20_000
 _LINKED_LIKENESS, _SAME_TITLE_LIKENESS, _DUPLICATE_LIKENESS = 0.15, 0.45, 0.65
-_CAPITALISED = re.compile(r"[A-Z][\w'&-]*(?: (?:of |the |de |van |von |& |[A-Z]\. )*[A-Z][\w'&-]*)*")
-# DBpedia named these types after infoboxes, which cover more than their words do: `president` is any head of anything.
-_TYPE_WORDS = dict.fromkeys(["incumbent", "president", "chancellor", "governor", "politician"], "politician") | {
-    "city": "settlement",
-    "baseball club": "team",
-    "football player": "athlete",
-}
-_TRUE_TYPES = frozenset(
-    "company,airline,university,newspaper,magazine,soccer player,actor,writer,scientist,senator,congressman,racer,"
-    "tennis player,hockey player,cricketer,ballplayer,basketball player,athlete,boxer,wrestler,philosopher,architect,"
-    "astronaut,artist,lake,stadium,software,web site,operating system,programming language,party,league".split(",")
-)
 
 
 def pack_entries(unifier: Unifier, english: Sequence[Article], simple: Sequence[Article]) -> list[Entry]:
@@ -36,8 +23,6 @@ def pack_entries(unifier: Unifier, english: Sequence[Article], simple: Sequence[
     links = {id: ontology.id(concept) for id, concept in (wikidata_items() | instance_articles()).items()}
     articles = _with_links(merged_articles(english, simple), links, unifier)
     entries = [_with_english_id(entry, unifier) for entry in _unified(articles, unifier)]
-    known = {id for entry in entries for id in (entry.id, *entry.aliases)} | links.keys()
-    entries += _unified(_mentioned_titles([*english, *simple], known, entries), unifier)
     entries += (Entry(concept, "", aliases=(id,)) for id, concept in links.items())
     return _with_redirects(_joined(entries, unifier), english, unifier)
 
@@ -83,22 +68,6 @@ def _type_senses(word: str, unifier: Unifier) -> tuple[int, ...]:
 def _realm(entry: Entry, unifier: Unifier) -> Realm | None:
     parent = unifier.classes.ontology.find(entry.parents[0].id) if entry.parents else None
     return None if parent is None else unifier.classes.realm(parent)
-
-
-def _mentioned_titles(articles: Iterable[Article], known: set[str], entries: Sequence[Entry]) -> list[Article]:
-    """Articles that the samples lack but mention, and whose class DBpedia gives; and companies of any kind."""
-    mentioned = {name for article in articles for name in _CAPITALISED.findall(article.lead)}
-    taken = {fold(name.text) for entry in entries for name in entry.names}
-    found = []
-    for id, types in dbpedia_types().items():
-        word, title = types[0][0], id.partition(":")[2].replace("_", " ")
-        if id in known or (word not in _TRUE_TYPES and word not in _TYPE_WORDS):
-            continue
-        name, is_company = split_title(title)[0], word in ("company", "airline")
-        # A name that some entry has already is most likely that entry's, under an older title.
-        if (name in mentioned or is_company) and (" " in name or is_company) and fold(name) not in taken:
-            found.append(Article(id, title, types=(Type(_TYPE_WORDS.get(word, word), "dbpedia"),), named=True))
-    return found
 
 
 def _joined(entries: Sequence[Entry], unifier: Unifier) -> list[Entry]:

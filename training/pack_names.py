@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from ontology.layers.entry import Entry
+from ontology.layers.entry import Entry, title_of
 from ontology.unifier.classes import Classes, Realm
 from training.mention_counts import name_key
 
@@ -44,7 +44,7 @@ def senses_of(place: int, entry: Entry, classes: Classes) -> list[Sense]:
         roles = {name: Role.WORDNET for name in own if not name.islower()} | others
     # A small wiki gives an obscure song the plain title "Something" for want of other pages.
     if realm is not Realm.WORK or entry.popularity or not is_ordinary(entry.label.capitalize(), classes):
-        titles = {id.partition(":")[2].replace("_", " ").lower() for id in (entry.id, *entry.aliases)}
+        titles = {title_of(id).lower() for id in (entry.id, *entry.aliases)}
         roles |= {text: Role.MAIN for text in roles if text.lower() in titles}
     if entry.named and concept is None and realm is Realm.PERSON:
         roles = roles | {part: Role.PART for part in _parts(entry, classes) if part not in roles}

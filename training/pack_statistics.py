@@ -46,10 +46,10 @@ def with_statistics(entries: Sequence[Entry], articles: Sequence[Article], class
         senses = Senses(names, owners, standing * 100 ** popularity[owners], has[Role.MAIN])
         shares = share_out(findings, senses, unknown, subjects, *vectors)
         counts = np.bincount(shares.senses, shares.values, len(rows))
-        popularity = _popularity(np.bincount(owners, counts * counted, len(entries)), fame)
+        popularity = popularity_of(np.bincount(owners, counts * counted, len(entries)), fame)
 
     share = (counts + 1) / (uses[names] + 1)
-    is_label = np.array([each.text == entries[each.entry].label for each in rows])
+    is_label = np.array([_is_own(each.text, entries[each.entry].label, classes) for each in rows])
     is_usual = share >= np.where(popularity[owners] > _FAMOUS, _FAMOUS_PART_SHARE, _PART_SHARE)
     wanted = np.where(
         has[Role.PART], is_usual & (counts >= _PART_COUNT), is_label | is_claimed | (share >= _ALIAS_SHARE)
@@ -61,6 +61,12 @@ def with_statistics(entries: Sequence[Entry], articles: Sequence[Article], class
     mentioned = _mentioned(shares, owners, subjects, wanted & is_topic[owners], len(entries))
     related = [_related(at, entry, places, mentioned[at], vectors[1]) for at, entry in enumerate(entries)]
     return _finished(entries, counted_names, popularity.round(2).tolist(), related)
+
+
+def _is_own(name: str, label: str, classes: Classes) -> bool:
+    """A town keeps its name beside that with its region, however many better known ones share it."""
+    is_town = label.startswith(f"{name}, ") and not (" " in name and all(map(classes.is_ordinary, name.split())))
+    return name == label or is_town
 
 
 def _related(
@@ -77,12 +83,11 @@ def _finished(
 ) -> list[Entry]:
     kept = {at for at, each in enumerate(entries) if each.parents or popularity[at] > _NOTICED or each.id[:3] == "wn:"}
     finished = []
-    for at in kept:
+    for at in sorted(kept):
         ids = tuple(entries[other].id for other in related[at] if other in kept)
         entry = replace(entries[at], names=tuple(names[at]), popularity=popularity[at], related=ids)
         finished.append(replace(entry, label="", vector=None) if entry.id.startswith("wn:") else entry)
-    # Entries of one class, in the order of their ids, compress best.
-    return sorted(finished, key=lambda entry: (entry.parents[0].id if entry.parents else "", entry.id))
+    return finished
 
 
 def _entry_vectors(entries: Sequence[Entry], classes: Classes) -> NDArray[np.float32]:
@@ -100,7 +105,7 @@ def _centred(
     return unit_rows(unit_rows(texts) - mean), unit_rows(unit_rows(entries) - mean)
 
 
-def _popularity(mentions: NDArray[np.number], fame: Reals) -> Reals:
+def popularity_of(mentions: NDArray[np.number] | int, fame: Reals | float = 0) -> Reals:
     by_mentions = np.minimum(np.log1p(mentions) / np.log1p(_MENTIONS_OF_THE_BEST_KNOWN), 1)
     blend: Reals = 1 - (1 - 0.9 * by_mentions) * (1 - 0.4 * fame)
     return blend

@@ -11,11 +11,14 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from ontology.layers.entry import title_of
 from ontology.readers.article import ENGLISH_WIKI, SIMPLE_WIKI, Article, Kind, Link, Type, page_id
 from ontology.readers.dumps import read_articles
 from ontology.readers.jsonlines import article_from
 from ontology.readers.wikitext import Site, parse_page
 from training.datasets import KNOWLEDGE, json_lines
+
+DUMPS = ("enwiki-minidump.xml.bz2", "enwiki-2017-export-with-categories.xml.xz", "enwiki-2016-head.xml.bz2")
 
 _SIMPLE_PAGE = re.compile(r'<doc id="\d+" url="[^"]*" title="([^"]*)">\n[^\n]*\n(.*?)</doc>', re.S)
 _SIMPLE_SPACES = ("Wikipedia:", "Template:", "Help:", "File:", "MediaWiki:", "Module:", "User:")
@@ -27,7 +30,7 @@ def english_articles() -> Iterator[Article]:
     """The same page may come from several samples; those with the cleanest text come first."""
     yield from _vital()
     yield from _wikitext()
-    for name in ("enwiki-minidump.xml.bz2", "enwiki-2017-export-with-categories.xml.xz", "enwiki-2016-head.xml.bz2"):
+    for name in DUMPS:
         yield from read_articles("wikipedia", KNOWLEDGE / "mediawiki-xml" / name)
     yield from _top_ranked()
     yield from map(article_from, json_lines(KNOWLEDGE / "enwiki-2019-leads/enwiki-20190720-leads.jsonl.xz"))
@@ -36,15 +39,16 @@ def english_articles() -> Iterator[Article]:
         for item in read_articles("wikidata", KNOWLEDGE / "wikidata" / name):
             if item.same_as and item.same_as[0].startswith(f"{ENGLISH_WIKI}:"):
                 page = item.same_as[0]
-                title = page.partition(":")[2].replace("_", " ")
-                yield replace(item, id=page, title=title, same_as=(item.id, *item.same_as[1:]), links=(), named=None)
+                yield replace(
+                    item, id=page, title=title_of(page), same_as=(item.id, *item.same_as[1:]), links=(), named=None
+                )
     for record in json_lines(KNOWLEDGE / "wikispeedia/articles.jsonl.xz"):
         yield replace(article_from(record), lead=record["text"], fame=0.45)
 
 
 def simple_articles() -> Iterator[Article]:
     """With the whole text as the lead, since the extract does not mark headings."""
-    for _, content in _members(KNOWLEDGE / "simplewiki-2018-text/extracted.tar.xz"):
+    for _, content in members(KNOWLEDGE / "simplewiki-2018-text/extracted.tar.xz"):
         for title, text in _SIMPLE_PAGE.findall(content):
             title, text = html.unescape(title), text.strip()
             if text and not title.startswith((*_SIMPLE_SPACES, "Category:")):
@@ -58,7 +62,7 @@ def _json(path: str) -> Any:
     return json.loads(lzma.decompress((KNOWLEDGE / path).read_bytes()))
 
 
-def _members(archive: Path) -> Iterator[tuple[str, str]]:
+def members(archive: Path) -> Iterator[tuple[str, str]]:
     with tarfile.open(archive) as files:
         for member in files:
             if file := files.extractfile(member):
@@ -71,10 +75,10 @@ def _vital() -> Iterator[Article]:
 
 
 def _wikitext() -> Iterator[Article]:
-    for title, text in _members(KNOWLEDGE / "enwiki-wikitext/rappers-2023.tar.xz"):
+    for title, text in members(KNOWLEDGE / "enwiki-wikitext/rappers-2023.tar.xz"):
         if not text.lstrip().startswith("#"):
             yield parse_page(title, text, Site())
-    for _, response in _members(KNOWLEDGE / "mediawiki-api/revisions-bands-2025.tar.xz"):
+    for _, response in members(KNOWLEDGE / "mediawiki-api/revisions-bands-2025.tar.xz"):
         for page in json.loads(response)["query"]["pages"].values():
             if "revisions" in page and not (text := page["revisions"][0]["slots"]["main"]["*"]).startswith("#"):
                 yield parse_page(page["title"], text, Site())

@@ -32,7 +32,7 @@ class Entry:
     parents: tuple[Parent, ...] = ()
     """The one to show beside the label comes first."""
     named: bool = False
-    """An instance, not a class."""
+    """An instance, not a class. A general entry without a label may say so of a class that it extends."""
     popularity: float = 0.0
     """From 0 (obscure) to 1 (the best known)."""
     gloss: str = ""
@@ -42,3 +42,8 @@ class Entry:
     """Ids of the concepts that its article links to."""
     vector: NDArray[np.float32] | None = None
     """What its article is about, in the space of the word vectors (which may be cut to a prefix)."""
+
+
+def title_of(id: str) -> str:
+    """What an id says after its prefix, which for a wiki's page is its title."""
+    return id.partition(":")[2].replace("_", " ")

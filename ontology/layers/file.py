@@ -6,7 +6,8 @@ and then its vectors as signed bytes. A line that holds `null` ends the file.
 
 import io
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +18,13 @@ from numpy.typing import NDArray
 
 from ontology.errors import SkmtError
 from ontology.files import replacing
-from ontology.layers.entry import Entry, Name, Parent
+from ontology.layers.entry import Entry, Name, Parent, title_of
 from ontology.layers.vectors import quantised, restored
 
 FORMAT = 1
 _MAGIC = b"skmt layer "
 _BLOCK = 8192
+_WINDOW_BITS = 26
 
 
 def blocks(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
@@ -34,7 +36,11 @@ def blocks(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
 def write_layer(path: Path, entries: Iterable[Entry], *, level: int = 3, vector_steps: int = 127) -> int:
     """Write the file atomically and count its entries. A higher level or fewer steps make it smaller."""
     count = 0
-    compressor = zstandard.ZstdCompressor(level=level, write_checksum=True)
+    # A wide window finds the vectors and ids that entries far apart share.
+    parameters = zstandard.ZstdCompressionParameters.from_level(
+        level, window_log=_WINDOW_BITS, enable_ldm=True, write_checksum=True
+    )
+    compressor = zstandard.ZstdCompressor(compression_params=parameters)
     with replacing(path) as draft, compressor.stream_writer(draft.open("wb")) as stream:
         stream.write(b"%s%d\n" % (_MAGIC, FORMAT))
         for block in blocks(entries):
@@ -75,7 +81,7 @@ def _encoded(block: list[Entry], vector_steps: int) -> tuple[bytes, bytes]:
     columns = [
         [entry.id for entry in block],
         # Most labels repeat the id, and most entries have their label as a name.
-        [None if entry.label == _title(entry.id) else entry.label for entry in block],
+        [None if entry.label == title_of(entry.id) else entry.label for entry in block],
         [[None if name.text == entry.label else name.text for name in entry.names] for entry in block],
         [[round(float(name.count), 3) for name in entry.names] for entry in block],
         [[(parent.id, parent.source) for parent in entry.parents] for entry in block],
@@ -90,15 +96,17 @@ def _encoded(block: list[Entry], vector_steps: int) -> tuple[bytes, bytes]:
 
 
 def _decoded(fields: list[list[Any]], widths: list[int], vectors: Iterator[NDArray[np.float32]]) -> Iterator[Entry]:
+    # Most entries have one of a few classes.
+    shared_parents = cache(lambda *pairs: tuple(map(Parent, pairs[::2], pairs[1::2])))
     for key, label, texts, counts, parents, named, popularity, gloss, aliases, related, width in zip(
         *fields, widths, strict=True
     ):
-        shown = _title(key) if label is None else label
+        shown = title_of(key) if label is None else label
         yield Entry(
             key,
             shown,
             tuple([Name(shown if text is None else text, count) for text, count in zip(texts, counts, strict=True)]),
-            tuple([Parent(*parent) for parent in parents]),
+            shared_parents(*chain.from_iterable(parents)),
             named,
             popularity,
             gloss,
@@ -106,7 +114,3 @@ def _decoded(fields: list[list[Any]], widths: list[int], vectors: Iterator[NDArr
             tuple(related),
             next(vectors)[:width] if width else None,
         )
-
-
-def _title(key: str) -> str:
-    return key.partition(":")[2].replace("_", " ")

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ NAME_END = " \n"
 """Closes each name in `name.folded`, so that a search for a whole word or a whole name is a search for a prefix."""
 
 _LONGEST_NAME = 200
+_name_words = lru_cache(1)(name_words)  # A label is mostly the first name too.
 
 # A key is an id or an alias. Kept columns are copied from the ontology below, appended to, and stored again.
 _KEPT = {
@@ -113,7 +115,7 @@ class Draft:
 
     def add_name(self, concept: int, text: str, count: float, rank: int = 0, *, hidden: bool = False) -> None:
         """A hidden name is recognised in text, but never shown or suggested."""
-        if len(text) > _LONGEST_NAME or not (words := name_words(text)):
+        if len(text) > _LONGEST_NAME or not (words := _name_words(text)):
             return
         columns = self._columns
         columns["name.concept"].append(concept)
@@ -155,7 +157,7 @@ class Draft:
             if entry.label:
                 self.merges.extend((min(concept, other), max(concept, other)) for other in known if other != concept)
         elif entry.label:
-            words = name_words(entry.label)
+            words = _name_words(entry.label)
             # The label of an entity with a class gets the benefit of the doubt: Kike is also a footballer.
             is_slur = not self._slurs.anywhere.isdisjoint(words) or (
                 not (entry.named and entry.parents) and " ".join(words) in self._slurs.alone
@@ -179,6 +181,8 @@ class Draft:
             self.add_name(concept, name.text, name.count)
         if not entry.names:
             self.add_name(concept, entry.label, 0)
+        if entry.named and not entry.label and self.origin == Origin.GENERAL:
+            self.set("concept.named", concept, True)
         if entry.popularity > self._columns["concept.popularity"][concept]:
             self.set("concept.popularity", concept, entry.popularity)
         if parents := entry.parents:

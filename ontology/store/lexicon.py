@@ -5,20 +5,15 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ontology.store.hashing import extend, phrase_hash, word_hash
+from ontology.store.hashing import phrase_hash
 from ontology.store.tables import Array, HashIndex, Ragged, Tables, run_starts
 from ontology.text.tokens import name_words
-
-__all__ = ["Lexicon", "extend", "word_hash"]
 
 _KEY_BYTES = 8
 
 
 class Lexicon:
     """Offensive senses are not in it, so nothing that goes through it can choose or suggest one."""
-
-    word_hash = staticmethod(word_hash)
-    extend = staticmethod(extend)
 
     def __init__(self, tables: Tables, irregular_plurals: Mapping[str, Sequence[str]]) -> None:
         self._tables = tables

@@ -124,3 +124,9 @@ def test_vectors_come_from_the_entry_or_else_from_its_words(stacked):
 def test_the_version_follows_the_content(stacked):
     versions = [stacked((GENERAL, [entity("wiki:A", label)])).version for label in "AAB"]
     assert versions[0] == versions[1] != versions[2]
+
+
+def test_only_a_general_entry_without_a_label_makes_a_class_a_name(stacked):
+    general = [Entry("wn:city", "", named=True), Entry("wn:writer", "writer", named=True)]
+    ontology = stacked((GENERAL, general), (USER, [Entry("wn:thief", "", named=True)]))
+    assert ids(ontology, np.flatnonzero(ontology.named)) == ["wn:city"]

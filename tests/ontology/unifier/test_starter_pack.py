@@ -25,6 +25,7 @@ def test_its_size(ontology):
         ("wiki:Apple_Inc.", "wn:company.n.01"),
         ("wiki:Ferrari", "wn:company.n.01"),
         ("wiki:Michael_Schumacher", "wn:racer.n.01"),
+        ("name:Kharkiv_Oblast", "wn:administrative_district.n.01"),
         ("wiki:Smartphone", "wn:telephone.n.01"),
         ("wiki:Python_(programming_language)", "wn:programming_language.n.01"),
     ],
@@ -50,6 +51,11 @@ def test_other_ids_resolve(ontology, alias, id):
 def test_a_short_name_leads_to_its_best_known_bearer(ontology, name, id):
     named = [each for each in ontology.lexicon.senses_of(name) if ontology.named[each]]
     assert ontology.id(max(named, key=ontology.popularity.__getitem__)) == id
+
+
+def test_a_body_that_wordnet_files_as_a_class_is_named(ontology):
+    assert ontology.named[ontology.find("wn:north_atlantic_treaty_organization.n.01")]
+    assert not ontology.named[ontology.find("wn:central_bank.n.01")]
 
 
 def test_an_article_about_a_slur_is_never_a_tag(ontology):
