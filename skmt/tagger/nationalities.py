@@ -11,9 +11,9 @@ from ontology.text.tokens import name_words
 from skmt.tagger.candidates import Candidates, Matches
 from skmt.tagger.capitals import Capitals
 from skmt.tagger.models import MODELS, hash_index
-from skmt.tagger.segments import places_in, shifted
+from skmt.tagger.segments import one_of, places_in, shifted
 from skmt.tagger.sentences import HYPHEN
-from skmt.tagger.speech import ADJ, NOUN, PROPN
+from skmt.tagger.speech import ADJ, DET, NOUN, PROPN
 from skmt.tagger.spelling import FUNCTION, LOWER, ROLE, WORD
 from skmt.tagger.words import Words
 
@@ -31,6 +31,7 @@ _LANGUAGE_AND_MONEY = np.sort(
     )
 )
 _AFTER_HYPHEN = np.sort(word_hashes("born based owned made built led backed controlled registered flagged".split()))
+_OF_TIME = np.sort(word_hashes("first last next today yesterday tomorrow".split()))
 _ENGLISH = np.uint64(phrase_hash(["english"]))
 _REACH = 3
 _PEOPLE_AND_PLACES = np.isin(np.arange(256), (14, 15, 18))  # By lexicographer file.
@@ -95,10 +96,12 @@ class Nationalities:
 
 
 def _describes(firsts: Array, ends: Array, words: Words) -> Array:
-    after, inside = words.beside(firsts, ends)[1]
+    (before, has_before), (after, inside) = words.beside(firsts, ends)
     speech, kinds = words.speech[after], words.kinds[after]
     following = words.vocabulary.singular_hashes.values[words.numbers[after]]
-    noun = (speech == NOUN) | (speech == PROPN) | (speech == ADJ) | (words.speech[ends - 1] == ADJ)
+    noun = one_of(speech, (NOUN, PROPN, ADJ)) & (places_in(_OF_TIME, following) < 0)
+    # Only after an article may another word come first: "a German retired boxer", but "speaks German well".
+    noun |= has_before & (words.speech[before] == DET) & (words.speech[ends - 1] == ADJ)
     noun &= (kinds & (WORD | FUNCTION) == WORD) & ((words.cases[after] == LOWER) | (kinds & ROLE > 0))
     noun &= places_in(_LANGUAGE_AND_MONEY, following) < 0
     compound = (places_in(_AFTER_HYPHEN, following) >= 0) | are_nationalities(following)  # "Swedish-Greek"

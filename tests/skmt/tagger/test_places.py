@@ -76,6 +76,8 @@ def test_an_adjective_of_nationality_stands_for_its_country(meanings, text, phra
         "Please read the English instructions.",
         "He studies Native American art and Latin American music.",
         "It cost five Canadian dollars.",
+        "She speaks German well, and he learned French quickly.",
+        "It was written in Japanese first, and put into Chinese last year.",
         "Polish the shoes.",
     ],
 )
