@@ -81,6 +81,15 @@ def test_a_blocked_branch_leaves_searches_documents_and_downloads(owner):
     assert "wn:owl.n.01" in tags_of(owner, id)
 
 
+def test_a_block_can_be_lifted_after_its_concept_got_another_id(home):
+    collection = skmt.open(home)
+    collection.catalog.corrections.block("wiki:Paris")
+    client = client_of(collection)
+    assert "It is blocked" in client.page("/concept", id="wn:paris.n.01").text
+    client.delete("/api/blocks?concept=wn:paris.n.01")
+    assert client.json("/api/blocks") == []
+
+
 def test_downloads_hold_every_result_and_cells_stay_text(owner):
     rows = list(csv.DictReader(io.StringIO(owner.get("/api/download").data.decode("utf-8-sig"))))
     assert len(rows) == len(owner.json("/api/download", format="json")) == owner.json("/api/search")["total"]

@@ -13,6 +13,14 @@ def _current_id(concept: str) -> str:
     return current_collection().ontology.id(known_concept(concept))
 
 
+def blocks_of(concept: str) -> list[Block]:
+    """Under any of its ids: an upgrade or a new layer may have renamed it since, or a removed layer taken it away."""
+    ontology = current_collection().ontology
+    number = ontology.find(concept)
+    ids = {concept} if number is None else {concept, ontology.id(number), *ontology.aliases(number)}
+    return [each for each in blocks() if each.concept in ids]
+
+
 @operation("GET /api/corrections")
 def corrections() -> list[Correction]:
     """Every correction, oldest first."""
@@ -55,6 +63,7 @@ def block(concept: Name, branch: bool = False) -> Block:
 @operation("DELETE /api/blocks", owner_only=True)
 def unblock(concept: Name) -> None:
     """Lift a block."""
-    stored = current_collection().catalog.corrections
-    if not (stored.unblock(concept) or stored.unblock(_current_id(concept))):
+    if not (found := blocks_of(concept)):
         abort(404, f"{concept} is not blocked.")
+    for each in found:
+        current_collection().catalog.corrections.unblock(each.concept)

@@ -22,5 +22,5 @@ def concept() -> str:
         results=results,
         together=[each for each in results.facets.get("tags", ()) if each.value != details.id],
         related=social.related_concepts(state.query),
-        block=next((each for each in corrections.blocks() if each.concept == details.id), None),
+        block=next(iter(corrections.blocks_of(details.id)), None),
     )
