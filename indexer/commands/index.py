@@ -1,22 +1,12 @@
 """`skmt index` and `skmt daemon`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from indexer.commands.following import catch_up, follow
-from indexer.pipeline.summary import summary
-from ontology.errors import SkmtError
-from skmt.collection.collection import Collection
-from skmt.collection.status import failures
-from skmt.commands.options import engine_option, pin_engine, workers_option
-from skmt.commands.status import print_failures
-from skmt.commands.terminal import counted, printable
-
-
-class _NothingIndexedError(SkmtError):
-    """Every source failed, and none has documents from an earlier run."""
+from indexer.pipeline.pool import worker_ahead
+from skmt.commands.options import engine_option, workers_option
+from skmt.settings import read_settings
 
 
 @click.command()
@@ -29,47 +19,10 @@ def index(home: Path, sources: tuple[str, ...], engine: str | None, workers: int
 
     A source is a folder, a file or a web address. With none given, all the collection's sources are updated.
     """
-    collection = Collection(home)
-    catalog = collection.catalog
-    with catalog.database.transaction():
-        known = {each.id for each in catalog.sources.all()}
-        chosen = [catalog.sources.add(location) for location in sources] or catalog.sources.all()
-        if not chosen:
-            raise SkmtError("The collection has no sources yet. Name a folder or a site: skmt index FOLDER")
-        pin_engine(collection, engine)
-        jobs = [catalog.jobs.queue("remove" if each.state == "removing" else "scan", each.id) for each in chosen]
-    try:
-        run_scans(collection, jobs, workers)
-    except KeyboardInterrupt:
-        raise SkmtError("Interrupted. Nothing is lost: `skmt index` goes on from here.") from None
-    except _NothingIndexedError:
-        # A mistyped address should not stay on the schedule.
-        follow(collection, [collection.remove_source(each.id) for each in chosen if each.id not in known])
-        raise
+    with worker_ahead(read_settings(home).limits):
+        from indexer.commands.scanning import add_and_scan
 
-
-def run_scans(collection: Collection, ids: Sequence[int], workers: int) -> None:
-    """See scans through, with the tagging and OCR that they leave, and report on them."""
-    jobs = follow(collection, ids, workers)
-    if len(jobs) < len(set(ids)):
-        click.echo("Warning: A source was removed while it was being indexed.", err=True)
-    for job in jobs:
-        if job.state == "done":
-            click.echo(printable(summary(collection.catalog, job)))
-    catch_up(collection, workers)
-
-    status = collection.status()
-    print_failures(failures(collection.catalog, {job.source for job in jobs}), most=20)
-    # A source that cannot be reached today is only a warning if its documents are there to be searched.
-    empty = {source.id for source in status.sources if not source.files}
-    failed = [job for job in jobs if job.state == "failed"]
-    hopeless = failed and len(failed) == len(jobs) and all(job.source in empty for job in failed)
-    fatal = failed.pop() if hopeless else None
-    for warning in filter(None, [*(summary(collection.catalog, job) for job in failed), status.warning]):
-        click.echo(f"Warning: {printable(warning)}", err=True)
-    if fatal:
-        raise _NothingIndexedError(summary(collection.catalog, fatal))
-    click.echo(f"The collection has {counted(status.documents, 'document')}.")
+        add_and_scan(home, sources, engine, workers)
 
 
 @click.command()

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from indexer.commands.following import catch_up, see_through
-from indexer.commands.index import run_scans
+from indexer.commands.scanning import run_scans
 from ontology.errors import SkmtError
 from skmt.collection import backup as backups
 from skmt.collection.collection import Collection

@@ -3,7 +3,8 @@
 import os
 import queue
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from indexer.pipeline.executor import TASKS_A_WORKER, Finished, Lost, Outcome, Task
 from indexer.pipeline.worker import Worker
@@ -12,9 +13,24 @@ from skmt.settings import LimitSettings
 _IDLE_SECONDS = 300
 """A worker with nothing to do for this long ends, which gives its memory back."""
 
+_ahead: dict[LimitSettings, Worker] = {}
+
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def worker_ahead(limits: LimitSettings) -> Iterator[None]:
+    """Start a worker for the next pool to take, on a core that would be idle while a command does its own imports."""
+    if core_count() > 1:
+        with suppress(OSError):
+            _ahead[limits] = Worker(limits)
+    try:
+        yield
+    finally:
+        if unused := _ahead.pop(limits, None):
+            unused.close()
 
 
 class LocalPool:
@@ -55,7 +71,7 @@ class LocalPool:
     def _attend(self) -> None:
         while (task := self._tasks.get()) is not None and not self._closed:
             try:
-                worker = Worker(self._limits)
+                worker = _ahead.pop(self._limits, None) or Worker(self._limits)
             except OSError as error:
                 self._deliver(task, Lost(f"no worker could be started ({error})", certain=False))
                 continue

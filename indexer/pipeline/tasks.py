@@ -17,8 +17,8 @@ from skmt.collection.packing import Hints, PackedAnalysis, pack_text, unpack_tex
 from skmt.collection.writing import Description, PackedDocument, StaleDocument
 from skmt.settings import LimitSettings
 
-TASK_PACKED_BYTES = 260_000
-"""So much packed text is about one batch for the tagger, and a third of a second's work."""
+TASK_PACKED_BYTES = 170_000
+"""So much packed text is a quarter of a second's work, and enough for the tagger to reach its pace."""
 
 _BATCH_CHARACTERS = 700_000
 _BATCH_DOCUMENTS = 1000

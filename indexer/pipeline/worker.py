@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib import import_module
 from typing import IO
 
 from indexer.pipeline import watchdog
@@ -117,6 +118,8 @@ def _serve(megabytes: int) -> None:
     tune_process()
     tasks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(source, tasks), daemon=True).start()
+    with suppress(Exception):  # The first task meets the same error, and reports it.
+        import_module("indexer.pipeline.tasks")
     while True:
         try:
             for part in pickle.loads(tasks.get()).run():

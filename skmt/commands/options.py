@@ -1,8 +1,11 @@
 """Options that several commands share."""
 
+from typing import TYPE_CHECKING
+
 import click
 
-from skmt.collection.collection import Collection
+if TYPE_CHECKING:
+    from skmt.collection.collection import Collection
 
 engine_option = click.option(
     "--engine",
@@ -14,7 +17,7 @@ workers_option = click.option(
 )
 
 
-def pin_engine(collection: Collection, engine: str | None) -> None:
+def pin_engine(collection: "Collection", engine: str | None) -> None:
     if engine == "opensearch":
         from skmt.search.engines.engine import engine_named
 

@@ -2,11 +2,13 @@
 
 import os
 
+import psutil
 import pytest
 
 from indexer.commands.following import catch_up, follow
 from indexer.pipeline import watchdog
 from indexer.pipeline.executor import Lost
+from indexer.pipeline.pool import worker_ahead
 from indexer.pipeline.worker import Worker
 from skmt.collection.collection import Collection
 from skmt.settings import LimitSettings
@@ -33,6 +35,16 @@ def test_more_jobs_than_run_at_once_all_end_and_those_of_others_are_left(tmp_pat
         assert {job.state for job in follow(collection, mine, 1)} == {"done"}
         assert len(names(collection, "wheat")) == 20
         assert [job.id for job in catalog.jobs.open()] == [theirs]
+
+
+@pytest.mark.parametrize("used", [False, True])
+def test_a_worker_started_ahead_does_not_outlive_its_command(tmp_path, home, used):
+    before = set(psutil.Process().children())
+    with worker_ahead(LimitSettings()):
+        if used:
+            collection, _ = index(home, write(tmp_path / "docs", {"a.txt": "Wheat prices rose."}))
+            assert names(collection, "wheat") == ["a.txt"]
+    assert set(psutil.Process().children()) <= before
 
 
 class Exiting:
