@@ -57,8 +57,9 @@ def test_a_variant_of_a_known_name_is_no_new_thing(classes):
 
 
 def test_every_released_id_stays():
-    released = [Entry("wiki:A", "A", aliases=("wd:Q1",)), Entry("wiki:B", "B", named=True), Entry("wiki:C", "c")]
-    joined, named, unnamed = with_released_ids([Entry("wiki:New", "A", aliases=("wd:Q1",))], released)
+    released = [Entry("wiki:A", "A", aliases=("wd:Q1",)), Entry("wiki:B", "B", named=True, popularity=0.5)]
+    released += [Entry("wiki:C", "c", popularity=0.5), Entry("wiki:D", "D", named=True, popularity=0.1)]
+    joined, named, *dropped = with_released_ids([Entry("wiki:New", "A", aliases=("wd:Q1",))], released)
     assert (joined.id, joined.aliases) == ("wiki:New", ("wd:Q1", "wiki:A"))
     assert named == released[1]
-    assert (unnamed.id, unnamed.names) == ("wiki:C", (Name(""),))
+    assert [(each.id, each.names) for each in dropped] == [("wiki:C", (Name(""),)), ("wiki:D", (Name(""),))]
