@@ -1,3 +1,3 @@
 """The stamp on tagged documents. Raise it with any change of code or model that alters what the tagger finds."""
 
-TAGGER_VERSION = "4"
+TAGGER_VERSION = "5"
