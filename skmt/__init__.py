@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from skmt.tagger.tagger import Tagger
 
 __all__ = ["SkmtError", "__version__", "analyze", "open", "related", "tag"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def open(home: str | PathLike[str] | None = None) -> "Collection":
