@@ -1,6 +1,5 @@
 """SKMT, a self-hosted semantic search engine. `tag` finds the meanings in a text, and `open` opens a collection."""
 
-from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,12 +11,10 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from ontology.social.relatedness import Method
-    from ontology.store.ontology import Ontology
     from skmt.analyses.report import Report
     from skmt.collection.collection import Collection
     from skmt.tagger.options import Options
     from skmt.tagger.records import Tagged
-    from skmt.tagger.tagger import Tagger
 
 __all__ = ["SkmtError", "__version__", "analyze", "open", "related", "tag"]
 __version__ = "0.2.0"
@@ -43,9 +40,10 @@ def tag(
     from skmt.tagger.annotation import Text
     from skmt.tagger.options import Options
     from skmt.tagger.records import present
+    from skmt.tagger.tagger import shared_tagger
 
     ontology = open_ontology(_folder(home))
-    [annotation] = _tagger(ontology, options or Options()).annotate([Text(text, title, tuple(keywords))])
+    [annotation] = shared_tagger(ontology, options or Options()).annotate([Text(text, title, tuple(keywords))])
     return present(annotation, text, ontology)
 
 
@@ -56,9 +54,10 @@ def analyze(text: str, *, title: str = "", home: str | PathLike[str] | None = No
     from skmt.analyses.report import Reporter
     from skmt.tagger.annotation import Text
     from skmt.tagger.options import Options
+    from skmt.tagger.tagger import shared_tagger
 
     ontology, given = open_ontology(_folder(home)), Text(text, title)
-    [annotation] = _tagger(ontology, Options()).annotate([given])
+    [annotation] = shared_tagger(ontology, Options()).annotate([given])
     return Reporter(_folder(home), ontology).reports([Evidence(given, annotation)])[0]
 
 
@@ -74,13 +73,6 @@ def related(
     from ontology.social.relatedness import open_relatedness
 
     return open_relatedness(_folder(home)).score(first, second, method, language)
-
-
-@lru_cache(maxsize=4)
-def _tagger(ontology: "Ontology", options: "Options") -> "Tagger":
-    from skmt.tagger.tagger import Tagger
-
-    return Tagger(ontology, options)
 
 
 def _folder(home: str | PathLike[str] | None) -> Path:

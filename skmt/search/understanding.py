@@ -3,15 +3,11 @@
 from collections import Counter
 from functools import lru_cache
 from itertools import groupby, pairwise
-from typing import TYPE_CHECKING
 
 from ontology.store.ontology import Ontology
 from skmt.search.terms import forms_of, is_unspaced
 from skmt.search.view import View
 from skmt.tagger.annotation import Text
-
-if TYPE_CHECKING:
-    from skmt.tagger.tagger import Tagger
 
 CONCEPT_BOOST = 0.1
 _MOST_WORDS = 100
@@ -48,12 +44,8 @@ def query_concepts(view: View, sentence: str) -> list[int]:
 
 @lru_cache(64)
 def _mentioned(ontology: Ontology, sentence: str) -> list[int]:
-    counts = Counter(_tagger(ontology).analyse([Text(sentence)]).mentions.concepts.tolist())
+    from skmt.tagger.options import Options
+    from skmt.tagger.tagger import shared_tagger
+
+    counts = Counter(shared_tagger(ontology, Options()).analyse([Text(sentence)]).mentions.concepts.tolist())
     return [number for number, _ in counts.most_common(_MOST_CONCEPTS)]
-
-
-@lru_cache(1)
-def _tagger(ontology: Ontology) -> "Tagger":
-    from skmt.tagger.tagger import Tagger
-
-    return Tagger(ontology)

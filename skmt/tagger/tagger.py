@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice, pairwise
 
 import numpy as np
@@ -204,3 +205,9 @@ def _batches(sections: Iterable[Section]) -> Iterator[list[Text]]:
         size += max(length, _LEAST_SIZE, _CELL_SIZE * (text.text.count("\t") + text.text.count("\n")))
     if batch:
         yield batch
+
+
+@lru_cache(maxsize=4)
+def shared_tagger(ontology: Ontology, options: Options) -> Tagger:
+    """For single texts, which would cost several times as much with a new tagger each."""
+    return Tagger(ontology, options)

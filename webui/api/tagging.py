@@ -10,7 +10,7 @@ from skmt.tagger.annotation import Text
 from skmt.tagger.explanation import Choice
 from skmt.tagger.options import Options
 from skmt.tagger.records import Mention, Tag, present
-from skmt.tagger.tagger import Tagger
+from skmt.tagger.tagger import shared_tagger
 from webui.api.operations import Name, operation
 from webui.context import current_collection
 from webui.drawing.tag_graph import TagGraph, tag_graph
@@ -42,7 +42,7 @@ def tag(
 ) -> Tagging:
     """Tag a text. Nothing is stored, so the read-only token may do it too."""
     known = current_collection().ontology if ontology == "unipedia" else open_ontology(starter_pack=False)
-    tagger, given = Tagger(known, options or _DEFAULTS), Text(text, title, keywords)
+    tagger, given = shared_tagger(known, options or _DEFAULTS), Text(text, title, keywords)
     tagged = present(tagger.annotate([given])[0], text, known)
     choices = tuple(tagger.explain(given)) if explain else ()
     return Tagging(tagged.language, tagged.mentions, tagged.tags, tagged.terms, tag_graph(known, tagged.tags), choices)
