@@ -16,6 +16,7 @@ from skmt.tagger.capitals import Capitals
 from skmt.tagger.fragments import stands_alone
 from skmt.tagger.name_forms import LONGEST_ACRONYM, NO_ORDINARY_WORD, NameForms
 from skmt.tagger.phrases import all_matches, longest_first
+from skmt.tagger.regions import cuts_a_name
 from skmt.tagger.segments import counts_between, shifted
 from skmt.tagger.speech import ADJ, DET, NOUN, NUM, PROPN
 from skmt.tagger.spelling import CAPITALS, COMPANY, FUNCTION, LOWER, NUMBER, PARTICLE, TITLE, WORD
@@ -47,6 +48,8 @@ def find_candidates(words: Words, capitals: Capitals, english: Array, ontology: 
     fits &= ~(names & (found.any(~names) & ~shows_capital[wanted])[found.owners])
     found = found.keep(_own_first(found, fits, words, capitals, lexicon))
 
+    if (cutting := cuts_a_name(found.matches, words, capitals)).any():
+        found = found.keep(~cutting[found.owners])
     is_own = found.any(lexicon.own[found.senses] > 0)
     as_written = found.matches.name_lengths == found.matches.ends - found.matches.firsts
     chosen = longest_first(found.matches, 2 * is_own + as_written, len(words.numbers))

@@ -9,10 +9,10 @@ import numpy as np
 
 from ontology.store.hashing import extend, word_hash
 from ontology.store.ontology import Ontology
-from ontology.store.tables import Array
+from ontology.store.tables import Array, spans
 from skmt.tagger.candidates import Candidates, Matches
 from skmt.tagger.capitals import Capitals, name_follows
-from skmt.tagger.segments import among, one_of, places_within, shifted
+from skmt.tagger.segments import among, counts_between, one_of, places_within, shifted
 from skmt.tagger.spelling import POSSESSIVE
 from skmt.tagger.usage import PLACE, realms_of
 from skmt.tagger.words import Words
@@ -41,6 +41,19 @@ def outermost(matches: Matches, words: Words) -> Array:
     marks: Array = ~shifted(have_regions(matches, words), 1) | (
         matches.start_offsets >= shifted(matches.end_offsets, 1)
     )
+    return marks
+
+
+def cuts_a_name(matches: Matches, words: Words, capitals: Capitals) -> Array:
+    """Mark matches such as "York, Pennsylvania" in the list "New York, Pennsylvania"."""
+    has_comma = (
+        counts_between(words.vocabulary.hashes.values[words.numbers] == _COMMA, matches.firsts, matches.ends) > 0
+    )
+    if not has_comma.any():
+        return has_comma
+    names = ~has_comma & capitals.proper[matches.firsts]
+    later_words = spans(matches.firsts[names] + 1, (matches.ends - matches.firsts - 1)[names])
+    marks: Array = has_comma & among(matches.firsts, later_words)
     return marks
 
 

@@ -20,6 +20,18 @@ def test_a_town_and_its_region_are_one_mention_and_two_concepts(tagger, text, ph
     assert region in tagger.annotate([Text(text)])[0].concepts
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("It has stores in New Jersey, New York, Pennsylvania and Ohio.", ["New York", "Pennsylvania"]),
+        ("It snowed in West Virginia, Illinois and Ohio.", ["West Virginia", "Illinois"]),
+        ("He was born in York, Pennsylvania.", ["York, Pennsylvania"]),
+    ],
+)
+def test_a_town_with_its_region_does_not_begin_inside_another_name(meanings, text, names):
+    assert set(names) <= set(meanings(text))
+
+
 def test_a_region_is_not_taken_from_the_next_text(tagger):
     first, _ = tagger.annotate([Text("We flew to Paris,"), Text("Texas is large.")])
     assert first.concepts == ("wn:paris.n.01",)
