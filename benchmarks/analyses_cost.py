@@ -23,9 +23,10 @@ _STORIES, _BATCH = 5000, 100
 
 
 def _seconds(work: Callable[..., object], *arguments: object) -> float:
-    start = time.process_time()
+    """Of this thread alone: here the idle threads of BLAS spin, and the workers have none."""
+    start = time.thread_time()
     work(*arguments)
-    return time.process_time() - start
+    return time.thread_time() - start
 
 
 def _outlining(path: Path) -> float:
