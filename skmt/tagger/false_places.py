@@ -7,7 +7,7 @@ from ontology.store.ontology import Ontology
 from ontology.store.tables import Array
 from skmt.tagger.candidates import Matches, Mentions
 from skmt.tagger.contexts import Contexts
-from skmt.tagger.literal_uses import hashes_of, in_prose
+from skmt.tagger.literal_uses import in_prose
 from skmt.tagger.noun_classes import classes_of, fits
 from skmt.tagger.segments import one_of
 from skmt.tagger.sentences import HYPHEN
@@ -32,7 +32,7 @@ def false_places(mentions: Mentions, words: Words, contexts: Contexts, ontology:
     rows = np.flatnonzero(one_of(ontology.category[mentions.concepts], (_LOCATION, _NATURAL)))
     places, concepts = mentions.matches[rows], mentions.concepts[rows]
     (before, has_before), (after, has_after) = words.beside(places.firsts, places.ends)
-    introduced = has_before & one_of(hashes_of(before, words), _BEFORE_PLACE)
+    introduced = has_before & one_of(words.hashes(before), _BEFORE_PLACE)
     # "Leeds-born", "Dallas, Texas" and "French exports".
     introduced |= has_after & (words.gaps[after] == HYPHEN) | (places.name_lengths != places.ends - places.firsts)
     bare = ontology.named[concepts] & ~introduced
@@ -52,7 +52,7 @@ def _false_waters(matches: Matches, concepts: Array, words: Words, ontology: Ont
     rows = np.flatnonzero((ontology.category[concepts] == _NATURAL) & (matches.ends - matches.firsts == 1))
     tokens = matches.firsts[rows]
     (before, has_before), (after, has_after) = words.beside(tokens, tokens + 1)
-    previous, following = hashes_of(before, words) * has_before, hashes_of(after, words) * has_after
+    previous, following = words.hashes(before) * has_before, words.hashes(after) * has_after
     introduced = one_of(previous, _BEFORE_WATER) | has_before & one_of(words.speech[before], (ADJ, NOUN, PROPN))
     describes = one_of(words.speech[after], (ADJ, NOUN)) & (words.cases[after] == LOWER)
     bare = has_after & ~introduced & ~describes & (words.gaps[tokens] != HYPHEN) & ~words.headline[tokens]

@@ -53,7 +53,7 @@ def stands_alone(found: Candidates, words: Words, capitals: Capitals, ontology: 
 
     # In "Japanese exports" there is neither a person nor a language. "The Amazon basin" has a better known name.
     after, inside = words.beside(first, end)[1]
-    following, next_words = words.speech[after], words.vocabulary.hashes.values[words.numbers[after]]
+    following, next_words = words.speech[after], words.hashes(after)
     # Nor is the "Supreme Court of Ukraine" the American one, whereas "Siemens of Germany" is Siemens.
     goes_on = inside & (next_words == _OF) & name_follows(after, words, capitals)
     is_generic = (capitals.usage.lower[end - 1] > capitals.usage.capital[end - 1] / 2) & (kinds[end - 1] & COMPANY == 0)

@@ -32,8 +32,8 @@ def signs_of_use(matches: Matches, listed_cases: Array, words: Words, capitals: 
     uses = capitals.keys[lasts]
     never_plain = capitalised.copy()
     never_plain[capitalised] = ~among(uses[capitalised], uses[cases == LOWER])
-    word, earlier = hashes_of(lasts, words), hashes_of(before - 1, words) * words.continues[before]
-    previous, following = hashes_of(before, words) * has_before, hashes_of(after, words) * has_after
+    word, earlier = words.hashes(lasts), words.hashes(before - 1) * words.continues[before]
+    previous, following = words.hashes(before) * has_before, words.hashes(after) * has_after
     ends_phrase = _is_fixed(extend(previous, word)) | _is_fixed(extend(extend(earlier, previous), word))
     # "The clock on the wall" has no verb "clock on". With a hyphen, WordNet need not list it: "runners-up".
     hyphened = has_after & (words.gaps[after] == HYPHEN)
@@ -73,8 +73,3 @@ def in_prose(tokens: Array, words: Words) -> Array:
     lower_case = np.bincount(words.documents.compress(words.cases == LOWER), minlength=len(words.bodies))
     marks: Array = lower_case[words.documents[tokens]] >= _PROSE
     return marks
-
-
-def hashes_of(tokens: Array, words: Words) -> Array:
-    hashes: Array = words.vocabulary.hashes.values[words.numbers[tokens]]
-    return hashes

@@ -75,7 +75,7 @@ def unsupported(names: Candidates, support: Array, words: Words, capitals: Capit
     is_open &= ontology.origin[concepts] == Origin.GENERAL
     # However famous the bearer, a "Mr Crosby" who has no given name is a stranger to a text on other things.
     before, inside = words.beside(matches.firsts, matches.ends)[0]
-    addressed = single & inside & one_of(words.vocabulary.hashes.values[words.numbers[before]], _FORMS_OF_ADDRESS)
+    addressed = single & inside & one_of(words.hashes(before), _FORMS_OF_ADDRESS)
     is_open |= is_person & (addressed | have_middle_names(matches, words))[owners]
     is_unseen = (realms == PLACE) & (ontology.lexicon.anchors[names.senses] == 0)
     is_open &= is_person | is_unseen | (single[owners] & (realms != GROUP))

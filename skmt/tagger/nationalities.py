@@ -71,7 +71,7 @@ class Nationalities:
         heads = np.append(found.concepts, 0)[np.searchsorted(found.owners, places + is_same)]
         of_people = (starts[places + is_same] < ends + _REACH) & _PEOPLE_AND_PLACES[self._ontology.category[heads]]
         of_people &= words.sentences.take(starts[places + is_same], mode="clip") == words.sentences[firsts]
-        fits &= of_people | (words.vocabulary.hashes.values[words.numbers[firsts]] != _ENGLISH)
+        fits &= of_people | (words.hashes(firsts) != _ENGLISH)
         if (replaced := places[fits & is_same]).size:
             found = found.keep(places_in(replaced, found.owners) < 0)
         firsts, ends, rows = firsts[fits], ends[fits], rows[fits]

@@ -159,7 +159,7 @@ def _located(
 def _in_list(matches: Matches, towns: Array, words: Words, capitals: Capitals) -> Array:
     """As in "Chicago, Texas and Ohio"."""
     (before, has_before), (after, has_after) = words.beside(matches.firsts[towns], matches.ends[towns + 1])
-    previous, following = words.vocabulary.hashes.values[words.numbers[[before, after]]]
+    previous, following = words.hashes([before, after])
     goes_on = one_of(following, _IN_LIST) | (following == _COMMA) & name_follows(after, words, capitals)
     marks: Array = has_before & (previous == _COMMA) | has_after & goes_on
     return marks

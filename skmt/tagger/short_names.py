@@ -117,7 +117,7 @@ def _of_known_names(found: Candidates, words: Words, capitals: Capitals, ontolog
     by_first = (realms == PERSON) & (capitals.usage.given[firsts] | (capitals.usage.lower[firsts] == 0))
     # Neither "Scottish Green Party" nor "Bank of England" goes by its first word.
     group = (realms == GROUP) & ((words.kinds[firsts] | words.kinds[firsts + 1]) & (FUNCTION | POSSESSIVE) == 0)
-    group &= ~are_nationalities(words.vocabulary.hashes.values[words.numbers[firsts]])
+    group &= ~are_nationalities(words.hashes(firsts))
     return np.concatenate(
         [
             _rows(lasts[by_last], fulls[by_last], _SURNAME),

@@ -75,6 +75,11 @@ class Words:
         before, after = np.maximum(firsts - 1, 0), np.minimum(ends, len(self.numbers) - 1)
         return [(before, self.continues.take(firsts)), (after, self.continues.take(ends))]
 
+    def hashes(self, tokens: Array | list[Array]) -> Array:
+        """Of these tokens' words, as the lexicon knows them."""
+        hashes: Array = self.vocabulary.hashes.values[self.numbers[tokens]]
+        return hashes
+
     def written(self, firsts: Array, ends: Array) -> list[str]:
         """The text of each range of tokens, with its white space made single spaces."""
         ranges = zip(self.starts[firsts].tolist(), self.ends[ends - 1].tolist(), strict=True)
