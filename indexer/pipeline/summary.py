@@ -2,6 +2,7 @@
 
 from skmt.collection.catalog import Catalog
 from skmt.collection.jobs import Job
+from skmt.commands.terminal import counted
 
 _SUBJECTS = {
     "remove": "Source removed",
@@ -24,7 +25,7 @@ def summary(catalog: Catalog, job: Job) -> str:
     outcome = ", ".join(counts) or ("no documents found" if source else "")
     seconds = (job.finished or 0) - (job.started or 0)
     if job.kind == "update":
-        documents = f"{job.progress.done:,} document{'s' * (job.progress.done != 1)}"
+        documents = counted(job.progress.done, "document")
         return f"Brought the tags and scanned pages of {documents} up to date ({seconds:.1f} s)."
     subject = source.location if source else _SUBJECTS.get(job.kind, "Scan")
     return f"{subject}{': ' if outcome else ''}{outcome} ({seconds:.1f} s). {job.message}".rstrip()

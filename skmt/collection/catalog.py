@@ -19,7 +19,7 @@ from skmt.collection.records import Body, Changes, Document, Tag
 from skmt.collection.sources import Sources
 
 FILE_NAME = "catalog.sqlite"
-_ANALYSIS = ", ".join(PackedAnalysis._fields)
+ANALYSIS_COLUMNS = ", ".join(PackedAnalysis._fields)
 
 
 class Catalog:
@@ -122,7 +122,7 @@ class Catalog:
     def bodies(self, ids: Sequence[int]) -> dict[int, Body]:
         with self.snapshot():
             rows = self.database.run(
-                f"SELECT document, hints, text, {_ANALYSIS} FROM texts JOIN analyses USING (document)"
+                f"SELECT document, hints, text, {ANALYSIS_COLUMNS} FROM texts JOIN analyses USING (document)"
                 f" WHERE document {AMONG}",
                 as_json(ids),
             ).fetchall()

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from skmt.collection.catalog import Catalog
+from skmt.collection.catalog import ANALYSIS_COLUMNS, Catalog
 from skmt.collection.corrections import record_change
 from skmt.collection.database import AMONG, as_json
 from skmt.collection.packing import PackedAnalysis, tagged_alike
@@ -136,7 +136,7 @@ class DocumentWriter:
         return found
 
     def _analysis(self, id: int) -> PackedAnalysis:
-        [row] = self._database.run(f"SELECT {', '.join(PackedAnalysis._fields)} FROM analyses WHERE document = ?", id)
+        [row] = self._database.run(f"SELECT {ANALYSIS_COLUMNS} FROM analyses WHERE document = ?", id)
         return PackedAnalysis(*row)
 
     def analyse(self, results: Sequence[tuple[int, bytes, PackedAnalysis]]) -> None:
