@@ -25,15 +25,15 @@ def decode(data: bytes, charset: str | None = None) -> str:
 
 def encoding_of(data: bytes, charset: str | None = None, among: Sequence[str] = _COMMON) -> str:
     """The declared codec, or else the one detected `among` these; the first if none fits."""
-    import chardet
+    # The public `detect` goes on to guess the language, which takes twenty times as long as finding ASCII or UTF-8.
+    from chardet import EncodingEra
+    from chardet.pipeline.orchestrator import _run_pipeline_core as detect
     from chardet.registry import lookup_encoding
 
     declared = lookup_encoding(charset) if charset and charset.isprintable() else None
     if declared and declared not in _DEFAULT_LABELS:
         return _SUPERSETS.get(declared, declared)
     among = _UNICODE_OR_WESTERN if declared else among
-    guess = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=among, no_match_encoding=among[0], compat_names=False
-    )
-    encoding = guess["encoding"] or among[0]
-    return among[0] if among is _COMMON and guess["confidence"] < _CHANCE.get(encoding, 0) else encoding
+    guess = detect(data, EncodingEra.ALL, len(data), include_encodings=frozenset(among), no_match_encoding=among[0])[0]
+    encoding = guess.encoding or among[0]
+    return among[0] if among is _COMMON and guess.confidence < _CHANCE.get(encoding, 0) else encoding
