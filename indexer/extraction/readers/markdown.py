@@ -33,7 +33,9 @@ def markdown_findings(whole: str) -> Findings:
     page = parse(_HIDING.sub(r"<\1span", _RAW_TEXT_TAG.sub("&lt;", html)))
     heading = page.css_first("h1, body > h2:first-child")
     findings = findings_from_fields(fields, text=visible_text(page), title=heading.text() if heading else "")
-    values = _FIELD_NAME.sub("", whole[: len(whole) - len(source)]).split("\n")
+    front_matter = _FIELD_NAME.sub("", whole[: len(whole) - len(source)]).split("\n")
+    # These two are searched and shown already, and would trail the last passage.
+    values = [each for each in front_matter if each.strip(" \"'") not in (findings.title, findings.date)]
     unseen = (each.attributes.get(name) or "" for each in page.css("a, img") for name in ("alt", "title", "href"))
     others = (each.strip() for each in [*values, *map(unquote, unseen)] if not each.startswith(("data:", "#")))
     return replace(findings, rest="\n".join(each for each in dict.fromkeys(others) if each.strip("-.|>")))

@@ -116,6 +116,11 @@ def test_markdown_loses_its_markup_and_keeps_its_front_matter():
     assert (content.date, content.language, content.keywords) == ("2024-03-05", "no", ("sea", "moon"))
 
 
+def test_the_title_and_date_of_front_matter_do_not_trail_the_text():
+    content = read("a.md", '---\ntitle: "Tides"\ndate: 2024-03-05\nship: Beagle\n---\nA big one')
+    assert (content.title, content.date, content.text) == ("Tides", "2024-03-05", "A big one\n\nBeagle")
+
+
 def test_markdown_keeps_words_in_angle_brackets():
     assert read("a.md", "Set the <title> tag\n\nand the <script> tag\n\nlast").text.endswith("last")
 
