@@ -19,7 +19,7 @@ from tests.conftest import SKMT
 from tests.driving import index, write
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 READING = {"search", "suggest", "status", "export", "sparql", "related", "check"}
 
 
@@ -87,13 +87,18 @@ def test_the_requests_in_the_api_page_succeed(shell, home, tmp_path, monkeypatch
     assert '"error"' not in printed and '"layer"' in printed
 
 
-@pytest.mark.parametrize("page", ["python", "searching", "tagging", "ontologies"])
-def test_the_python_examples_run(page, demo, tmp_path, monkeypatch):
+def test_the_readme_shows_what_the_demo_gives(demo):
+    for example in blocks(ROOT / "README.md", "console")[0].split("\n\n"):
+        command, *lines = example.splitlines()
+        printed = CliRunner().invoke(cli, ["--home", str(demo), *shlex.split(command)[2:]]).output
+        assert all(line in printed for line in lines), printed
+
+
+def test_the_python_examples_run(demo, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SKMT_HOME", str(demo))
-    examples = blocks(ROOT / f"docs/{page}.md", "python")
-    assert examples
-    exec("\n".join(examples), {})
+    exec("\n".join(blocks(ROOT / "docs/python.md", "python")), {})
+    assert (tmp_path / "corpus.ttl").stat().st_size
 
 
 def test_links_lead_to_files_and_headings():

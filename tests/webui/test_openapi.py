@@ -154,5 +154,11 @@ def test_a_refusal_names_the_cause_and_the_remedy(owner, route, size, status, wo
 
 
 def test_the_manual_lists_every_operation():
-    listed = set(re.findall(r"`([A-Z]+ /api/\S+)`", (Path(__file__).parents[2] / "docs/api.md").read_text()))
+    page = (Path(__file__).parents[2] / "docs/api.md").read_text()
+    listed = {
+        f"{method} /api/{path}"
+        for methods, paths in re.findall(r"[|;] ([A-Z/]+) ((?:`\S+`(?:, )?)+)", page)
+        for method in methods.split("/")
+        for path in re.findall(r"`(\S+)`", paths)
+    }
     assert listed | {"GET /api/openapi.json"} == {f"{each.method} {each.path}" for each in OPERATIONS}
