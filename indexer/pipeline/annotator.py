@@ -12,11 +12,14 @@ from skmt.analyses.evidence import Evidence
 from skmt.analyses.labelling import Labeller, labelling_version
 from skmt.catalog.documents import Labels
 from skmt.catalog.entities.roster import pack_roster
+from skmt.catalog.long_texts import is_long
 from skmt.catalog.packing import Hints, PackedAnnotation, TextStamps, pack_subjects, unpack_labels
 from skmt.entities.naming import roster_of
 from skmt.entities.quoting import Span, divided, own_spans, with_aside
+from skmt.search.index.concordance import pieces_of
 from skmt.search.index.terms import encode_words
 from skmt.tagger.annotation import Annotation, Text
+from skmt.tagger.subjects.joining import joined
 
 
 class Subject(NamedTuple):
@@ -58,19 +61,22 @@ class Annotator:
         kept = [_labels_kept(subject.former, stamps) for subject in subjects]
         fresh = iter(self._labeller.labels([each for each, old in zip(documents, kept, strict=True) if old is None]))
         own = self._indexer.subjects(documents)
-        return [
-            PackedAnnotation.of(
-                stamps,
-                annotation,
-                _with_classes(next(fresh) if labels is None else labels, classes),
-                _words(subject, annotation.language, stamps.words_stamp),
-                pack_subjects(found, self._tagger.lineage(annotation, found)),
-                pack_roster(
-                    roster_of(subject.text, subject.hints.title, annotation, subject.hints.envelope, _own(subject))
-                ),
+        packed = []
+        for subject, annotation, labels, (found, classes) in zip(subjects, annotations, kept, own, strict=True):
+            words = _words(subject, annotation.language, stamps.words_stamp)
+            roster = roster_of(subject.text, subject.hints.title, annotation, subject.hints.envelope, _own(subject))
+            packed.append(
+                PackedAnnotation.of(
+                    stamps,
+                    annotation,
+                    _with_classes(next(fresh) if labels is None else labels, classes),
+                    words,
+                    pack_subjects(found, self._tagger.lineage(annotation, found)),
+                    pack_roster(roster),
+                    pieces_of(subject.text, words, joined(annotation, found), roster) if is_long(subject.text) else (),
+                )
             )
-            for subject, annotation, labels, (found, classes) in zip(subjects, annotations, kept, own, strict=True)
-        ]
+        return packed
 
 
 def _own(subject: Subject) -> list[Span]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 
 import msgspec
 import numpy as np
@@ -16,6 +17,7 @@ from skmt.catalog.documents import Body, Copy, Document, Fingerprint, Tag, Wordi
 from skmt.catalog.entities.decisions import Decision, Decisions
 from skmt.catalog.entities.name_lists import NameLists
 from skmt.catalog.entities.roster import Roster, unpack_roster
+from skmt.catalog.long_texts import Contents, LongText
 from skmt.catalog.packing import (
     ANNOTATION_COLUMNS,
     Hints,
@@ -86,7 +88,7 @@ class DocumentReader:
             ).fetchall()
             sources = self._locations([row[13] for row in rows])
             corrections = self._applying(ids)
-            bodies = self.bodies(list(corrections)) if corrections else {}
+            bodies = self.contents(list(corrections)) if corrections else {}
         found = {}
         for row in rows:
             item, tag_count, concepts, weights, terms, labels, subjects = row[13:]
@@ -123,6 +125,30 @@ class DocumentReader:
             roster = self._roster(packed.roster, corrections.get(id))
             bodies[id] = Body(text, Hints.unpack(hints).pages, annotation, packed.words, roster)
         return bodies
+
+    def contents(self, ids: Sequence[int]) -> dict[int, Contents]:
+        """As `bodies`, but a long text is read only where it is asked for."""
+        with self.snapshot():
+            long = self.long_texts(ids)
+            return {**self.bodies([id for id in ids if id not in long]), **long}
+
+    def long_texts(self, ids: Sequence[int]) -> dict[int, LongText]:
+        """Not those in which a word's sense was corrected, since what that does depends on the whole text."""
+        with self.snapshot():
+            rows = self._database.run(
+                "SELECT document, piece, hints, language, vector FROM pieces JOIN texts USING (document)"
+                f" JOIN annotations USING (document) WHERE document {AMONG} AND number = 0",
+                as_json(ids),
+            ).fetchall()
+            corrections = self._applying([row[0] for row in rows]) if rows else {}
+        piece = partial(self._database.value, "SELECT piece FROM pieces WHERE document = ? AND number = ?")
+        return {
+            id: LongText(
+                guide, partial(piece, id), Hints.unpack(hints), language, vector, corrections.get(id, []), self._naming
+            )
+            for id, guide, hints, language, vector in rows
+            if all(each.action != "sense" for each in corrections.get(id, ()))
+        }
 
     def rosters(self, ids: Sequence[int]) -> dict[int, Roster]:
         """As in `Body`, without the cost of the rest."""
@@ -222,7 +248,7 @@ class DocumentReader:
             by_item[item] += (locations[source],)
         return by_item
 
-    def _corrected_tags(self, body: Body, corrections: list[Correction]) -> tuple[Tag, ...]:
+    def _corrected_tags(self, body: Contents, corrections: list[Correction]) -> tuple[Tag, ...]:
         chosen = {self._naming.canonical(each.concept) for each in corrections if each.action != "remove"}
         weights = body.annotation.weights.tolist()
         return tuple(Tag(id, weight, id in chosen) for id, weight in zip(body.annotation.tags, weights, strict=False))

@@ -61,7 +61,7 @@ _INSERT = f"INSERT INTO documents (item, {_COLUMNS}) VALUES (?, {_marks(Descript
 _UPDATE = f"UPDATE documents SET ({_COLUMNS}) = ({_marks(Description._fields)}) WHERE id = ?"
 _ANNOTATE = (
     f"INSERT OR REPLACE INTO annotations (document, {ANNOTATION_COLUMNS})"
-    f" VALUES (?, {_marks(PackedAnnotation._fields)})"
+    f" VALUES (?, {_marks(PackedAnnotation._fields[:-1])})"
 )
 _STAMPS = ", ".join(TextStamps._fields)
 _OTHERWISE_STAMPED = [
@@ -101,6 +101,7 @@ class DocumentWriter:
             elif digest != description.digest:
                 self._anchors.before_rewriting(id, text)
                 execute(_UPDATE, (*description, id))
+                execute("DELETE FROM pieces WHERE document = ?", (id,))
             elif modified != description.modified and "#" not in description.uri:
                 # The unchanged members of a mailbox that has grown keep their time, and cost the projections nothing.
                 execute(_UPDATE, (*description, id))
@@ -112,7 +113,9 @@ class DocumentWriter:
             if annotation is None:
                 execute("INSERT OR REPLACE INTO annotations (document) VALUES (?)", (id,))
             else:
-                execute(_ANNOTATE, (id, *annotation))
+                execute(_ANNOTATE, (id, *annotation[:-1]))
+                if annotation.pieces:
+                    self._store_pieces(id, annotation.pieces)
                 changed.append(id)
         record_change(self._database, changed)
         return ids
@@ -181,7 +184,14 @@ class DocumentWriter:
         ]
         restamped = [(current.pop(id).subjects_stamp, id) for id in same]
         self._database.run_many("UPDATE annotations SET subjects_stamp = ? WHERE document = ?", restamped)
-        self._database.run_many(_ANNOTATE, [(id, *annotation) for id, annotation in current.items()])
+        self._database.run_many(_ANNOTATE, [(id, *annotation[:-1]) for id, annotation in current.items()])
+        for id, annotation in current.items():
+            if annotation.pieces:
+                self._store_pieces(id, annotation.pieces)
         # A correction may name a concept that has come, gone or moved.
         record_change(self._database, [*current, *Corrections(self._database).of_documents(same)])
         return len(current)
+
+    def _store_pieces(self, id: int, pieces: Sequence[bytes]) -> None:
+        self._database.run("DELETE FROM pieces WHERE document = ?", id)
+        self._database.run_many("INSERT INTO pieces VALUES (?, ?, ?)", ((id, *each) for each in enumerate(pieces)))

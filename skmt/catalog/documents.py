@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from skmt.catalog.entities.roster import NOBODY, Roster
 from skmt.catalog.packing import Hints, unpack_text
@@ -63,9 +63,15 @@ class Body:
     words: bytes
     """The index terms, as `skmt.search.index.terms.encode_words` made them; empty until the document is tagged."""
     roster: Roster = NOBODY
+    start: int = 0
+    """Of a stretch of a long text, where in the whole it starts. All its other offsets count from there."""
 
     def text(self) -> str:
         return unpack_text(self.packed_text)
+
+    def stretch(self, start: int, end: int) -> Self:
+        """As of a `LongText`: at least those characters."""
+        return self
 
 
 @dataclass(frozen=True, slots=True)

@@ -101,6 +101,8 @@ class PackedAnnotation(NamedTuple):
     subjects: bytes
     """What the user's vocabularies add. The other fields know nothing of those."""
     roster: bytes
+    pieces: tuple[bytes, ...] = ()
+    """Of a long text. They have a table of their own, and are not read back with the rest."""
 
     @staticmethod
     def of(
@@ -110,6 +112,7 @@ class PackedAnnotation(NamedTuple):
         words: bytes,
         subjects: bytes = b"",
         roster: bytes = b"",
+        pieces: tuple[bytes, ...] = (),
     ) -> "PackedAnnotation":
         return PackedAnnotation(
             *stamps,
@@ -125,6 +128,7 @@ class PackedAnnotation(NamedTuple):
             words,
             subjects,
             roster,
+            pieces,
         )
 
     def annotation(self) -> Annotation:
@@ -140,4 +144,4 @@ class PackedAnnotation(NamedTuple):
         )
 
 
-ANNOTATION_COLUMNS = ", ".join(PackedAnnotation._fields)
+ANNOTATION_COLUMNS = ", ".join(PackedAnnotation._fields[:-1])

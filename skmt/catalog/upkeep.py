@@ -9,6 +9,7 @@ from zstandard import ZstdError
 
 from ontology.errors import SkmtError
 from skmt.catalog.database import AMONG, Database, as_json
+from skmt.catalog.long_texts import unpack_piece
 from skmt.catalog.packing import unpack_text
 from skmt.catalog.team.restoring import keep_revocations
 
@@ -33,6 +34,9 @@ class Upkeep:
             with closing(self._database.run("SELECT text FROM texts")) as texts:
                 for (text,) in texts:
                     unpack_text(text)
+            with closing(self._database.run("SELECT piece FROM pieces")) as pieces:
+                for (piece,) in pieces:
+                    unpack_piece(piece)
         except sqlite3.OperationalError:
             raise
         except (sqlite3.DatabaseError, ZstdError, UnicodeError, MemoryError) as error:

@@ -15,6 +15,7 @@ from skmt.search import conditions as c
 from skmt.search.answers.clouds import clouds_of
 from skmt.search.answers.facets import facets_of
 from skmt.search.answers.hits import Listing, collapsed, hits_of, listing, marked_documents
+from skmt.search.answers.long_marking import Marking
 from skmt.search.answers.spelling import correction
 from skmt.search.answers.suggestions import completions, sense_choices
 from skmt.search.engines.empty import EmptyReader
@@ -161,12 +162,17 @@ class Searcher:
         found = like(view, document)
         return hits_of(view, Listing(collapsed(view, lambda _: found, 0, limit), (), c.EVERYTHING))
 
-    @_repairing
     def matches(self, document: int, query: str, *, mode: Mode = "auto") -> list[Range]:
         """Where the query matches in a document's text, in order and without overlap."""
+        found = self.marked(document, query, mode=mode)
+        return found.ranges() if found else []
+
+    @_repairing
+    def marked(self, document: int, query: str, *, mode: Mode = "auto") -> Marking | None:
+        """As `matches`, for whoever wants only some of them. None if the document is gone."""
         view = self.view()
         [found] = marked_documents(view, [document], marks_of(view, parse(query), mode))
-        return found[0].ranges() if found else []
+        return found[0] if found else None
 
     @_repairing
     def parts(self, query: str) -> list[Part]:

@@ -7,9 +7,11 @@ from msgspec import Meta
 
 from ontology.errors import NotFoundError
 from skmt.catalog.attachments.corrections import Correction
-from skmt.catalog.documents import Body, Document
+from skmt.catalog.documents import Document
+from skmt.catalog.long_texts import Contents
 from skmt.collection.access import Access
 from skmt.search.answers.hits import shown_tags
+from skmt.search.answers.long_marking import Marking
 from skmt.search.results import Hit, HitTag, Mode, Range
 from skmt.tagger.subjects.joining import apart
 from webui.operations.concepts import Sense, senses_by_id
@@ -63,8 +65,8 @@ def known_document(access: Access, id: int) -> Document:
     return next(iter(access.catalog.documents([id])), None) or _missing(id)
 
 
-def body_of(access: Access, id: int) -> Body:
-    return access.catalog.bodies([id]).get(id) or _missing(id)
+def body_of(access: Access, id: int) -> Contents:
+    return access.catalog.contents([id]).get(id) or _missing(id)
 
 
 def _missing(id: int) -> NoReturn:
@@ -105,24 +107,25 @@ def passage(
     mode: Mode = "auto",
 ) -> Stretch:
     """A stretch of a document's text, with the concepts it mentions and the places where `q` matches."""
-    body = body_of(access, id)
-    matches = access.searcher.matches(id, q, mode=mode) if q else []
-    return cut_passage(access, body, body.text(), matches, start, start + length)
+    contents = body_of(access, id)
+    marked = access.searcher.marked(id, q, mode=mode) if q else None
+    return cut_passage(access, contents, marked, start, start + length)
 
 
-def cut_passage(access: Access, body: Body, text: str, matches: list[Range], start: int, end: int) -> Stretch:
-    records, hidden = apart(body.annotation.mentions), access.blocked
-    inside = records[(records["start"] >= start) & (records["start"] < end)].tolist()
-    found = [Mention(first, last, body.annotation.concepts[place], score) for first, last, place, score in inside]
+def cut_passage(access: Access, contents: Contents, marked: Marking | None, start: int, end: int) -> Stretch:
+    text, body, hidden = contents.text(), contents.stretch(start, end), access.blocked
+    records, concepts, shift = apart(body.annotation.mentions), body.annotation.concepts, body.start
+    inside = records[(records["start"] >= start - shift) & (records["start"] < end - shift)].tolist()
+    found = [Mention(first + shift, last + shift, concepts[place], score) for first, last, place, score in inside]
     senses = senses_by_id(access, (id for id in {mention.id for mention in found} if not hidden.hides(id)))
     return Stretch(
         start=start,
         text=text[start:end],
         length=len(text),
-        pages=body.pages,
+        pages=contents.pages,
         mentions=tuple(mention for mention in found if mention.id in senses),
         senses=senses,
-        matches=tuple(match for match in matches if start <= match[0] < end),
+        matches=tuple(marked.ranges(start, end) if marked else ()),
     )
 
 

@@ -45,7 +45,8 @@ def document_cloud(access: Access, id: Id, limit: Limit = CLOUD_SIZE) -> Concept
     """The Wikipedia articles and categories that a document is most like, whether or not it names them."""
     document, body = known_document(access, id), body_of(access, id)
     spaces, hidden = open_spaces(access.home), access.blocked
-    cloud = concept_cloud(body.text(), document.language, body.annotation.vector, access.ontology, spaces, limit)
+    text = body.text()[:LONGEST_TEXT]
+    cloud = concept_cloud(text, document.language, body.annotation.vector, access.ontology, spaces, limit)
     shown = tuple(each for each in cloud.articles if not (each.concept and hidden.hides(each.concept)))
     return replace(cloud, articles=shown)
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,7 @@ from flask.typing import ResponseReturnValue
 
 from ontology.errors import ForbiddenError, NotFoundError
 from skmt.catalog.documents import Document
+from skmt.catalog.long_texts import LongText
 from skmt.encoder.passages import page_at
 from skmt.search.index.values import LANGUAGES
 from webui.api.routes import file_response
@@ -52,21 +54,21 @@ def document(id: int, why_no_file: str = "") -> str:
     access = current_access()
     state, details, body = SearchState.from_request(), documents.document(access, id), documents.body_of(access, id)
     text = body.text()
-    matches = access.searcher.matches(id, state.query, mode=state.mode) if state.query else []
+    marked = access.searcher.marked(id, state.query, mode=state.mode) if state.query else None
+    matches = marked.starts() if marked else []
     parts = max(1, math.ceil(len(text) / _PART_CHARACTERS))
     quoted = cited(text, body.pages, request.args.get("passage", ""), request.args.get("answer", ""))
-    first = _part_at(text, quoted.span[0] if quoted else matches[0][0] if matches else 0)
+    first = _part_at(text, quoted.span[0] if quoted else matches[0] if matches else 0)
     part = min(max(request.args.get("part", first, int), 1), parts)
     start, end = _part_start(text, part), _part_start(text, part + 1)
     is_quoted_here = quoted is not None and start <= quoted.span[0] < end
     if quoted and is_quoted_here:
         end = max(end, quoted.span[1])
-    passage = documents.cut_passage(access, body, text, matches, start, end)
+    passage = documents.cut_passage(access, body, marked, start, end)
     wrapped = details.type in ("text", "email") and is_hard_wrapped(passage.text)
     shown = reflowed(passage.text) if wrapped else passage.text
-    own = [place for place, (offset, _) in enumerate(matches) if start <= offset < end]
-    before = sum(offset < start for offset, _ in matches)
-    opening = quoted.span[0] if quoted and is_quoted_here else matches[before][0] if own else start
+    own, before = passage.matches, bisect_left(matches, start)
+    opening = quoted.span[0] if quoted and is_quoted_here else own[0][0] if own else start
     copies = access.catalog.copies([documents.known_document(access, id).content_hash])
 
     def url(**place: Any) -> str:
@@ -78,7 +80,7 @@ def document(id: int, why_no_file: str = "") -> str:
     def match_url(place: int) -> str:
         """The matches of all the parts form one ring."""
         place %= len(matches)
-        return f"{part_url(_part_at(text, matches[place][0]))}#match-{place + 1}"
+        return f"{part_url(_part_at(text, matches[place]))}#match-{place + 1}"
 
     def relatives(name: str, ids: Sequence[int]) -> Relatives:
         pages = math.ceil(len(ids) / _LISTED)
@@ -103,8 +105,8 @@ def document(id: int, why_no_file: str = "") -> str:
         part_url=part_url,
         match_count=len(matches),
         matches_before=before,
-        earlier_url=matches and match_url(before - 1),
-        later_url=matches and match_url(before + len(own)),
+        earlier_url=len(matches) and match_url(before - 1),
+        later_url=len(matches) and match_url(bisect_left(matches, end)),
         members=relatives("members", access.catalog.members(details.uri)),
         copies=relatives("copies", [each.id for each in copies if each.id != id]),
         cloud=social.document_cloud(access, id),
@@ -114,13 +116,13 @@ def document(id: int, why_no_file: str = "") -> str:
     )
 
 
-def _part_start(text: str, part: int) -> int:
+def _part_start(text: str | LongText, part: int) -> int:
     """At the end of a paragraph if there is one near, else of a sentence, else of a word."""
     offset = (part - 1) * _PART_CHARACTERS
-    found = (pattern.search(text, offset, offset + _BREAK_WITHIN) for pattern in _BREAKS)
-    return offset and next((each.end() for each in found if each), offset)
+    found = (pattern.search(text[offset : offset + _BREAK_WITHIN]) for pattern in _BREAKS)
+    return offset and offset + next((each.end() for each in found if each), 0)
 
 
-def _part_at(text: str, offset: int) -> int:
+def _part_at(text: str | LongText, offset: int) -> int:
     part = offset // _PART_CHARACTERS + 1
     return part if _part_start(text, part) <= offset else part - 1

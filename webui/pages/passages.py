@@ -8,6 +8,7 @@ from itertools import chain
 from flask import url_for
 from markupsafe import Markup
 
+from skmt.catalog.long_texts import LongText
 from skmt.encoder.passages import LONGEST_PASSAGE, passages_of, sentences_of
 from skmt.search.results import Passage, Range
 from webui.formatting import marked
@@ -59,7 +60,7 @@ def address(start: int, text: str) -> str:
     return f"{start}-{start + len(text)}-{_checksum(text)}"
 
 
-def cited(text: str, pages: tuple[int, ...], given: str, answer: str) -> Cited | None:
+def cited(text: str | LongText, pages: tuple[int, ...], given: str, answer: str) -> Cited | None:
     """The passage with that address, even if it has moved within the text. None if its words are gone."""
     if not (found := _ADDRESS.fullmatch(given)):
         return None
@@ -67,6 +68,7 @@ def cited(text: str, pages: tuple[int, ...], given: str, answer: str) -> Cited |
     if not 0 < length <= LONGEST_PASSAGE:
         return None
     if found[3] and _checksum(text[start : start + length]) != found[3]:
+        text = text[:]
         openings = (each for each, _ in chain(passages_of(text, pages), sentences_of(text, 0, len(text))))
         start = next((each for each in openings if _checksum(text[each : each + length]) == found[3]), len(text))
     if start + length > len(text):

@@ -82,7 +82,7 @@ def _content() -> dict[str, str]:
         return _EXAMPLE
     return {
         "title": documents.known_document(current_access(), id).title,
-        "text": documents.body_of(current_access(), id).text(),
+        "text": documents.body_of(current_access(), id).text()[: 2 * _LONGEST_TEXT + 1],
     }
 
 
@@ -97,7 +97,7 @@ def _stored(text: str, title: str) -> int | None:
 def _as_stored(result: tagging.Tagging, id: int) -> tagging.Tagging:
     """With the tags and senses that searches go by, after corrections and blocks. The evidence stays the tagger's."""
     access = current_access()
-    annotation, blocked = documents.body_of(access, id).annotation, access.blocked
+    annotation, blocked = documents.body_of(access, id).stretch(0, _LONGEST_TEXT).annotation, access.blocked
     meant = {(start, end): annotation.concepts[concept] for start, end, concept, _ in annotation.mentions.tolist()}
 
     def as_stored(choice: Choice) -> Choice:

@@ -198,3 +198,11 @@ CREATE TRIGGER saved_list_deleted AFTER DELETE ON saved_searches BEGIN
     DELETE FROM name_lists WHERE instr(OLD.query, key)
         AND NOT EXISTS (SELECT 1 FROM saved_searches WHERE instr(query, key));
 END;
+
+-- A long text once more, with what was found in it, in pieces that can be read one at a time.
+CREATE TABLE pieces (
+    document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    piece BLOB NOT NULL,
+    PRIMARY KEY (document, number)
+);

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from skmt.search.answers.marking import Marked
+from skmt.search.answers.long_marking import Marking
 from skmt.search.ranking.passages import Choice, answering_sentence, choices, sheets_of
 from skmt.search.ranking.question import Question
 from skmt.search.ranking.relevance import PASSAGES_OF_A_HIT, Relevant
@@ -19,7 +19,7 @@ def of_hits(view: View, relevant: Relevant, ids: Sequence[int]) -> dict[int, lis
     return {id: [each for each in own if each.score >= own[0].score - _MARGIN] for id, own in found.items()}
 
 
-def shown(marked: Marked, question: Question, chosen: Sequence[Choice], lead: Choice | None) -> tuple[Passage, ...]:
+def shown(marked: Marking, question: Question, chosen: Sequence[Choice], lead: Choice | None) -> tuple[Passage, ...]:
     """Without those of a text that has changed since they were chosen.
 
     The `lead` is the passage that is read first. Only its sentences are worth the reranker's time.
@@ -30,5 +30,5 @@ def shown(marked: Marked, question: Question, chosen: Sequence[Choice], lead: Ch
             each.span, answering_sentence(question, each.text, title, language, rerank=each == lead), each.score
         )
         for each in chosen
-        if marked.text.startswith(each.text, each.span[0])
+        if marked.text[slice(*each.span)] == each.text
     )

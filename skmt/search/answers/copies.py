@@ -14,6 +14,8 @@ _COMPARED = 200
 """Only so many of the best documents are compared by their words."""
 _LEAST_COSINE = 0.9
 _LEAST_WORDS = 20
+_MOST_BYTES = 500_000
+"""Of stored words, about 300,000. Comparing more would cost a search too much time and memory."""
 _PAIRS_IN_BOTH = 0.92
 """Of the shorter text's pairs of words. Pages, tables and links break some."""
 _LEAST_LENGTH_RATIO = 0.7
@@ -46,7 +48,8 @@ def originals(view: View, ids: Sequence[int]) -> dict[int, int]:
 
 
 def _phrasing(view: View, id: int) -> _Phrasing:
-    if (words := decode_words(view.catalog.words([id]).get(id, b""))) is None:
+    stored = view.catalog.words([id]).get(id, b"")
+    if len(stored) > _MOST_BYTES or (words := decode_words(stored)) is None:
         return _Phrasing(set(), set())
     running = [words.forms[place] for place in words.sequence[words.title_length :].tolist()]
     return _Phrasing(set(pairwise(running)), set(filter(str.isdigit, running)))

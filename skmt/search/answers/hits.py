@@ -14,7 +14,7 @@ from skmt.encoder.passages import page_at
 from skmt.search import conditions as c
 from skmt.search.answers.copies import originals
 from skmt.search.answers.entities import with_entity_tags
-from skmt.search.answers.marking import Marked
+from skmt.search.answers.long_marking import Marking, marking
 from skmt.search.engines.engine import Found
 from skmt.search.index.values import shown_date
 from skmt.search.planning.planner import Plan, Wanted
@@ -84,13 +84,13 @@ def listing(view: View, planned: Plan, sort: Sort, offset: int, limit: int) -> L
     return Listing(filled, wanted, planned.condition, near, frozenset(others))
 
 
-def marked_documents(view: View, ids: Sequence[int], wanted: Sequence[Wanted]) -> Iterator[list[Marked]]:
+def marked_documents(view: View, ids: Sequence[int], wanted: Sequence[Wanted]) -> Iterator[list[Marking]]:
     """In batches, without those that are gone."""
     for start in range(0, len(ids), _BODIES_AT_ONCE):
         with view.catalog.snapshot():
             documents = view.catalog.documents(ids[start : start + _BODIES_AT_ONCE])
-            bodies = view.catalog.bodies([document.id for document in documents])
-        yield [Marked(view, document, bodies[document.id], wanted) for document in documents]
+            bodies = view.catalog.contents([document.id for document in documents])
+        yield [marking(view, document, bodies[document.id], wanted) for document in documents]
 
 
 def hits_of(view: View, listed: Listing) -> list[Hit]:
@@ -126,7 +126,7 @@ def _hits(view: View, listed: Listing) -> tuple[list[Hit], dict[int, int]]:
     return hits, heirs
 
 
-def _answers(view: View, relevant: "Relevant", batch: list[Marked]) -> list[tuple[Passage, ...]]:
+def _answers(view: View, relevant: "Relevant", batch: list[Marking]) -> list[tuple[Passage, ...]]:
     # Searching by words starts faster without the models' libraries.
     from skmt.search.answers.answering import of_hits, shown
 
@@ -155,7 +155,9 @@ def _duplicates(view: View, listed: Listing, documents: Sequence[Document]) -> l
     return [found[document.id] for document in documents]
 
 
-def _hit(view: View, listed: Listing, marked: Marked, answers: tuple[Passage, ...], duplicates: list[Duplicate]) -> Hit:
+def _hit(
+    view: View, listed: Listing, marked: Marking, answers: tuple[Passage, ...], duplicates: list[Duplicate]
+) -> Hit:
     document, score = marked.document, listed.page.scores[marked.document.id]
     snippet, marks, position = marked.snippet(answers[0] if answers else None)
     return Hit(

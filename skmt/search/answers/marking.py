@@ -1,12 +1,12 @@
 """Where a query matches in a document, and the snippet that shows it best."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from ontology.arrays.types import ConceptNumbers, Integers
+from ontology.arrays.types import Mask
 from ontology.store.concept import Concept
 from skmt.catalog.documents import Body, Document
 from skmt.catalog.entities.roster import NameGroup
@@ -20,6 +20,7 @@ from skmt.search.planning.planner import Wanted, WantedConcept, WantedWords
 from skmt.search.ranking.occurrences import Matches, Occurrences, merged
 from skmt.search.results import Passage, Range, Reason
 from skmt.search.view import View
+from skmt.tagger.annotation import Annotation
 
 SNIPPET_LENGTH = 240
 _LEAD = 70
@@ -29,6 +30,31 @@ _SPACES = re.compile(r"\s+")
 _SENTENCE_START = re.compile(r"[.!?。][\"”')]*\s+(?=[^a-z])|\n\s*\n\s*")
 _FIRST_LINE = re.compile(r"[\s#]*+(.{1,1000}+)\n[\s=-]{0,300}(?<=\n)\s*+(?=\S)")
 """With the marks of a heading in Markdown, if more text follows."""
+
+
+def distinct_reasons(reasons: Iterable[Reason]) -> tuple[Reason, ...]:
+    """Concepts first: a word in the snippet needs less explaining."""
+    distinct: dict[str, Reason] = {}
+    for reason in sorted(reasons, key=lambda reason: -len(reason.path)):
+        distinct.setdefault(reason.text.lower(), reason)
+    return tuple(distinct.values())[:_MOST_REASONS]
+
+
+class Lineages:
+    """A document's concepts that are not blocked, with their ancestors."""
+
+    def __init__(self, view: View, annotation: Annotation) -> None:
+        self.concepts = view.ontology.find_all(annotation.concepts)
+        places = np.flatnonzero((self.concepts >= 0) & ~view.blocked.hidden[self.concepts])
+        which, ancestors = view.ontology.ancestors.gather(self.concepts[places])
+        self._numbers = np.concatenate([self.concepts[places], ancestors])
+        self._owners = np.concatenate([places, places[which]])
+
+    def fitting(self, wanted: WantedConcept) -> Mask:
+        """For each of the document's concepts."""
+        fits, places = np.zeros(len(self.concepts), bool), self._owners[self._numbers == wanted.number]
+        fits[places] = True if wanted.with_narrower else self.concepts[places] == wanted.number
+        return fits
 
 
 class Marked:
@@ -48,14 +74,15 @@ class Marked:
                 self._find_words(each)
 
     def reasons(self) -> tuple[Reason, ...]:
-        """Concepts first: a word in the snippet needs less explaining."""
-        distinct: dict[str, Reason] = {}
-        for reason in sorted(self._reasons, key=lambda reason: -len(reason.path)):
-            distinct.setdefault(reason.text.lower(), reason)
-        return tuple(distinct.values())[:_MOST_REASONS]
+        return distinct_reasons(self._reasons)
 
-    def ranges(self) -> list[Range]:
-        return merged(self._in_text, 0, len(self.text))
+    def starts(self) -> Sequence[int]:
+        return [start for start, _ in self.ranges()]
+
+    def ranges(self, start: int = 0, end: int | None = None) -> list[Range]:
+        """The matches that start between those offsets, in order and without overlap."""
+        every = merged(self._in_text, 0, len(self.text))
+        return [each for each in every if start <= each[0] and (end is None or each[0] < end)]
 
     def title_ranges(self) -> list[Range]:
         return merged(self._in_title, 0, len(self.document.title))
@@ -70,7 +97,7 @@ class Marked:
         span = passage_at(self.text, self.pages, position)
         return (self.passage(span, None, score),) if span else ()
 
-    def snippet(self, best: Passage | None = None) -> tuple[str, list[Range], int]:
+    def snippet(self, best: Passage | None = None, within: Range | None = None) -> tuple[str, list[Range], int]:
         """One line of the text, the marks in it, and where in the text its first match, or the answer, is."""
         text, top = self.text, self._top()
         if best and best.answer:
@@ -78,7 +105,7 @@ class Marked:
             if best.answer[1] - best.answer[0] > SNIPPET_LENGTH:
                 anchor = self._best_place(top, best.start + best.answer[1])
         else:
-            anchor = self._best_place(top, len(text))
+            anchor = self._best_place(max(top, within[0]), within[1]) if within else self._best_place(top, len(text))
         start = max(anchor - _LEAD, top)
         if start == top:
             opening = ""
@@ -101,7 +128,7 @@ class Marked:
 
     def _top(self) -> int:
         """Where a snippet may start: after a first line that repeats the title, unless only that can show a match."""
-        line = _FIRST_LINE.match(self.text)
+        line = None if self._body.start else _FIRST_LINE.match(self.text)
         if not line or line[1].split() != self.document.title.split():
             return 0
         is_needed = self._in_text and not self._in_title and all(each.starts[-1] < line.end() for each in self._in_text)
@@ -144,15 +171,8 @@ class Marked:
             self._reasons.append(Reason(_SPACES.sub(" ", found)))
 
     @cached_property
-    def _concepts(self) -> ConceptNumbers:
-        return self._view.ontology.find_all(self._body.annotation.concepts)
-
-    @cached_property
-    def _lineages(self) -> tuple[Integers, Integers]:
-        """The concepts that are not blocked, and then their ancestors, each with its concept's place."""
-        places = np.flatnonzero((self._concepts >= 0) & ~self._view.blocked.hidden[self._concepts])
-        which, ancestors = self._view.ontology.ancestors.gather(self._concepts[places])
-        return np.concatenate([self._concepts[places], ancestors]), np.concatenate([places, places[which]])
+    def _lineages(self) -> Lineages:
+        return Lineages(self._view, self._body.annotation)
 
     def _find_entity(self, wanted: WantedEntity) -> None:
         self._mark([each for each in self.roster.namings if (each.concept or each.key) in wanted.referents], ())
@@ -169,12 +189,9 @@ class Marked:
         self._reasons += [Reason(each.spellings[0], path) for each in groups[:3] if each.spellings]
 
     def _find_concept(self, wanted: WantedConcept) -> None:
-        ontology, annotation, concepts = self._view.ontology, self._body.annotation, self._concepts
-        numbers, owners = self._lineages
-        if not len(places := owners[numbers == wanted.number]):
+        ontology, annotation, concepts = self._view.ontology, self._body.annotation, self._lineages.concepts
+        if not (fits := self._lineages.fitting(wanted)).any():
             return
-        fits = np.zeros(len(concepts), bool)
-        fits[places] = True if wanted.with_narrower else concepts[places] == wanted.number
         mentions = annotation.mentions[fits[annotation.mentions["concept"]]]
         if len(mentions):
             self._in_text.append(Matches(mentions["start"].astype(np.int64), mentions["end"].astype(np.int64)))

@@ -9,8 +9,11 @@ import numpy as np
 
 from ontology.text.vectors import word_vectors
 from skmt.catalog.document_writer import Description, PackedDocument
+from skmt.catalog.entities.roster import NOBODY
+from skmt.catalog.long_texts import is_long
 from skmt.catalog.packing import Hints, PackedAnnotation, TextStamps, pack_text
 from skmt.collection.collection import Collection
+from skmt.search.index.concordance import pieces_of
 from skmt.search.index.projection import IndexProjection
 from skmt.search.index.terms import encode_words
 from skmt.tagger.annotation import MENTION, Annotation
@@ -62,7 +65,8 @@ class Paper:
             *(content_hash, "", os.urandom(8)),
         )
         words = encode_words(self.title, self.text, self.language)
-        analysis = PackedAnnotation.of(TextStamps(), annotation, self.labels, words)
+        pieces = pieces_of(self.text, words, annotation, NOBODY) if is_long(self.text) else ()
+        analysis = PackedAnnotation.of(TextStamps(), annotation, self.labels, words, pieces=pieces)
         return PackedDocument(description, Hints(self.title, pages=self.pages).pack(), pack_text(self.text), analysis)
 
 

@@ -1,0 +1,104 @@
+"""A long text, which is read in pieces, gives the answers that reading it whole would."""
+
+import random
+
+import pytest
+
+from ontology.errors import NotFoundError, SkmtError
+from skmt.catalog import long_texts, postings
+from skmt.catalog.catalog import Catalog
+from skmt.catalog.long_texts import LongText
+from skmt.search.answers.marking import Marked
+from skmt.search.index import concordance
+from skmt.search.planning.planner import marks_of
+from skmt.search.query import parse
+from tests.skmt.search.library import ANIMAL, CAT, CITY, DOG, PARIS, POODLE, Paper, marked
+
+WORDS = "the pump pumps pumped dying die poodle cat Paris Zürich C++ RE0088213 88213 10.0.7 7.10 東京 都 a1 a2".split()
+SENSES = {"poodle": POODLE, "cat": CAT, "Paris": PARIS, "walrus": "wn:walrus.n.01"}
+LAST = "At last a walrus blocked the pump at 10.7.7.10 for good."
+QUERIES = [
+    *"pump dying zurich c++ 0088213 88213 東京 pum* a* pamp~ walrus absent 10.7.7.10".split(),
+    *('"the pump"', '"pumps"', '"pump pump"', '"7 10 the"', '"the pump" pump cat', f"is:{ANIMAL} cat", f"is:{CITY}"),
+]
+
+
+def text_of(seed):
+    chance, ending = random.Random(seed), f"{'Nothing else happened. ' * 20}\n\n{LAST}"
+    return "".join(chance.choice(WORDS) + chance.choice([" ", " ", ", ", "\n", ".\n\n"]) for _ in range(4000)) + ending
+
+
+@pytest.fixture(autouse=True)
+def _small_pieces(monkeypatch):
+    monkeypatch.setattr(long_texts, "_LONG", 20_000)
+    monkeypatch.setattr(postings, "_TERMS_IN_A_PAGE", 3)
+    for module in (long_texts, concordance):
+        monkeypatch.setattr(module, "PART_LENGTH", 701)
+
+
+def whole(library, id, query):
+    view = library.searcher.view()
+    [document] = library.catalog.documents([id])
+    return Marked(view, document, library.catalog.bodies([id])[id], marks_of(view, parse(query), "words"))
+
+
+@pytest.mark.parametrize(("seed", "language"), [(0, "en"), (1, "de")])
+def test_the_matches_are_those_of_the_whole_text(automatic, seed, language):
+    [id] = automatic.add(log=Paper(text_of(seed), SENSES, title="The pump", language=language))
+    for query in QUERIES:
+        expected, found = whole(automatic, id, query), automatic.searcher.marked(id, query, mode="words")
+        assert isinstance(found.text, LongText)
+        assert found.ranges() == expected.ranges() and found.ranges(9000, 9900) == expected.ranges(9000, 9900), query
+        if query != "東京":  # Matches that touch are one on the page.
+            assert list(found.starts()) == expected.starts(), query
+        assert {each.path for each in found.reasons()} == {each.path for each in expected.reasons()}, query
+
+
+def test_a_slice_is_that_of_the_text(automatic):
+    [id] = automatic.add(log=(text := text_of(0)))
+    stored, chance = automatic.catalog.contents([id])[id].text(), random.Random(0)
+    bounds = [0, 701, 1402, len(text), len(text) + 5000, *chance.sample(range(len(text)), 10)]
+    assert len(stored) == len(text) and all(stored[a:b] == text[a:b] for a in bounds for b in bounds)
+
+
+def test_a_hit_shows_the_place_and_the_page_that_have_all_the_words(automatic):
+    text = text_of(0)
+    automatic.add(log=Paper(text, SENSES, pages=(0, 5000, 15_000, len(text) - 3000)))
+    for query, marks in [("pump walrus", ["walrus", "pump"]), ('"10.7.7.10"', ["10.7.7.10"])]:
+        [hit] = automatic.searcher.search(query, mode="words").hits
+        [passage] = hit.passages
+        assert marked(hit)[-len(marks) :] == marks and hit.page == passage.page == 4
+        assert passage.text == text[passage.start : passage.end] and passage.text.endswith(LAST)
+
+
+def test_words_that_are_far_apart_are_all_reasons(automatic):
+    automatic.add(log="A heron came first. " + text_of(0))
+    [hit] = automatic.searcher.search("heron walrus", mode="words").hits
+    assert {each.text for each in hit.reasons} == {"heron", "walrus"}
+
+
+def test_corrections_apply(automatic):
+    [id] = automatic.add(log=Paper(text_of(0), SENSES))
+    for correction in [("remove", CAT, ""), ("add", DOG, ""), ("sense", CAT, "pump")]:
+        automatic.catalog.corrections.add(id, *correction)
+        assert automatic.searcher.matches(id, f"is:{ANIMAL}") == whole(automatic, id, f"is:{ANIMAL}").ranges()
+        [document] = automatic.catalog.documents([id])
+        assert tuple(tag.id for tag in document.tags) == automatic.catalog.bodies([id])[id].annotation.tags
+
+
+def test_the_pieces_go_with_their_text(automatic):
+    [id] = automatic.add(log=text_of(0))
+    former = automatic.catalog.contents([id])[id]
+    automatic.add(log=text_of(1))
+    with pytest.raises(NotFoundError, match="just been changed"):
+        former[:10]
+    assert not Catalog(automatic.collection.home, only=[2]).contents([id])
+    automatic.add(log="Now it is short.")
+    assert automatic.catalog.contents([id])[id].text() == "Now it is short."
+
+
+def test_a_damaged_piece_is_noticed(automatic):
+    automatic.add(log=text_of(0))
+    automatic.catalog._database.run("UPDATE pieces SET piece = substr(piece, 1, 40) WHERE number = 7")
+    with pytest.raises(SkmtError, match="damaged"):
+        automatic.catalog.upkeep.check()
