@@ -58,8 +58,7 @@ def documents(location: str) -> Iterator[Example | BadRecordError]:
         yield from _folder(Path(location))
         return
     raw = _raw(location)
-    name = raw.name if formats.suffix_of(raw.name) not in ("gz", "bz2", "xz") else Path(raw.name).stem
-    promised = formats.BY_SUFFIX.get(formats.suffix_of(name), formats.RECORDS)
+    promised = formats.BY_SUFFIX.get(formats.suffix_of(formats.uncompressed_name(raw.name)), formats.RECORDS)
     try:
         with unpacked(raw) as (file, format):
             looks_so = file.stream.read(16).lstrip(b"\xef\xbb\xbf \r\n").startswith(b'{"')
@@ -88,8 +87,7 @@ def _folder(root: Path) -> Iterator[Example | BadRecordError]:
         subfolders[:] = sorted(name for name in subfolders if not _is_hidden(name))
         for path in (Path(folder, name) for name in sorted(names)):
             if not _is_hidden(path.name) and formats.is_supported(path.name) and path.is_file():
-                records = path.suffix.lower() in (".jsonl", ".ndjson")
-                yield from _extracted(Raw(path.name, path=str(path), records=records), str(path))
+                yield from _extracted(Raw(path.name, str(path), records=formats.holds_records(path.name)), str(path))
     yield from (BadRecordError(f"{error.filename} cannot be read: {error.strerror}.") for error in closed)
 
 

@@ -164,6 +164,10 @@ def suffix_of(name: str) -> str:
     return suffix.lower() if dot else ""
 
 
+def uncompressed_name(name: str) -> str:
+    return name.rpartition(".")[0] if suffix_of(name) in ("gz", "bz2", "xz", "zst") else name
+
+
 def unread_reason(name: str) -> str:
     """Why a binary file of no known signature has no text."""
     suffix = suffix_of(name)
@@ -191,4 +195,4 @@ def installed_programs() -> str:
 
 def holds_records(name: str) -> bool:
     """Whether each line of the file is a document, when the file is given directly as a source."""
-    return name.lower().removesuffix(".gz").removesuffix(".xz").removesuffix(".zst").endswith((".jsonl", ".ndjson"))
+    return suffix_of(uncompressed_name(name)) in ("jsonl", "ndjson")

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from indexer.extraction.content import Raw, UnreadableError
 from indexer.extraction.extract import extract, member_bytes
+from indexer.extraction.formats import holds_records
 from tests.indexer.extraction.samples import by_member, mail, mailbox, main_text, read, read_all, tarred, zipped
 
 FILES = {"./notes/Zoë.txt": b"heron", "bad.pdf": b"%PDF-1.4 broken", "last.txt": b"otter"}
@@ -43,7 +44,8 @@ def test_one_bad_member_spoils_no_other(name):
 def test_a_compressed_file_is_the_file_inside(suffix, module):
     content = read(f"a.md.{suffix}", module.compress(b"# Herons"))
     assert (content.type, content.title) == ("markdown", "Herons")
-    assert read(f"a.jsonl.{suffix}", module.compress(b'{"id": 1, "text": "oak"}'), records=True).text == "oak"
+    name, data = f"a.jsonl.{suffix}", module.compress(b'{"id": 1, "text": "oak"}')
+    assert read(name, data, records=holds_records(name)).text == "oak"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
