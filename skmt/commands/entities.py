@@ -1,6 +1,5 @@
 """`skmt entities`, `connections`, `network`, `batch` and `entity`: who is in the documents."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -9,9 +8,9 @@ from typing import get_args
 import click
 
 from skmt.collection.collection import Collection
+from skmt.commands.options import output_option
 from skmt.commands.search import joined_query
-from skmt.commands.terminal import counted, json_option, print_json, printable
-from skmt.rdf.export import save
+from skmt.commands.terminal import counted, json_option, print_json, printable, write_output
 from skmt.search.entities.batch import LARGEST_LIST, batch_file, list_lines
 from skmt.search.entities.records import BatchRow, Entity, Relation
 from skmt.spreadsheet import csv_file
@@ -23,9 +22,6 @@ _kind_option = click.option(
     "--kind", type=click.Choice(get_args(NameKind)), help="Default: people, organizations and places."
 )
 _limit_option = click.option("--limit", type=click.IntRange(0), default=20, show_default=True, help="How many to list.")
-_output_option = click.option(
-    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write this file, not standard output."
-)
 
 
 @click.command(context_settings=_QUERIES)
@@ -58,7 +54,7 @@ def connections(home: Path, id: str, kind: NameKind | None, limit: int, as_json:
 @_kind_option
 @click.option("--limit", type=click.IntRange(1), default=30, show_default=True, help="How many entities.")
 @click.option("--format", type=click.Choice(["graphml", "gexf"]), help="Default: by the file's name, or GraphML.")
-@_output_option
+@output_option
 @json_option
 @click.pass_obj
 def network(
@@ -78,15 +74,15 @@ def network(
     with Collection(home, create=False) as collection:
         graph = collection.network(joined_query(query), relation=relation, kind=kind, limit=limit)
     if as_json:
-        print_json(graph)
+        print_json(graph, output)
     else:
         is_gexf = (format or (output.suffix[1:].lower() if output else "")) == "gexf"
-        _write([exported(graph, "gexf" if is_gexf else "graphml")], output)
+        write_output([exported(graph, "gexf" if is_gexf else "graphml")], output)
 
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
-@_output_option
+@output_option
 @click.option("--counts", is_flag=True, help="Give each line's number of documents, not the documents.")
 @click.option("--save", "name", metavar="NAME", help="Keep the list as a saved search, which can have a feed.")
 @json_option
@@ -102,14 +98,14 @@ def batch(home: Path, file: str, output: Path | None, counts: bool, name: str | 
         if name is not None:
             click.echo(f"Saved as {collection.save_list(name, lines).query}", err=True)
         if as_json:
-            print_json(collection.batch_counts(lines) if counts else list(collection.batch(lines)))
+            print_json(collection.batch_counts(lines) if counts else list(collection.batch(lines)), output)
         elif counts:
             rows = ([each.query, str(each.documents)] for each in collection.batch_counts(lines))
-            _write(csv_file(["query", "documents"], rows, marked=False), output)
+            write_output(csv_file(["query", "documents"], rows, marked=False), output)
         else:
             found = Counter[str]()
             # A byte-order mark would become part of the first column's name in most scripts.
-            _write(batch_file(_tallied(collection.batch(lines), found), marked=False), output)
+            write_output(batch_file(_tallied(collection.batch(lines), found), marked=False), output)
             click.echo(f"{len(+found):,} of {counted(len(found), 'line')} found something.", err=True)
 
 
@@ -186,13 +182,6 @@ def _tallied(rows: Iterable[BatchRow], found: Counter[str]) -> Iterator[BatchRow
     for row in rows:
         found[row.query] += bool(row.uri)
         yield row
-
-
-def _write(chunks: Iterable[bytes], output: Path | None) -> None:
-    if output and str(output) != "-":
-        save(chunks, output)
-    else:
-        sys.stdout.buffer.writelines(chunks)
 
 
 def _print(found: Sequence[Entity], as_json: bool, nothing: str) -> None:

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -11,6 +12,9 @@ engine_option = click.option(
     "--engine",
     type=click.Choice(["whoosh", "tantivy", "opensearch", "auto"], case_sensitive=False),
     help="Pin the search engine. With auto, the default, a collection moves from Whoosh to Tantivy as it grows.",
+)
+output_option = click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write this file, not standard output."
 )
 workers_option = click.option(
     "--workers", type=click.IntRange(0, 1024), default=0, help="Worker processes. Default: one for each core."

@@ -1,7 +1,6 @@
 """`skmt export`, `skmt sparql`, `skmt ontology export` and `skmt ontology subjects`."""
 
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,8 @@ from tqdm import tqdm
 
 from ontology.store.loading import open_ontology
 from skmt.collection.collection import Collection
-from skmt.commands.terminal import json_option, printable
+from skmt.commands.options import output_option
+from skmt.commands.terminal import json_option, printable, write_output
 from skmt.rdf import export as exports
 from skmt.rdf import sparql as queries
 from skmt.rdf.formats import FORMATS
@@ -25,9 +25,6 @@ _format_option = click.option(
     type=click.Choice(list(FORMATS), case_sensitive=False),
     help="Default: what the output file's ending says, or else n3.",
 )
-_output_option = click.option(
-    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: standard output."
-)
 
 
 @click.command()
@@ -36,7 +33,7 @@ _output_option = click.option(
 @click.option("--mentions", is_flag=True, help="Add each document's text and every mention in it, in NIF.")
 @click.option("--base-iri", metavar="IRI", help="Put this in the place of local folders, for publishing.")
 @click.option("--vocabulary", is_flag=True, help="Write the definitions of SKMT's own terms instead.")
-@_output_option
+@output_option
 @click.pass_obj
 def export(
     home: Path,
@@ -50,20 +47,20 @@ def export(
     """Write the collection, or the results of a search, as RDF."""
     format = _chosen(format, output)
     if vocabulary:
-        _write(exports.export_vocabulary(format), output)
+        write_output(exports.export_vocabulary(format), output)
         return
     with Collection(home, create=False) as collection:
-        _write(collection.export(format, query=query, mentions=mentions, base_iri=base_iri), output)
+        write_output(collection.export(format, query=query, mentions=mentions, base_iri=base_iri), output)
 
 
 @click.command("export")
 @click.argument("concept", required=False)
 @_format_option
-@_output_option
+@output_option
 @click.pass_obj
 def export_ontology(home: Path, concept: str | None, format: str | None, output: Path | None) -> None:
     """Write the knowledge base as SKOS, or only CONCEPT and what is below it."""
-    _write(exports.export_ontology(open_ontology(home), _chosen(format, output), branch=concept), output)
+    write_output(exports.export_ontology(open_ontology(home), _chosen(format, output), branch=concept), output)
 
 
 @click.command()
@@ -74,7 +71,7 @@ def export_ontology(home: Path, concept: str | None, format: str | None, output:
     type=click.Choice(["csv", *FORMATS], case_sensitive=False),
     help="Default: what the output file's ending says, or else csv.",
 )
-@_output_option
+@output_option
 @click.pass_obj
 def subjects(home: Path, vocabulary: str | None, query: str, format: str | None, output: Path | None) -> None:
     """Write the documents' subjects as CSV or RDF: those of VOCABULARY, or of all your vocabularies."""
@@ -82,7 +79,7 @@ def subjects(home: Path, vocabulary: str | None, query: str, format: str | None,
     with Collection(home, create=False) as collection:
         ids = collection.searcher.matching_ids(query, mode="words")
         found = stored_suggestions(collection.catalog, ids, collection.blocked, collection.ontology, vocabulary)
-        _write(export_suggestions(found, format, exports.visible_concepts(collection)), output)
+        write_output(export_suggestions(found, format, exports.visible_concepts(collection)), output)
 
 
 @click.command()
@@ -114,24 +111,11 @@ def sparql(home: Path, query: str, as_json: bool, format: str | None) -> None:
     if format is None and answer.media_type == table_type:
         _print_table(msgspec.json.decode(answer.body))
     else:
-        _write([answer.body, b"" if answer.body.endswith(b"\n") else b"\n"], None)
+        write_output([answer.body, b"" if answer.body.endswith(b"\n") else b"\n"], None)
 
 
 def _chosen(format: str | None, output: Path | None) -> str:
     return format or _SUFFIXES.get(output.suffix.lower() if output else "", "n3")
-
-
-def _write(chunks: Iterable[bytes], output: Path | None) -> None:
-    if output is not None and output != Path("-"):
-        exports.save(chunks, output.expanduser())
-        if sys.stderr.isatty():
-            click.echo(printable(f"Saved {output}."), err=True)
-    elif sys.stdout.isatty():
-        for chunk in chunks:
-            sys.stdout.write("\n".join(map(printable, chunk.decode().split("\n"))))
-    else:
-        sys.stdout.buffer.writelines(chunks)
-        sys.stdout.buffer.flush()
 
 
 def _print_table(results: dict[str, Any]) -> None:

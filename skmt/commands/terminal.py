@@ -2,6 +2,8 @@
 
 import re
 import sys
+from collections.abc import Iterable
+from pathlib import Path
 
 import click
 import msgspec
@@ -20,6 +22,21 @@ def counted(value: int, noun: str) -> str:
     return f"{value:,} {noun}" + ("" if value == 1 else "s")
 
 
-def print_json(value: object) -> None:
+def print_json(value: object, output: Path | None = None) -> None:
     """Print records, lists and dictionaries as one line of UTF-8 JSON."""
-    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    write_output([msgspec.json.encode(value) + b"\n"], output)
+
+
+def write_output(chunks: Iterable[bytes], output: Path | None) -> None:
+    if output is not None and output != Path("-"):
+        from skmt.rdf.export import save
+
+        save(chunks, output.expanduser())
+        if sys.stderr.isatty():
+            click.echo(printable(f"Saved {output}."), err=True)
+    elif sys.stdout.isatty():
+        for chunk in chunks:
+            sys.stdout.write("\n".join(map(printable, chunk.decode().split("\n"))))
+    else:
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.flush()

@@ -111,6 +111,13 @@ def test_a_network_is_exported(collection, owner, format):
     assert '<H & "M">' in [*root.itertext(), *(each.get("label") for each in root.iter())]
 
 
+def test_json_goes_to_the_file_that_is_named(collection, tmp_path):
+    (tmp_path / "list.txt").write_text("Quorvex Limited")
+    for arguments in ["network"], ["batch", tmp_path / "list.txt"]:
+        assert not run_skmt(*arguments, "--json", "-o", tmp_path / "out.json").stdout
+        assert "Quorvex" in str(json.loads((tmp_path / "out.json").read_text()))
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_list_is_checked(collection, tmp_path, encoding):
     lines = '"Vantreese, Bernard"\r\n\r\nNobody Vantreese\r\n=pilot\r\nQuorvex Limited \r\nwalrus type:email\r\n'
