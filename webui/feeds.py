@@ -1,6 +1,5 @@
 """The Atom feed of a saved search: the matching documents that were added or edited last."""
 
-import re
 import time
 import uuid
 
@@ -9,11 +8,11 @@ from flask import Blueprint, Response, abort, g, render_template
 from skmt.catalog.saved import SavedSearch, SavedSearches
 from skmt.collection.access import Access
 from skmt.collection.collection import Collection
+from skmt.rdf.turtle import xml_safe
 from skmt.search.query import any_of, clause, refine
 from webui.pages.state import SearchState
 
 _ENTRIES = 30
-_NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
 def blueprint(collection: Collection) -> Blueprint:
@@ -43,4 +42,4 @@ def _feed(access: Access, saved: SavedSearch, searches: SavedSearches) -> Respon
         now=time.time(),
         urn=lambda name: uuid.uuid5(namespace, name).urn,
     )
-    return Response(_NOT_XML.sub(" ", text), mimetype="application/atom+xml")
+    return Response(xml_safe(text), mimetype="application/atom+xml")

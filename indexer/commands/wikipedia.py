@@ -1,6 +1,5 @@
 """Adding Wikipedia and other knowledge bases to the ontology, and showing how one article gets its class."""
 
-import os
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +18,7 @@ NAMED_DUMPS = ("simple", "en")
 
 def add_knowledge_base(home: Path, kind: str, *locations: str, name: str | None = None) -> "Layer":
     """Add a dump as a layer: its files, their folder or addresses, or for Wikipedia the name of a current one."""
+    from indexer.pipeline.workers.pool import core_count
     from ontology.layers.manifest import layers_folder
     from ontology.readers.exports import current_export, dump_name, fetched_dump
     from ontology.social.collecting import Collector
@@ -31,12 +31,11 @@ def add_knowledge_base(home: Path, kind: str, *locations: str, name: str | None 
     name = name or dump_name(locations) or kind
     if kind == "wikipedia" and len(locations) == 1 and locations[0] in NAMED_DUMPS:
         locations = (current_export(locations[0], downloads, agent),)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with fetched_dump(locations, downloads, agent) as files:
         if kind != "wikipedia":
-            return add_layer(home, name, kind, dump_entries(kind, files, cores))
+            return add_layer(home, name, kind, dump_entries(kind, files, core_count()))
         with closing(Collector()) as collector:
-            return add_layer(home, name, kind, dump_entries(kind, files, cores, collector), collector.write)
+            return add_layer(home, name, kind, dump_entries(kind, files, core_count(), collector), collector.write)
 
 
 @click.command("map")

@@ -19,7 +19,7 @@ _IN_MEMORY = 32 * 1024**2
 class _Metered(io.RawIOBase):
     """Charges the job for each byte the first time it is read. Seeking backwards starts again from the front."""
 
-    def __init__(self, start: Callable[[], Callable[[int], bytes]], job: Job | None) -> None:
+    def __init__(self, start: Callable[[], Callable[[int], bytes]], job: Job) -> None:
         self._start, self._job = start, job
         self._read, self._position, self._paid = start(), 0, 0
 
@@ -45,7 +45,7 @@ class _Metered(io.RawIOBase):
     def _take(self, size: int) -> bytes:
         data = self._read(size)
         self._position += len(data)
-        if self._job and self._position > self._paid:
+        if self._position > self._paid:
             self._job.spend(self._position - self._paid)
             self._paid = self._position
         return data
@@ -67,8 +67,8 @@ def decompressed(stream: IO[bytes], format: Format, job: Job) -> IO[bytes]:
     return io.BufferedReader(_Metered(start, job))
 
 
-def read_through(read: Callable[[int], bytes], job: Job | None) -> IO[bytes]:
-    """A stream, to be read once, of what a library hands out piece by piece. With a job, it is charged."""
+def read_through(read: Callable[[int], bytes], job: Job) -> IO[bytes]:
+    """A stream, to be read once, of what a library hands out piece by piece."""
     return io.BufferedReader(_Metered(lambda: read, job))
 
 

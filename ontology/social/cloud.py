@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontology.arrays.types import Vectors
+from ontology.layers.entry import title_of
 from ontology.social.loading import fitting_space
 from ontology.social.space import Space, Vector
 from ontology.store.ontology import Ontology
@@ -60,7 +61,7 @@ def concept_cloud(
 
     shown: dict[str, CloudArticle] = {}
     for place, score in _shares(Vector(np.arange(len(weights)), weights), 2 * limit):
-        title = space.article_ids[articles.numbers[place]].partition(":")[2].replace("_", " ")
+        title = title_of(space.article_ids[articles.numbers[place]])
         concept = ontology.id(concepts[place]) if concepts[place] >= 0 else None
         # The samples come from several years, in which some articles were renamed.
         if concept is None or all(concept != each.concept for each in shown.values()):

@@ -1,7 +1,6 @@
 """Sentiment, genre and the user's own categories, by the shipped models and those that the collection has applied."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -24,15 +23,6 @@ _READ = 100_000
 @cache
 def _shipped_genres() -> Model:
     return read_model(GENRE_MODEL, "of web genres")
-
-
-@dataclass
-class Judgement:
-    field: str
-    judge: Callable[[Sequence[Evidence]], list[tuple[str, ...]]]
-
-    def values(self, documents: Sequence[Evidence]) -> list[tuple[str, ...]]:
-        return self.judge(documents)
 
 
 class Judge:
@@ -78,15 +68,6 @@ class Judge:
                 if label is not None and score >= classifier.min_score:
                     classes[place] = tuple(sorted((*classes[place], f"{classifier.name}/{label}")))
         return classes
-
-    def analyses(self) -> list[Judgement]:
-        return [
-            Judgement(
-                "sentiment", lambda documents: [(each.label,) if each else () for each in self.sentiments(documents)]
-            ),
-            Judgement("genre", lambda documents: [(each,) if each else () for each in self.genres(documents)]),
-            Judgement("class", self.classes),
-        ]
 
     def _filling(self, field: Field) -> list[tuple[Classifier, Model]]:
         return [(classifier, model) for classifier, model in self._applied if classifier.field == field]

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
 
 from ontology.arrays.hashing import shipped_digest
 from ontology.layers.manifest import read_manifest
@@ -16,14 +15,6 @@ _VERSION = "1"
 """For changes of code that alter a label. tests/test_stamps.py says when to raise it."""
 _MODELS = ("skmt/analyses/data/*", "skmt/analyses/*/data/*", "ontology/data/social-vectors/manifest.json")
 """That manifest holds the digest of the vectors."""
-
-
-class Analysis(Protocol):
-    field: str
-    """One of `skmt.search.query.LABEL_FIELDS`."""
-
-    def values(self, documents: Sequence[Evidence]) -> list[tuple[str, ...]]:
-        """For each document, its values, if any. They do not depend on the documents that come with it."""
 
 
 def labelling_version(home: Path) -> str:
@@ -43,12 +34,14 @@ class Labeller:
         from skmt.analyses.judging import Judge
         from skmt.analyses.topics import TopicAnalysis
 
-        self._analyses: list[Analysis] = [TopicAnalysis(home, ontology), *Judge(home, ontology).analyses()]
+        self._topics, self._judge = TopicAnalysis(home, ontology), Judge(home, ontology)
 
     def labels(self, documents: Sequence[Evidence]) -> list[Labels]:
-        labels: list[dict[str, tuple[str, ...]]] = [{} for _ in documents]
-        for analysis in self._analyses:
-            for found, values in zip(labels, analysis.values(documents), strict=True):
-                if values:
-                    found[analysis.field] = found.get(analysis.field, ()) + values
-        return list(labels)
+        """By the fields of `skmt.search.query.LABEL_FIELDS`. They do not depend on the documents that come along."""
+        fields: dict[str, Sequence[tuple[str, ...]]] = {
+            "topic": self._topics.values(documents),
+            "sentiment": [(each.label,) if each else () for each in self._judge.sentiments(documents)],
+            "genre": [(each,) if each else () for each in self._judge.genres(documents)],
+            "class": self._judge.classes(documents),
+        }
+        return [{name: each[row] for name, each in fields.items() if each[row]} for row in range(len(documents))]

@@ -96,8 +96,6 @@ def _entries(scores: Floats, chosen: Mask) -> list[tuple[int, int, float]]:
 
 
 class TopicAnalysis:
-    field = "topic"
-
     def __init__(self, home: Path | None = None, ontology: Ontology | None = None) -> None:
         """Without an ontology, only English gets the shipped topics."""
         self._ontology = ontology

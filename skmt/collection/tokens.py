@@ -67,7 +67,6 @@ def _first(path: Path) -> str:
 
 def _renew(path: Path) -> str:
     token = secrets.token_urlsafe(24)
-    with replacing(path) as draft:
-        draft.touch(mode=0o600)
+    with replacing(path, private=True) as draft:
         draft.write_text(token + "\n", encoding="utf-8")
     return token

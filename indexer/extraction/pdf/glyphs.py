@@ -13,6 +13,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
 from ontology.text.language import detect_language
+from ontology.text.lemmas import has_lemmas, is_word_of
 
 HYPHEN = "\ufffe"
 """How PDFium marks a hyphen at the end of a line, and also a glyph that stands for no known character."""
@@ -188,11 +189,8 @@ def _filling(word: str, glyphs: list[str], is_word: Callable[[str], bool]) -> tu
 
 
 def _dictionary(text: str) -> Callable[[str], bool]:
-    from simplemma import is_known
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
     language = detect_language(text)
-    return partial(is_known, lang=language if language in SUPPORTED_LANGUAGES else "en")
+    return partial(is_word_of, language=language if has_lemmas(language) else "en")
 
 
 def _arabic_ligatures(glyphs: Glyphs) -> Iterator[tuple[int, str]]:

@@ -11,12 +11,10 @@ from ontology.errors import NotFoundError, SkmtError
 from skmt.catalog.catalog import Catalog
 from skmt.catalog.team.credentials import Kind
 from skmt.catalog.team.users import LOCKED, Role, User, name_key
+from skmt.collection.source_changes import SourceName
 
 OWNER, GUEST = "owner", "guest"
 """What the holders of the two tokens are called, and so no user may be."""
-Source = int | str | os.PathLike[str]
-"""Its id or its location."""
-
 _LONGEST_NAME = 100
 _MARKS = "._-@+'’\\ "
 _MOST_TOKENS = 100
@@ -55,7 +53,7 @@ class Accounts:
         """The invitations and tokens that an admin gets to pass on last only while they are one. None is the owner."""
         return Accounts(self._catalog, admin.id if admin else None)
 
-    def add(self, name: str, role: Role, sources: Iterable[Source] | None = None, *, token: bool = True) -> NewUser:
+    def add(self, name: str, role: Role, sources: Iterable[SourceName] | None = None, *, token: bool = True) -> NewUser:
         """Without `sources` they see all."""
         name = _checked_name(name)
         with self._catalog.transaction():
@@ -68,7 +66,7 @@ class Accounts:
         with self._catalog.snapshot():
             return list(map(self._shown, self._users.all()))
 
-    def change(self, user: int | str, role: Role, sources: Iterable[Source] | None) -> Account:
+    def change(self, user: int | str, role: Role, sources: Iterable[SourceName] | None) -> Account:
         """It holds from their next request on."""
         with self._catalog.transaction():
             id = self.known(user).id
@@ -116,12 +114,12 @@ class Accounts:
         locations = None if user.sources is None else tuple(self._catalog.sources.locations(user.sources).values())
         return Account(user.id, user.name, user.role, locations, user.has_password, user.created, user.is_locked)
 
-    def _source_ids(self, sources: Iterable[Source] | None) -> list[int] | None:
-        if isinstance(sources, str):
+    def _source_ids(self, sources: Iterable[SourceName] | None) -> list[int] | None:
+        if isinstance(sources, str | os.PathLike):
             sources = [sources]
         return None if sources is None else list(map(self._source_id, sources))
 
-    def _source_id(self, source: Source) -> int:
+    def _source_id(self, source: SourceName) -> int:
         stored = self._catalog.sources
         if found := stored.get(source) if isinstance(source, int) else stored.find(os.fspath(source)):
             return found.id
