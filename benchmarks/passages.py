@@ -20,9 +20,12 @@ from training.datasets import EVALUATION, json_lines
 SETS = {
     "xquad": ("questions-xquad/en.jsonl.xz", slice(None)),
     "xquad-de": ("questions-xquad/de.jsonl.xz", slice(None)),
+    "xquad-es": ("questions-xquad/es.jsonl.xz", slice(None)),
     # The weights were chosen on questions about the other half of the articles.
     "covid": ("questions-covid/dev.jsonl.xz", slice(1, None, 2)),
 }
+_TRANSLATIONS = {"xquad": ["xquad-de"], "xquad-de": ["xquad"], "xquad-es": ["xquad"]}
+"""The sets whose wording of the same questions is asked too."""
 
 
 def indexed(name: str, scratch: Path) -> Collection:
@@ -36,15 +39,16 @@ def _articles(name: str) -> list[dict[str, Any]]:
     return list(json_lines(EVALUATION / SETS[name][0]))
 
 
-def shares(name: str, collection: Collection, every: int) -> list[object]:
+def shares(name: str, asked_in: str, collection: Collection, every: int) -> list[object]:
     """An answer counts only if all of it is in the passage, at the place where the set has it."""
     ids, outcomes = ids_of(collection), []
     asked = [(each, question) for each in _articles(name)[SETS[name][1]] for question in each["questions"]][::every]
+    wordings = {question["id"]: question["text"] for each in _articles(asked_in) for question in each["questions"]}
     for article, question in asked:
         id = ids[article["id"]]
         stored = collection.catalog.bodies([id])[id].text()
         start, end = (_place(stored, article["text"], question[edge]) for edge in ("start", "end"))
-        found = collection.passages(question["text"], limit=5).passages
+        found = collection.passages(wordings[question["id"]], limit=5).passages
         right = [each.document == id and _has(stored, each, start, end) for each in found]
         marked = found[0].answer if any(right[:1]) else None
         is_marked = marked is not None and _squeezed(stored[: found[0].start + marked[1]]) > start
@@ -74,9 +78,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for name in arguments.sets:
             collection = indexed(name, Path(scratch))
-            rows.append([f"{name}, quick reading only", *shares(name, collection, arguments.every)])
+            rows.append([f"{name}, quick reading only", *shares(name, name, collection, arguments.every)])
             measure(SKMT, "--home", collection.home, "index", env=CLOSELY)
-            rows.append([name, *shares(name, collection, arguments.every)])
+            for asked_in in (name, *_TRANSLATIONS.get(name, ())):
+                rows.append([f"{name}, asked from {asked_in}", *shares(name, asked_in, collection, arguments.every)])
     print_table(["Answer found", "Questions", "First passage", "First five", "Marked sentence", "No result"], rows)
 
 

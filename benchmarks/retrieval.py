@@ -9,7 +9,9 @@ import json
 import tempfile
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -73,7 +75,7 @@ def first_pages(collection: Collection, queries: Mapping[str, str], mode: Mode =
     return {id: [hit.id for hit in search(query).hits] for id, query in queries.items()}
 
 
-def ranking_row(name: str, scratch: Path, peer: str | None) -> list[float]:
+def ranking_row(name: str, scratch: Path, peer: tuple[dict[str, Any], Cost] | None) -> list[float]:
     collection, quick = indexed(name, scratch)
     relevant = judged(name, collection)
     texts = {id: text for id, text in questions(name).items() if id in relevant}
@@ -83,7 +85,7 @@ def ranking_row(name: str, scratch: Path, peer: str | None) -> list[float]:
     row += [ndcg(first_pages(collection, texts), relevant), quick.cpu_seconds + close.cpu_seconds]
     row.append(max(quick.megabytes, close.megabytes))
     if peer:
-        ids, (result, cost) = ids_of(collection), run_peer(peer, "txtai", EVALUATION / f"retrieval-{name}", scratch)
+        ids, (result, cost) = ids_of(collection), peer
         for run in (result["vectors"], result["hybrid"]):
             row.append(ndcg({query: [ids[each] for each in run[query]] for query in relevant}, relevant))
         row += [result["cpu_seconds"], cost.megabytes]
@@ -138,7 +140,12 @@ def main() -> None:
     arguments = parser.parse_args()
     measure(SKMT, "models", "fetch")
     with tempfile.TemporaryDirectory() as scratch:
-        rows = {name: ranking_row(name, Path(scratch), arguments.peer) for name in arguments.sets if name in SETS}
+        folders = {name: EVALUATION / f"retrieval-{name}" for name in arguments.sets if name in SETS}
+        txtai = partial(run_peer, arguments.peer, "txtai", scratch=Path(scratch))
+        peers = {name: txtai(folder) if arguments.peer else None for name, folder in folders.items()}
+        # Each set gets a new process, with nothing remembered of the last.
+        with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+            rows = {name: pool.submit(ranking_row, name, Path(scratch), peers[name]).result() for name in folders}
         header = ["nDCG@10", "BM25", "Quick reading only", "SKMT", "CPU seconds", "MB"]
         header += ["txtai", "txtai, hybrid", "CPU seconds", "MB"] * bool(arguments.peer)
         if rows:

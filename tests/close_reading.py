@@ -4,16 +4,16 @@ from contextlib import suppress
 
 import pytest
 
-from indexer.pipeline.close_reading import has_models
 from ontology.errors import SkmtError
 from skmt.encoder.fetching import fetch_missing
+from skmt.encoder.models import ENGLISH_MODELS
 from tests.conftest import require
 
 
-def require_models():
+def require_models(models=ENGLISH_MODELS):
     with suppress(SkmtError):
-        fetch_missing(None)
-    require(has_models(), "the pretrained models (skmt models fetch)")
+        fetch_missing(models, None)
+    require(all(model.prepared() for model in models), "the pretrained models (skmt models fetch)")
 
 
 @pytest.fixture

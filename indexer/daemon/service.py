@@ -127,9 +127,9 @@ class _CloseReadings:
         if not has_close_reading_to_do(self._collection) or any(job.kind == "encode" for job in catalog.jobs.open()):
             return False
         is_resting = catalog.facts.model_warning and time.monotonic() < self._retry_at
-        if is_resting and has_models() == self._had_models:
+        if is_resting and has_models(self._collection) == self._had_models:
             return False
-        self._retry_at, self._had_models = time.monotonic() + _RETRY_MODELS_SECONDS, has_models()
+        self._retry_at, self._had_models = time.monotonic() + _RETRY_MODELS_SECONDS, has_models(self._collection)
         return bool(catalog.jobs.queue("encode"))
 
 

@@ -17,7 +17,7 @@ from skmt.catalog.jobs import Job, Progress
 from skmt.catalog.packing import unpack_text
 from skmt.catalog.passages import Unencoded, pack_vectors
 from skmt.collection.collection import Collection
-from skmt.encoder.models import ENCODER, MODELS
+from skmt.encoder.models import ENCODER, MULTILINGUAL_ENCODER, Model
 from skmt.encoder.passages import PASSAGES_VERSION, Span, in_context, passages_of
 
 _PASSAGES_IN_A_PART = 16
@@ -32,6 +32,7 @@ class PassageGroup(NamedTuple):
     part: int
     spans: tuple[Span, ...]
     texts: tuple[str, ...]
+    encoder: Model
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -46,12 +47,12 @@ class Encode:
         from skmt.encoder.encoding import transformer
 
         with Watchdog(self.recipe.limits.document_seconds).watching():
-            vectors = [pack_vectors(transformer(ENCODER).vectors(group.texts)) for group in self.groups]
+            vectors = [pack_vectors(transformer(group.encoder).vectors(group.texts)) for group in self.groups]
         yield vectors
 
 
-def has_models() -> bool:
-    return all(model.prepared() for model in MODELS)
+def has_models(collection: Collection) -> bool:
+    return all(model.prepared() for model in collection.needed_models())
 
 
 def has_close_reading_to_do(collection: Collection) -> bool:
@@ -60,7 +61,12 @@ def has_close_reading_to_do(collection: Collection) -> bool:
         return False
     if encodings.any_waiting() or encodings.any_loose():
         return True
-    return bool(encodings.last_number()) and not (collection.catalog.facts.encoding_stamp == _STAMP and has_models())
+    if not encodings.last_number():
+        return False
+    facts = collection.catalog.facts
+    if facts.foreign_stamp != MULTILINGUAL_ENCODER.version and collection.catalog.has_other_languages():
+        return True
+    return facts.encoding_stamp != _STAMP or not has_models(collection)
 
 
 @dataclass(slots=True)
@@ -88,16 +94,17 @@ class CloseReading:
                 self._encodings.outdate()
                 self._catalog.facts.encoding_stamp = _STAMP
         # A download must not hold up the writer, nor keep the process from ending.
+        self._models, self._foreign_encoder = collection.needed_models(), ENCODER
         self._fetching = threading.Thread(target=self._fetch, args=(collection.models_folder,), daemon=True)
         self._fetching.start()
         self._is_ready = self._has_stopped = False
 
     def _fetch(self, folder: Path | None) -> None:
         try:
-            if not has_models():
+            if not all(model.prepared() for model in self._models):
                 from skmt.encoder.fetching import fetch_missing
 
-                fetch_missing(folder)
+                fetch_missing(self._models, folder)
         except (SkmtError, OSError) as error:
             self._warning = str(error)
 
@@ -105,9 +112,20 @@ class CloseReading:
         if not (self._is_ready or self._has_stopped or self._fetching.is_alive()):
             self._is_ready = bool(ENCODER.prepared())
             self._has_stopped = not self._is_ready
+            if self._is_ready and MULTILINGUAL_ENCODER in self._models and MULTILINGUAL_ENCODER.prepared():
+                self._use_multilingual_encoder()
         if self.progress.done >= self.progress.total:
             self.progress.total = self.progress.done + self._encodings.count_waiting()
         return False
+
+    def _use_multilingual_encoder(self) -> None:
+        """Until it was there, the English one stood in."""
+        self._foreign_encoder = MULTILINGUAL_ENCODER
+        with self._catalog.transaction():
+            if self._catalog.facts.foreign_stamp != MULTILINGUAL_ENCODER.version:
+                self._encodings.outdate_foreign()
+                self._catalog.facts.foreign_stamp = MULTILINGUAL_ENCODER.version
+        self.progress.total = 0
 
     @property
     def done(self) -> bool:
@@ -134,7 +152,11 @@ class CloseReading:
     def _unencoded_groups(self, document: Unencoded) -> Iterator[PassageGroup]:
         """A long text is cut only as fast as it is encoded, so that the writer is never kept long."""
         title, pages = document.hints.title, document.hints.pages
-        content = blake2b(repr((_STAMP, document.content_hash, title, pages)).encode(), digest_size=16).digest()
+        encoder = self._foreign_encoder if document.is_foreign else ENCODER
+        if document.is_foreign and encoder == ENCODER:
+            self._catalog.facts.foreign_stamp = ""
+        stamp = _STAMP.replace(ENCODER.version, encoder.version)
+        content = blake2b(repr((stamp, document.content_hash, title, pages)).encode(), digest_size=16).digest()
         state = self._under_way[document.id] = _UnderWay(document.digest, content)
         text, stored, part = unpack_text(document.text), self._encodings.stored_parts(content), 0
         spans = passages_of(text, pages)
@@ -142,7 +164,7 @@ class CloseReading:
             if part not in stored:
                 state.outstanding.add(part)
                 texts = tuple(in_context(title, text[start:end]) for start, end in some)
-                yield PassageGroup(document.id, part, some, texts)
+                yield PassageGroup(document.id, part, some, texts, encoder)
             part += 1
         state.parts = part
         self._settle(document.id)

@@ -16,6 +16,7 @@ from indexer.pipeline.tasks import Read, Recipe, Retag
 from indexer.pipeline.workers.executor import Lost, Outcome, Task
 from indexer.pipeline.workers.pool import LocalPool
 from ontology.errors import SkmtError
+from skmt.encoder.models import Model
 
 _log = logging.getLogger(__name__)
 _LARGEST_SENT = 32 << 20
@@ -50,7 +51,8 @@ class DaskExecutor:
         if sendable is None:
             self._local.submit(task)
             return
-        name = self._prepare(task.recipe, needs_encoder=isinstance(task, Encode)).name
+        encoders = {group.encoder for group in task.groups} if isinstance(task, Encode) else set()
+        name = self._prepare(task.recipe, encoders).name
         # Named only if need be: when all the workers of such a task have gone, Dask gives it to no newcomer.
         preference = {"workers": self._accepted, "allow_other_workers": True} if self._refused else {}
         future = self._client.submit(run_on_host, name, sendable, pure=False, **preference)
@@ -87,10 +89,10 @@ class DaskExecutor:
         except Exception as error:
             raise SkmtError(f"The Dask cluster at {self._address} failed ({error!r}). Nothing is lost.") from error
 
-    def _prepare(self, recipe: Recipe, *, needs_encoder: bool) -> Host:
+    def _prepare(self, recipe: Recipe, encoders: set[Model]) -> Host:
         """Send the collection's layers once. The scheduler passes them on to workers that join later."""
-        if self._host is None or self._host.stamps != recipe.stamps or (needs_encoder and not self._host.has_encoder):
-            self._host = Host(recipe, with_encoder=needs_encoder)
+        if self._host is None or self._host.stamps != recipe.stamps or not encoders <= self._host.encoders:
+            self._host = Host(recipe, encoders | self._host.encoders if encoders and self._host else encoders)
             try:
                 self._client.register_plugin(self._host)
             except Exception as error:

@@ -4,6 +4,7 @@ import asyncio
 import queue
 import shutil
 import uuid
+from collections.abc import Set
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from indexer.pipeline.stamps import text_stamps
 from indexer.pipeline.tasks import Read, Recipe, Retag
 from indexer.pipeline.workers.worker import Worker
 from skmt.collection.assets import asset_files
-from skmt.encoder.models import ENCODER, install
+from skmt.encoder.models import Model, install
 
 
 def _release() -> str:
@@ -27,15 +28,15 @@ def _release() -> str:
 class Host(WorkerPlugin):
     """Dask sets one up on each worker. A worker that would not tag exactly as the writer does is refused."""
 
-    def __init__(self, recipe: Recipe, *, with_encoder: bool = False) -> None:
+    def __init__(self, recipe: Recipe, encoders: Set[Model] = frozenset()) -> None:
         self.name = f"skmt-{uuid.uuid4().hex}"
         self.stamps = recipe.stamps
         self.refusal: str | None = None
         """Empty once the worker has been accepted."""
         self._release = _release()
         self._files = {path.as_posix(): (recipe.home / path).read_bytes() for path in asset_files(recipe.home)}
-        self.has_encoder = with_encoder
-        self._encoder = {path.name: path.read_bytes() for path in ENCODER.folder.iterdir()} if with_encoder else {}
+        self.encoders = encoders
+        self._models = {each: {path.name: path.read_bytes() for path in each.folder.iterdir()} for each in encoders}
 
     async def setup(self, worker: Any) -> None:
         self._home = Path(worker.local_directory, self.name)
@@ -48,9 +49,9 @@ class Host(WorkerPlugin):
         for name, content in self._files.items():
             (self._home / name).parent.mkdir(parents=True, exist_ok=True)
             (self._home / name).write_bytes(content)
-        if self._encoder:
-            install(ENCODER, self._encoder)
-        self._files, self._encoder = {}, {}
+        for model, files in self._models.items():
+            install(model, files)
+        self._files, self._models = {}, {}
         return "" if text_stamps(self._home) == self.stamps else "its ontology or its tagger is different"
 
     def teardown(self, worker: Any) -> None:

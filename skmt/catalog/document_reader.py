@@ -26,7 +26,7 @@ from skmt.catalog.packing import (
     unpack_subjects,
     unpack_text,
 )
-from skmt.catalog.passages import EncodedPassages, read_passages
+from skmt.catalog.passages import FOREIGN, EncodedPassages, read_passages
 from skmt.catalog.places.sources import Sources
 from skmt.catalog.source_corrections import SourceCorrections
 from skmt.catalog.team.remarks import Remarks
@@ -41,7 +41,7 @@ def _with_subjects(tags: tuple[Tag, ...], subjects: Annotation) -> tuple[Tag, ..
     return tuple(tag for tag in both if heaviest[tag.id] is tag)
 
 
-_SHORT_PACKED_TEXT = 120
+_SHORT_PACKED_TEXT, _LONG_PACKED_TEXT = 120, 400
 
 
 class DocumentReader:
@@ -199,6 +199,18 @@ class DocumentReader:
     def passages(self, ids: Sequence[int]) -> dict[int, EncodedPassages]:
         """Of those that the close reading has come to."""
         return read_passages(self._database, ids)
+
+    def languages(self, ids: Sequence[int]) -> dict[int, str]:
+        """Of those that are in another language than English."""
+        return dict(self._database.run(f"SELECT document, language {FOREIGN} AND document {AMONG}", as_json(ids)))
+
+    def has_other_languages(self) -> bool:
+        """Than English. A few short texts among many do not count: a headline is easily mistaken."""
+        is_long = "(SELECT length(text) FROM texts WHERE texts.document = annotations.document) > ?"
+        if self._database.value(f"SELECT 1 {FOREIGN} AND {is_long} LIMIT 1", _LONG_PACKED_TEXT):
+            return True
+        foreign = int(self._database.value(f"SELECT count(*) {FOREIGN}"))
+        return foreign > 0 and 100 * foreign >= self.count()
 
     def encoded_among(self, ids: Sequence[int]) -> list[int]:
         query = f"SELECT document FROM encodings WHERE document {AMONG} AND content IS NOT NULL"

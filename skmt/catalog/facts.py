@@ -45,6 +45,8 @@ class Facts:
     _warning = _Fact(str)
     encoding_stamp = _Fact(str)
     """The versions by which the stored passages were cut and encoded."""
+    foreign_stamp = _Fact(str)
+    """The multilingual encoder's version, if it has read all the encoded documents that are not in English."""
     encoded = _Fact(int)
     """The last encoding that the vector index holds."""
     model_warning = _Fact(str)
@@ -53,6 +55,16 @@ class Facts:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._paused = database.path.with_name(".indexing-paused")
+        self._asked = database.path.with_name(".asked-in-another-language")
+
+    @property
+    def was_asked_in_another_language(self) -> bool:
+        return self._asked.exists()
+
+    def note_question_in_another_language(self) -> None:
+        """In a file, since a search must not wait for the writer."""
+        with suppress(OSError):
+            self._asked.touch(0o600)
 
     @property
     def warning(self) -> str:

@@ -16,6 +16,8 @@ from ontology.text.vectors import unit_rows
 from skmt.catalog.database import AMONG, Database, as_json
 from skmt.catalog.packing import Hints
 
+FOREIGN = "FROM annotations WHERE language NOT IN ('en', 'und')"
+"""As the index `foreign_annotations` spells it."""
 _LEVELS = 127
 
 
@@ -37,6 +39,7 @@ class Unencoded(NamedTuple):
     content_hash: str
     hints: Hints
     text: bytes
+    is_foreign: bool
 
 
 def pack_vectors(vectors: Floats) -> bytes:
@@ -84,7 +87,8 @@ class Encodings:
         [(digest, content_hash, hints, text)] = self._database.run(
             "SELECT digest, content_hash, hints, text FROM documents JOIN texts ON document = id WHERE id = ?", id
         )
-        return Unencoded(id, digest, content_hash, Hints.unpack(hints), text)
+        is_foreign = bool(self._database.value(f"SELECT 1 {FOREIGN} AND document = ?", id))
+        return Unencoded(id, digest, content_hash, Hints.unpack(hints), text, is_foreign)
 
     def stored_parts(self, content: bytes) -> set[int]:
         return set(self._database.column("SELECT part FROM passages WHERE content = ?", content))
@@ -109,6 +113,12 @@ class Encodings:
         self._database.run("INSERT OR IGNORE INTO unencoded SELECT id, time FROM document_times")
         self._database.run("INSERT OR IGNORE INTO loose_passages SELECT content FROM passages")
         self._database.run("INSERT OR REPLACE INTO encodings (document) SELECT document FROM encodings")
+
+    def outdate_foreign(self) -> None:
+        """Make the documents that are not in English wait again."""
+        foreign = f"(SELECT document {FOREIGN})"
+        self._database.run(f"INSERT OR IGNORE INTO unencoded SELECT id, time FROM document_times WHERE id IN {foreign}")
+        self._database.run(f"DELETE FROM encodings WHERE content IS NOT NULL AND document IN {foreign}")
 
     def sweep(self) -> None:
         """Delete the passages that no document has. Until then, a renamed file finds them again."""

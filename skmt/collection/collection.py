@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from skmt.collection.team.accounts import Accounts
     from skmt.collection.team.portion import Portion
     from skmt.collection.team.signing_in import SigningIn
-    from skmt.encoder.models import ModelStatus
+    from skmt.encoder.models import Model, ModelStatus
     from skmt.rdf.sparql import Answer
     from skmt.search.entities.records import BatchRow, Connection, Entity, LineCount, Network, Relation
     from skmt.search.results import Mode, Passages, Results, Sort, Suggestion
@@ -264,16 +264,23 @@ class Collection(CollectionData):
         folder = self.settings.models.folder
         return self.home / Path(folder).expanduser() if folder else None
 
+    def needed_models(self) -> "Sequence[Model]":
+        from skmt.encoder.models import ENGLISH_MODELS, MODELS
+
+        is_multilingual = self.catalog.facts.was_asked_in_another_language or self.catalog.has_other_languages()
+        return MODELS if is_multilingual else ENGLISH_MODELS
+
     def models(self) -> "list[ModelStatus]":
         from skmt.encoder.models import model_statuses
 
-        return model_statuses()
+        return model_statuses(self.needed_models())
 
-    def fetch_models(self) -> "list[ModelStatus]":
-        """Get those that are missing or damaged."""
+    def fetch_models(self, *, every: bool = False) -> "list[ModelStatus]":
+        """Get those that are missing or damaged. With `every`, also one that the collection does not need yet."""
         from skmt.encoder.fetching import fetch_missing
+        from skmt.encoder.models import MODELS
 
-        fetch_missing(self.models_folder)
+        fetch_missing(MODELS if every else self.needed_models(), self.models_folder)
         self.catalog.facts.model_warning = ""
         return self.models()
 

@@ -8,7 +8,7 @@ import click
 
 from skmt.collection.collection import Collection
 from skmt.commands.terminal import json_option, print_json, printable
-from skmt.encoder.models import ModelStatus, model_statuses
+from skmt.encoder.models import ENGLISH_MODELS, MODELS, Model, ModelStatus, model_statuses
 from skmt.settings import FILE_NAME
 
 
@@ -19,9 +19,10 @@ def models() -> None:
 
 @models.command("list")
 @json_option
-def list_models(as_json: bool) -> None:
+@click.pass_obj
+def list_models(home: Path, as_json: bool) -> None:
     """Show which models are present, and where."""
-    _print_models(model_statuses(), as_json)
+    _print_models(model_statuses(_needed(home)), as_json)
 
 
 @models.command()
@@ -31,22 +32,27 @@ def list_models(as_json: bool) -> None:
     type=click.Path(file_okay=False, path_type=Path),
     help="Save their files in this folder instead, for the setting models.folder of a machine without a network.",
 )
+@click.option("--all", "every", is_flag=True, help="Also the one for other languages, before a collection needs it.")
 @json_option
 @click.pass_obj
-def fetch(home: Path, folder: Path | None, as_json: bool) -> None:
+def fetch(home: Path, folder: Path | None, every: bool, as_json: bool) -> None:
     """Get the models that are missing or damaged."""
     from skmt.encoder.fetching import fetch_missing, save_originals
 
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     if folder:
-        save_originals(folder)
+        save_originals(MODELS if every else _needed(home), folder)
         click.echo(printable(f"Saved the models in {folder}."), err=as_json)
     elif (home / FILE_NAME).exists():
-        Collection(home).fetch_models()
+        Collection(home).fetch_models(every=every)
     else:
-        fetch_missing(None)
+        fetch_missing(MODELS if every else ENGLISH_MODELS, None)
     if as_json or not folder:
-        _print_models(model_statuses(), as_json)
+        _print_models(model_statuses(_needed(home)), as_json)
+
+
+def _needed(home: Path) -> Sequence[Model]:
+    return Collection(home).needed_models() if (home / FILE_NAME).exists() else ENGLISH_MODELS
 
 
 def _print_models(statuses: Sequence[ModelStatus], as_json: bool) -> None:

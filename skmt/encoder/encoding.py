@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 
@@ -14,11 +15,13 @@ from ontology.arrays.container import Compiled
 from ontology.arrays.types import Floats
 from ontology.errors import SkmtError
 from ontology.text.vectors import unit_rows
-from skmt.encoder.models import Model
+from skmt.encoder.models import MULTILINGUAL_ENCODER, Model
 from skmt.encoder.passages import passages_of
 from skmt.process import onnx_runtime
 
 _log = logging.getLogger(__name__)
+ALIGNMENT = Path(__file__).with_name("data") / "alignment.npy"
+"""Shape (width, width): it carries the multilingual encoder's vectors into the English one's space."""
 _MOST_THREADS = 4
 _opening = threading.Lock()
 
@@ -39,9 +42,17 @@ class Transformer:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         graph = prepared.tables["graph"].tobytes()
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        # The session would keep this second copy of the weights, only to try another provider with.
+        self._session.disable_fallback()
+        self._session._model_bytes = None
+        self._alignment = np.load(ALIGNMENT).astype(np.float32) if model == MULTILINGUAL_ENCODER else None
 
     def vectors(self, texts: Sequence[str]) -> Floats:
-        """Shape (texts, width), each of length 1."""
+        """Shape (texts, width), each of length 1. Those of both encoders can be compared with each other."""
+        own = self.own_vectors(texts)
+        return own if self._alignment is None else unit_rows(own @ self._alignment)
+
+    def own_vectors(self, texts: Sequence[str]) -> Floats:
         return unit_rows(np.array(list(map(self._run, texts)), np.float32).reshape(-1, self.model.width))
 
     def query_vector(self, query: str) -> Floats:

@@ -5,7 +5,7 @@ import json
 import logging
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,18 +20,18 @@ from ontology.errors import SkmtError
 from ontology.files import replacing
 from ontology.readers.download import fetched
 from skmt.encoder.graph import bert_graph
-from skmt.encoder.models import CONFIG, MODELS, TOKENIZER, WEIGHTS, Model, preparing
+from skmt.encoder.models import CONFIG, ENGLISH_MODELS, TOKENIZER, WEIGHTS, Model, preparing
 from skmt.process import onnx_runtime
 
 _log = logging.getLogger(__name__)
 _ANSWER_SECONDS = 8
 
 
-def fetch_missing(folder: Path | None) -> None:
+def fetch_missing(models: Sequence[Model], folder: Path | None) -> None:
     """With a folder, which holds one of each model's name, the network is not used."""
     if not find_spec("onnxruntime"):
         onnx_runtime()  # It says why nothing could run them.
-    for model in MODELS:
+    for model in models:
         fetch(model, folder)
 
 
@@ -41,9 +41,9 @@ def fetch(model: Model, folder: Path | None) -> None:
             _prepare(model, folder, draft)
 
 
-def save_originals(folder: Path) -> None:
+def save_originals(models: Sequence[Model], folder: Path) -> None:
     """Fill a folder that a machine without a network can get the models from."""
-    for model in MODELS:
+    for model in models:
         with _files(model, None) as files:
             (folder / model.name).mkdir(parents=True, exist_ok=True)
             for name, path in files.items():
@@ -62,7 +62,8 @@ def _files(model: Model, folder: Path | None) -> Iterator[dict[str, Path]]:
     with ExitStack() as downloads:
         if folder:
             files = {name: folder / model.name / name for name in model.checksums}
-            remedy = f"Fill the folder with `skmt models fetch --to {folder}`, or clear models.folder."
+            option = "" if model in ENGLISH_MODELS else "--all "
+            remedy = f"Fill the folder with `skmt models fetch {option}--to {folder}`, or clear models.folder."
         else:
             address, place = _hub_address(model), model.folder.with_name("downloads")
             files = {name: downloads.enter_context(fetched(address + name, place)) for name in model.checksums}

@@ -2,7 +2,7 @@
 
 import logging
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -90,10 +90,10 @@ MULTILINGUAL_ENCODER = Model(
     head="vector",
     most_tokens=256,
     width=384,
-    purpose="places a word near its translations",
+    purpose="finds passages by meaning in other languages than English",
 )
-"""Only for building the language bundles."""
-MODELS = (ENCODER, RERANKER)
+ENGLISH_MODELS = (ENCODER, RERANKER)
+MODELS = (*ENGLISH_MODELS, MULTILINGUAL_ENCODER)
 
 
 @contextmanager
@@ -133,8 +133,10 @@ class ModelStatus:
     path: str
 
 
-def model_statuses() -> list[ModelStatus]:
+def model_statuses(needed: Sequence[Model] = ENGLISH_MODELS) -> list[ModelStatus]:
+    """Of those, and of any other that is in the cache."""
     return [
         ModelStatus(each.name, each.repository, each.purpose, each.megabytes, bool(each.prepared()), str(each.folder))
         for each in MODELS
+        if each in needed or each.folder.exists()
     ]

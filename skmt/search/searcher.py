@@ -23,9 +23,9 @@ from skmt.search.engines.engine import ENGINES, ReplacedIndexError, engine_named
 from skmt.search.index.state import CURRENT, FOLDER, State, read_state
 from skmt.search.planning.concepts import resolve
 from skmt.search.planning.entities import directory_of, visible
-from skmt.search.planning.planner import marks_of
+from skmt.search.planning.planner import Plan, marks_of
 from skmt.search.query import CONCEPT_FIELDS, MAIL_FIELDS, Clause, Negation, Node, joined, parse, refinement, written
-from skmt.search.ranking.ordering import ordered, plan
+from skmt.search.ranking.ordering import ordered, plan, relevant_to
 from skmt.search.results import Clouds, Cluster, Clusters, Hit, Mode, Part, Passages, Range, Results, Sort, Suggestion
 from skmt.search.vectors.index import VectorIndex, VectorReader
 from skmt.search.view import Published, View
@@ -98,7 +98,7 @@ class Searcher:
             offset=offset,
             senses=sense_choices(view, parsed, read_as) if (facets if senses is None else senses) else (),
             correction=None if planned.sentences else correction(view, parsed, read_as, page.total),
-            notes=(*planned.notes, *behind),
+            notes=(*planned.notes, *behind, *self._asking_for_encoder(view, planned)),
             mode=read_as,
         )
 
@@ -189,6 +189,14 @@ class Searcher:
         """What was last published."""
         collection = self._collection
         return View(self._index(), self._catalog, collection.ontology, collection.blocked, cache(self._vector_index))
+
+    def _asking_for_encoder(self, view: View, planned: Plan) -> list[str]:
+        """The next close reading fetches it, so that a search never waits for a download."""
+        questions = [relevant_to(view, *each).question for each in planned.sentences]
+        if not any(question.lacks_encoder for question in questions):
+            return []
+        self._collection.catalog.facts.note_question_in_another_language()
+        return ["This language needs one more model. Run `skmt models fetch`, or wait for a running server to get it."]
 
     def _vector_index(self) -> VectorIndex:
         try:

@@ -206,3 +206,4 @@ CREATE TABLE pieces (
     piece BLOB NOT NULL,
     PRIMARY KEY (document, number)
 );
+CREATE INDEX foreign_annotations ON annotations (document) WHERE language NOT IN ('en', 'und');

@@ -133,7 +133,7 @@ def _answers(view: View, relevant: "Relevant", batch: list[Marking]) -> list[tup
     chosen = of_hits(view, relevant, [marked.document.id for marked in batch])
     lead = next(iter(chosen.get(next(iter(relevant.scores), 0), ())), None)
     # Where it was not worth the time to rerank the passages, it is not for the sentences.
-    lead = lead if lead and lead.logit is not None else None
+    lead = lead if relevant.is_reranked else None
     return [shown(marked, relevant.question, chosen.get(marked.document.id, ()), lead) for marked in batch]
 
 

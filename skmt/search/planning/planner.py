@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Literal, cast, get_args
 
 from ontology.errors import SkmtError
+from ontology.text.language import ENGLISH, UNDETERMINED, detect_language
 from skmt.catalog.entities.roster import is_key
 from skmt.entities.directory import Identity
 from skmt.search import conditions as c
@@ -207,8 +208,10 @@ class _Planner:
         return " ".join(each.value for each in free), c.all_of(*filter(None, map(self._filters.get, others)))
 
     def _as_meant(self, clauses: list[Clause]) -> str:
-        typos = as_meant(self._view, " ".join(each.value for each in clauses if each.is_plain))
         text = " ".join(each.value for each in clauses)
+        if detect_language(text) not in (ENGLISH, UNDETERMINED, *self._view.index.labels("lang")):
+            return text
+        typos = as_meant(self._view, " ".join(each.value for each in clauses if each.is_plain))
         for typo, meant in typos.items():
             text = re.sub(rf"\b{typo}\b", meant, text)
             self.notes.append(f"No document has “{typo}”, so it was read as “{meant}”. Quote it to keep it as it is.")

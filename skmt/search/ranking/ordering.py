@@ -27,10 +27,11 @@ def plan(view: View, query: Group, mode: Mode) -> Plan:
 
 def relevant_to(view: View, sentence: Sentence, scope: c.Condition, *, rerank: bool = True) -> "Relevant":
     # Searching by words starts faster without the models' libraries.
+    from skmt.encoder.models import MULTILINGUAL_ENCODER
     from skmt.search.ranking.relevance import relevant
 
     # One page asks several times, and so does each refinement of it.
-    key = (sentence, scope, rerank, view.vectors())
+    key = (sentence, scope, rerank, view.vectors(), MULTILINGUAL_ENCODER.folder.exists())
     return view.index.remembered(key, partial(relevant, view, sentence, scope, rerank=rerank))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ontology.arrays.types import Floats, Integers
+from ontology.text.language import ENGLISH, UNDETERMINED
 from ontology.text.vectors import word_vectors
 from skmt.catalog.documents import Wording
 from skmt.catalog.passages import EncodedPassages
@@ -14,12 +15,16 @@ from skmt.search import conditions as c
 from skmt.search.index.terms import Words, decode_words
 from skmt.search.planning.planner import WantedWords
 from skmt.search.ranking.occurrences import Occurrences
-from skmt.search.ranking.question import Question
+from skmt.search.ranking.question import Question, as_if_translated
 from skmt.search.view import View
 
 _LEAST_LOGIT = -12
 _LOGIT_WEIGHT = 0.2
 """Against the words' score, which is 1 for the best passage, and the cosine."""
+_LOGIT_OF_A_TRANSLATION = 4
+"""What the reranker would make of a passage in another language, if its vector is as near as can be expected."""
+_SHARED_WORDS_WEIGHT = 0.5
+"""Across languages. They are names and figures for the most part."""
 _LEAST_COSINE = 0.15
 """Of a passage that has none of the words, if it is not its document's best."""
 _MOST_CHARACTERS_COMPARED = 4_000_000
@@ -36,6 +41,8 @@ class Choice:
     text: str
     merit: float
     logit: float | None = None
+    expected_logit: float | None = None
+    """It stands in where the reranker cannot read the language."""
 
     @property
     def score(self) -> float:
@@ -79,10 +86,15 @@ def choices(question: Question, sheets: Sequence[Sheet], most: int) -> dict[int,
     found = {}
     for sheet, text, own, by_words in zip(sheets, texts, spans, _bm25(counts, spans), strict=True):
         cosines = sheet.cosines(question.clues.vector)
-        merits = by_words if cosines is None else by_words + cosines
+        merits, expected = by_words if cosines is None else by_words + cosines, [None] * len(own)
+        if cosines is not None and question.crosses(sheet.words.language):
+            translated = as_if_translated(cosines)
+            merits = cosines + (translated + _SHARED_WORDS_WEIGHT * by_words) / (1 + _SHARED_WORDS_WEIGHT / 2)
+            expected = (_LEAST_LOGIT + (_LOGIT_OF_A_TRANSLATION - _LEAST_LOGIT) * translated).tolist()
+        title = sheet.wording.hints.title
         best = np.argsort(-merits, kind="stable")[:most].tolist()
         found[sheet.id] = [
-            Choice(sheet.id, (start, end), sheet.wording.hints.title, text[start:end], float(merits[place]))
+            Choice(sheet.id, (start, end), title, text[start:end], float(merits[place]), None, expected[place])
             for place, (start, end) in zip(best, own[best].tolist(), strict=True)
             if place == best[0] or by_words[place] or merits[place] >= _LEAST_COSINE
         ]
@@ -99,7 +111,9 @@ def reranked(
             break
         read[choice] = in_context(choice.title, choice.text)
         characters -= len(read[choice]) + len(question.sentence.text)
-    logits = dict(zip(read, question.logits(list(read.values())), strict=False))
+    legible = {choice: text for choice, text in read.items() if choice.expected_logit is None}
+    if logits := dict(zip(legible, question.logits(list(legible.values())), strict=False)):
+        logits |= {choice: choice.expected_logit for choice in read if choice.expected_logit is not None}
     return {
         id: sorted((replace(each, logit=logits.get(each)) for each in own), key=lambda each: -each.score)
         for id, own in found.items()
@@ -114,8 +128,13 @@ def answering_sentence(question: Question, passage: str, title: str, language: s
     if len(spans) < 2 or is_title.all():
         return spans[0] if spans else None
     sentences = [passage[start:end] for start, end in spans]
-    logits = question.logits([in_context(title, each) for each in sentences]) if rerank else []
-    merits = np.array(logits) if logits else _sentence_merits(question, passage, spans, language)
+    if not rerank:
+        judged = []
+    elif language in (ENGLISH, UNDETERMINED) and question.language == ENGLISH:
+        judged = question.logits([in_context(title, each) for each in sentences])
+    else:
+        judged = question.cosines(sentences) if question.crosses(language) else []
+    merits = np.array(judged) if judged else _sentence_merits(question, passage, spans, language)
     return spans[int(np.where(is_title, -np.inf, merits).argmax())]
 
 

@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ontology.arrays.types import Floats, Integers, Mask
+from ontology.text.language import ENGLISH
 from skmt.search import conditions as c
 from skmt.search.planning.sentences import Sentence
 from skmt.search.ranking.candidates import Candidates, candidates
 from skmt.search.ranking.feedback import likeness_to_leaders
 from skmt.search.ranking.passages import Choice, Sheet, choices, reranked, sheets_of
-from skmt.search.ranking.question import Question
+from skmt.search.ranking.question import Question, as_if_translated
 from skmt.search.ranking.word_overlap import echoes
 from skmt.search.view import View
 
@@ -35,6 +36,8 @@ class Weights(NamedTuple):
 
 WITH_ENCODER = Weights(rough_cosine=2, cosine=3, echoes=(1, 0.1, 0.5), logit=0.05, feedback=0.8)
 WITHOUT_ENCODER = Weights(rough_cosine=1, cosine=1.5, echoes=(1.85, 0.1, 0.8), logit=0, feedback=1.1)
+_USUAL_ECHOES = (0.8, 0.3, 0.5)
+"""Of a document that answers."""
 
 MOST_RELEVANT = 2000
 PASSAGES_OF_A_HIT = 3
@@ -62,6 +65,7 @@ class Relevant:
     """From 0 to 1, the best first."""
     passages: dict[int, list[Choice]]
     """Of the best documents."""
+    is_reranked: bool = False
 
 
 class _Comparison(NamedTuple):
@@ -82,6 +86,8 @@ def relevant(view: View, sentence: Sentence, scope: c.Condition, *, rerank: bool
         found = candidates(view, question.clues, scope, depth)
         fair = _FAIR_MATCH * np.sort(question.rarities)[-_KEY_WORDS:].sum()
         words = found.words / max(found.words.max(initial=0), fair)
+        across = found.encoded & _in_other_languages(view, question, found.ids.tolist())
+        words = np.where(across, np.maximum(as_if_translated(found.cosines), words / 2), words)
         rough = words + weights.rough_cosine * found.cosines
         near = found.cosines >= np.where(found.encoded, _NEAR_COSINE, _NEAR_WORD_COSINE)
         if not found.is_full or np.count_nonzero(near & (rough >= rough.max() - _MARGIN)) < depth / 2:
@@ -111,7 +117,12 @@ def relevant(view: View, sentence: Sentence, scope: c.Condition, *, rerank: bool
     scores = np.append(first, rough[rest] * first[-1] / rough[rest].max(initial=1e-9))
     ids = found.ids[np.append(best[ranks], rest)].tolist()
     with_copies = {copy: score for id, score in zip(ids, scores.tolist(), strict=True) for copy in originals[id]}
-    return Relevant(question, with_copies, compared.passages)
+    return Relevant(question, with_copies, compared.passages, rerank)
+
+
+def _in_other_languages(view: View, question: Question, ids: list[int]) -> Mask:
+    languages = view.catalog.languages(ids)
+    return np.array([question.crosses(languages.get(id, ENGLISH)) for id in ids], bool)
 
 
 def _distinct(view: View, found: Candidates, order: Integers) -> tuple[Integers, dict[int, list[int]]]:
@@ -130,6 +141,8 @@ def _compare(
     exact = [sheet.cosines(question.clues.vector) for sheet in sheets]
     cosines = np.array([guess if own is None else own.max() for own, guess in zip(exact, rough, strict=True)])
     echoed = echoes(question.forms, question.rarities, [sheet.words for sheet in sheets])
+    across = np.array([bool(sheet.passages) and question.crosses(sheet.words.language) for sheet in sheets])
+    echoed[across] = np.outer(as_if_translated(cosines[across]), _USUAL_ECHOES)
     scores = words + weights.cosine * cosines + echoed @ weights.echoes
 
     passages = choices(question, sheets, PASSAGES_OF_A_HIT)

@@ -60,7 +60,7 @@ def plain_bert(weights, tokens, segments):
 
 @pytest.fixture
 def tiny(tmp_path, monkeypatch):
-    """The only model, with its files laid out as on the hub, and an empty cache."""
+    """A model, with its files laid out as on the hub, and an empty cache."""
     folder = tmp_path / "hub/maker/tiny/resolve/1"
     folder.mkdir(parents=True)
     save_file(tiny_weights(), folder / WEIGHTS)
@@ -71,7 +71,6 @@ def tiny(tmp_path, monkeypatch):
     tokenizer.save(str(folder / TOKENIZER))
     checksums = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.iterdir()}
     model = replace(ENCODER, repository="maker/tiny", revision="1", checksums=checksums, width=WIDTH, most_tokens=8)
-    monkeypatch.setattr(fetching, "MODELS", [model])
     monkeypatch.setenv("SKMT_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "hub")) as hub:
@@ -81,15 +80,14 @@ def tiny(tmp_path, monkeypatch):
         hub.shutdown()
 
 
-def test_the_graph_computes_what_bert_does(tiny, monkeypatch):
+def test_the_graph_computes_what_bert_does(tiny):
     scorer = replace(tiny, head="score")
     mean, _ = plain_bert(tiny_weights(), [1, 3, 2, 2], [0] * 4)
     _, logit = plain_bert(tiny_weights(), [1, 3, 2, 0], [0, 0, 1, 1])
-    fetching.fetch_missing(None)
+    fetching.fetch_missing([tiny], None)
     assert transformer(tiny).vectors(["b d c c"])[0] @ mean / np.linalg.norm(mean) > 0.999
     shutil.rmtree(tiny.folder)
-    monkeypatch.setattr(fetching, "MODELS", [scorer])
-    fetching.fetch_missing(None)
+    fetching.fetch_missing([scorer], None)
     assert Transformer(scorer, scorer.prepared()).scores("b d", ["c a"])[0] == pytest.approx(logit, abs=0.03)
 
 
@@ -98,22 +96,22 @@ def test_a_download_with_the_wrong_checksum_is_refused_and_not_kept(tiny, tmp_pa
     sound = served.read_bytes()
     served.write_bytes(sound[:-1] + b"?")
     with pytest.raises(SkmtError, match="checksum is wrong"):
-        fetching.fetch_missing(None)
+        fetching.fetch_missing([tiny], None)
     assert transformer_if_present(tiny) is None
     served.write_bytes(sound)
-    fetching.fetch_missing(None)
+    fetching.fetch_missing([tiny], None)
     assert transformer_if_present(tiny)
 
 
 def test_a_damaged_model_is_named_once_and_replaced_from_a_folder(tiny, tmp_path, caplog):
-    fetching.save_originals(tmp_path / "models")
+    fetching.save_originals([tiny], tmp_path / "models")
     shutil.rmtree(tmp_path / "hub")
-    fetching.fetch_missing(tmp_path / "models")
+    fetching.fetch_missing([tiny], tmp_path / "models")
     (tiny.folder / "arrays.bin").write_bytes(b"cut off")
     caplog.clear()
     assert transformer_if_present(tiny) is transformer_if_present(tiny) is None
     assert caplog.text.count("is damaged") == 1
-    fetching.fetch_missing(tmp_path / "models")
+    fetching.fetch_missing([tiny], tmp_path / "models")
     assert transformer_if_present(tiny)
 
 
@@ -122,7 +120,7 @@ def test_a_hub_that_never_answers_is_given_up(tiny, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{silent.getsockname()[1]}")
         with pytest.raises(SkmtError, match=r"cannot be downloaded \(ReadTimeout\).*models.folder"):
-            fetching.fetch_missing(None)
+            fetching.fetch_missing([tiny], None)
 
 
 def test_the_real_models_know_an_answer_and_read_all_of_a_long_query():

@@ -1,8 +1,11 @@
 """Questions and loose keywords, with the models and without, on every engine."""
 
+from dataclasses import replace
+
 import pytest
 
-from indexer.pipeline.close_reading import CloseReading
+from indexer.pipeline.close_reading import CloseReading, has_close_reading_to_do
+from skmt.encoder.models import ENGLISH_MODELS, MODELS, MULTILINGUAL_ENCODER
 from skmt.search.planning.sentences import is_sentence
 from skmt.search.query import refine
 from skmt.search.vectors.projection import VectorProjection
@@ -136,3 +139,45 @@ def test_records_with_one_short_text_and_different_titles_are_not_copies(automat
     automatic.add({name: Paper("Smith, J.", title=title) for name, title in titles.items()})
     hits = automatic.searcher.search("smith").hits
     assert sorted((hit.title, hit.duplicate_count) for hit in hits) == [("Parsing", 1), ("Sorting", 0)]
+
+
+OWL = "Die Schleiereule jagt in der Nacht. Sie frisst vor allem Mäuse und Ratten. Ihr Nest baut sie in einer Scheune."
+
+
+def test_questions_cross_languages_and_the_model_is_asked_for_only_then(automatic, monkeypatch):
+    collection, german = automatic.collection, "Welche Fluggesellschaft kauft die neuen Flugzeuge und wie zahlt sie?"
+    automatic.add(PAPERS)
+    read_closely(automatic)
+    before = automatic.searcher.search(PLANES).hits
+    assert collection.needed_models() == ENGLISH_MODELS
+    with monkeypatch.context() as missing:
+        absent = replace(MULTILINGUAL_ENCODER, revision="missing")
+        missing.setattr("skmt.search.ranking.question.MULTILINGUAL_ENCODER", absent)
+        assert "skmt models fetch" in automatic.searcher.search(german).notes[0]
+    assert collection.needed_models() == MODELS
+
+    require_models(MODELS)
+    automatic.add(owl=Paper(OWL, language="de"))
+    read_closely(automatic)
+    monkeypatch.delenv("SKMT_QUICK")
+    assert not has_close_reading_to_do(collection)
+    assert automatic.ranked(german)[0] == "order"
+    assert [hit.uri for hit in automatic.searcher.search(PLANES).hits] == [hit.uri for hit in before]
+    for asked in ("what do barn owls eat?", "Was fressen Eulen?", "¿Qué comen las lechuzas en la noche?"):
+        assert automatic.ranked(asked) == ["owl"]
+    assert automatic.searcher.search("what do barn owls eat?").hits[0].snippet.startswith("Sie frisst")
+
+
+def test_a_foreign_document_is_read_again_once_its_model_has_come(automatic, monkeypatch):
+    require_models(MODELS)
+    [owl] = automatic.add(owl=Paper(OWL, language="de"))
+    assert automatic.collection.needed_models() == MODELS
+    with monkeypatch.context() as missing:
+        missing.setattr(automatic.collection, "needed_models", lambda: ENGLISH_MODELS)
+        read_closely(automatic)
+    stand_in = automatic.catalog.passages([owl])[owl].vectors[0]
+    monkeypatch.delenv("SKMT_QUICK")
+    assert has_close_reading_to_do(automatic.collection)
+    read_closely(automatic)
+    assert automatic.catalog.passages([owl])[owl].vectors[0] @ stand_in < 0.5
+    assert VectorProjection(automatic.collection).differences() == []
