@@ -22,6 +22,7 @@ from skmt.tagger.text.spelling import LOWER
 from skmt.tagger.text.words import BODY, Words
 
 _BITS = {code: 1 << place for place, code in enumerate(COMMON_WORDS)}
+_FEWEST_WORDS = 3
 _AT_PARAGRAPH, _WITHIN_PARAGRAPH = 3.5, 6.0
 """How many function words a change of language must account for. A quotation in the middle takes two changes."""
 
@@ -50,8 +51,21 @@ def _runs(tokens: Integers, spoken: Integers, choices: list[str], words: Words) 
     # Sentences without function words, as headings are, go with what follows them.
     firsts = words.sentences.searchsorted(np.append(sentences[0], sentences[:-1] + 1))
     path = _likeliest(votes, np.where(words.gaps[firsts] >= PARAGRAPH, _AT_PARAGRAPH, _WITHIN_PARAGRAPH))
+    for first, end in pairwise([*np.flatnonzero(np.diff(path, prepend=-1)).tolist(), len(path)]):
+        inside = (owners >= first) & (owners < end)
+        if not _is_prose(tokens[inside][spoken[inside] & _BITS[choices[path[first]]] > 0], words):
+            path[first:end] = 0
     changes = np.flatnonzero(np.diff(path, prepend=-1))
     return [(int(words.starts[firsts[row]]), choices[path[row]]) for row in changes.tolist()]
+
+
+def _is_prose(function_words: Integers, words: Words) -> bool:
+    """Lists of names and titles have them too, but alone between capitals, or with no other word in lower case."""
+    if len(set(words.numbers[function_words].tolist())) < _FEWEST_WORDS:
+        return False
+    lower = np.pad(words.cases[function_words[0] : function_words[-1] + 1] == LOWER, 1)
+    places = function_words - function_words[0] + 1
+    return bool(lower.sum() > len(places) + 1 and np.mean(lower[places - 1] | lower[places + 1]) > 0.5)
 
 
 def _likeliest(votes: Numbers, costs: Floats) -> Integers:

@@ -151,6 +151,8 @@ def test_the_list_of_compounding_languages_agrees_with_the_bundles():
 
 
 def test_english_loads_no_bundle():
+    works = "Die Proklamation des Kaisers (1877), Bildnis der Mutter (1880), Abend am Meer, Haus im Moor. " * 3
+    text = f"{ENGLISH * 4}\n\n{works}\n\nJan van Galen, Piet van der Berg, Kees van het Hof, Anna van de Wal."
     program = f"""import skmt, ontology.languages.bundle as b
-assert skmt.analyze({ENGLISH!r}).topics and not b.load_bundle.cache_info().currsize"""
+assert skmt.analyze({text!r}).topics and not b.load_bundle.cache_info().currsize"""
     subprocess.run([sys.executable, "-c", program], check=True)
