@@ -70,6 +70,14 @@ class ServerSettings(_Section, frozen=True):
     trusted_proxies: tuple[str, ...] = ()
 
 
+class DisplaySettings(_Section, frozen=True):
+    language: str = ""
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch("([a-z]{2,3})?", self.language):
+            raise SkmtError(f'The language in {FILE_NAME} must be a code such as "de", not "{self.language}".')
+
+
 class SparqlSettings(_Section, frozen=True):
     seconds: Seconds = 30
     results: Positive = 100_000
@@ -91,6 +99,7 @@ class Settings(_Section, frozen=True):
     limits: LimitSettings = LimitSettings()
     web: WebSettings = WebSettings()
     server: ServerSettings = ServerSettings()
+    display: DisplaySettings = DisplaySettings()
     sparql: SparqlSettings = SparqlSettings()
     opensearch: OpenSearchSettings = OpenSearchSettings()
 

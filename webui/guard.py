@@ -47,7 +47,8 @@ class Guard:
             abort(401, "This needs the access token, which is in the link that `skmt serve` prints.")
         if self.identifier.bearer is None:
             self._require_origin()
-        g.access = Access(self._collection, caller)
+        languages = [tag.partition("-")[0].lower() for tag, quality in request.accept_languages if quality]
+        g.access = Access(self._collection, caller, languages)
         # An operation checks itself, and an unknown address has no endpoint.
         if request.blueprint != "api" and request.endpoint not in (None, *PAGES):
             g.access.require_all_sources()

@@ -24,6 +24,8 @@ INTERNATIONAL = "mul"
 """The bundle of the names that several languages spell alike, for the languages that have none of their own."""
 CERTAIN = 255
 LONGEST_PHRASE = 5
+_LEAST_LABEL_SHARE, _PER_SHARE = 0.3, 35
+"""A label's merit is its frequency, less this for a sense that has a tenth of its uses."""
 
 
 class Grammar(msgspec.Struct, frozen=True):
@@ -91,6 +93,14 @@ class Bundle(msgspec.Struct, frozen=True, dict=True, eq=False):
             entry = next((each for key, each in islice(self._starting(name), 1) if key == fold(name)), None)
         concepts: list[int] = [] if entry is None else self.senses[entry].tolist()
         return concepts
+
+    def labels(self) -> dict[int, str]:
+        """For each concept that some lemma mostly means, the lemma that is used most for it."""
+        entries = np.repeat(np.arange(len(self.lemmas)), np.frombuffer(self.sense_counts, np.uint8))
+        merits = np.frombuffer(self.frequencies, np.uint8)[entries] + _PER_SHARE * np.log10(self.priors)
+        best_last = np.argsort(merits, kind="stable")
+        rows = best_last[self.priors[best_last] >= _LEAST_LABEL_SHARE].tolist()
+        return {self.concepts[row]: self.lemmas[entries[row]] for row in rows}
 
     def completions(self, prefix: str) -> Iterator[tuple[str, int]]:
         """The lemmas that start so, each with its likeliest concept: the whole word first, then the commonest."""

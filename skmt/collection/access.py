@@ -22,6 +22,7 @@ from skmt.collection.team.own_account import OwnAccount
 from skmt.collection.team.remarking import Remarker
 from skmt.rdf.export import export
 from skmt.rdf.sparql import Answer, sparql
+from skmt.search.answers.translation import Translator
 from skmt.search.results import Mode
 from skmt.search.searcher import Searcher
 
@@ -43,7 +44,8 @@ class Access:
     For a user who has only some sources, `_catalog` and `searcher` hold nothing else. `_collection` holds everything.
     """
 
-    def __init__(self, collection: Collection, caller: Caller) -> None:
+    def __init__(self, collection: Collection, caller: Caller, languages: Sequence[str] = ()) -> None:
+        """`languages` are those that the user reads, the preferred one first."""
         self._collection, self.home, self.settings = collection, collection.home, collection.settings
         self.user = caller if isinstance(caller, User) else None
         self.is_owner = caller == "owner"
@@ -53,6 +55,7 @@ class Access:
         self.sees_all = sources is None
         self._portion = None if sources is None else collection.portion(sources)
         self._catalog = (self._portion or collection).catalog
+        self.translated = Translator(lambda: self.searcher.view(), self.settings.display.language, languages)
 
     def require(self, least: Standing) -> None:
         ranks = get_args(Standing)

@@ -10,6 +10,7 @@ import click
 from skmt.catalog.places.addresses import readable
 from skmt.collection.collection import Collection
 from skmt.commands.terminal import counted, json_option, print_json, printable
+from skmt.search.answers.translation import Translator
 from skmt.search.results import Hit, Mode, Range, Reason, Results, Sort, Suggestion
 
 _TAGS_SHOWN = 6
@@ -44,6 +45,7 @@ def search(home: Path, query: tuple[str, ...], mode: Mode, sort: Sort, limit: in
         results = collection.searcher.search(
             text, mode=mode, sort=sort, limit=limit, offset=offset, facets=as_json, senses=True
         )
+        results = Translator(collection.searcher.view, collection.settings.display.language)(results)
         for note in results.notes:
             click.echo(printable(note), err=True)
         if as_json:
@@ -84,6 +86,7 @@ def suggest(home: Path, prefix: tuple[str, ...], limit: int, as_json: bool) -> N
     """List the concepts and terms that start with PREFIX, and how many documents have each."""
     with Collection(home, create=False) as collection:
         suggestions = collection.suggest(" ".join(prefix), limit)
+        suggestions = Translator(collection.searcher.view, collection.settings.display.language)(suggestions)
     if as_json:
         print_json(suggestions)
     elif not suggestions:

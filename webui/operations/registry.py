@@ -64,7 +64,8 @@ class Operation:
     def call(self, access: Access, given: Mapping[str, object], body: object = None) -> Any:
         self.permit(access)
         inputs = msgspec.structs.asdict(validated(given, self.inputs))
-        return self.function(access, body, **inputs) if self.upload else self.function(access, **inputs)
+        answer = self.function(access, body, **inputs) if self.upload else self.function(access, **inputs)
+        return access.translated(answer)
 
 
 OPERATIONS: list[Operation] = []

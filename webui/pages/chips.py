@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from skmt.search.query import CONCEPT_FIELDS
+from skmt.search.results import Part
 from webui.context import current_access
 from webui.pages.state import ANY, SearchState
 
@@ -28,7 +29,7 @@ class Chip:
 
 
 def chip(query: str) -> Chip:
-    parts = current_access().searcher.parts(query)
+    parts = _parts(query)
     if len(parts) != 1 or not parts[0].field:
         return Chip(query, _CONCEPT_CLAUSE.sub(lambda each: _clause_label(each[0]), query))
     [part] = parts
@@ -42,9 +43,14 @@ def chip(query: str) -> Chip:
     return Chip(query, denial + short, part.field)
 
 
+def _parts(query: str) -> list[Part]:
+    access = current_access()
+    return access.translated(access.searcher.parts(query))
+
+
 def _clause_label(clause: str) -> str:
-    found = [part for part in current_access().searcher.parts(clause) if part.concept]
-    return _RELATIONS[found[0].field][0] + found[0].label if found else clause
+    found = [_RELATIONS[part.field][0] + part.concept.label for part in _parts(clause) if part.concept]
+    return found[0] if found else clause
 
 
 def summary(state: SearchState) -> list[Chip]:

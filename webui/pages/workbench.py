@@ -112,9 +112,8 @@ def _as_stored(result: tagging.Tagging, id: int) -> tagging.Tagging:
 
     shown = documents.document(access, id).tags
     tags = tuple(Tag(each.id, each.label, each.parent, each.weight) for each in shown)
-    return replace(
-        result, tags=tags, graph=tag_graph(access.ontology, tags), choices=tuple(map(as_stored, result.choices))
-    )
+    graph, choices = tag_graph(access.ontology, tags), tuple(map(as_stored, result.choices))
+    return access.translated(replace(result, tags=tags, graph=graph, choices=choices))
 
 
 def _parameters() -> list[Parameter]:

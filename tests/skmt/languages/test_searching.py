@@ -1,5 +1,7 @@
 """Compounds are found by their parts, and concepts by their names in the collection's languages."""
 
+import shutil
+
 import pytest
 
 from ontology.languages.bundle import load_bundle, plain
@@ -7,6 +9,7 @@ from ontology.languages.compounds import all_parts_of
 from skmt.collection.collection import Collection
 from skmt.search.planning.sentences import content_words
 from tests.conftest import run_skmt
+from tests.webui.clients import client_of
 
 TEXTS = {
     "strom": "Die Stromrechnung ist in diesem Monat nicht gekommen, und wir warten noch auf sie.",
@@ -89,3 +92,21 @@ def test_completions_are_in_the_language_typed(collection, typed, name):
 def test_only_true_compounds_are_split(word, parts):
     bundle = load_bundle("de")
     assert {bundle.lemmas[entry] for entry in all_parts_of(plain(word), bundle)} == parts
+
+
+@pytest.mark.parametrize(
+    ("accepted", "label"),
+    [("de-AT,en;q=0.5", "Vogel"), ("it,fr;q=0.8", "oiseau"), ("en,de;q=0.9", "bird"), ("es", "bird"), ("*", "bird")],
+)
+def test_labels_are_in_the_readers_language_if_a_document_is(collection, accepted, label):
+    client, headers = client_of(collection), {"Accept-Language": accepted}
+    assert f"<title>{label} " in client.get("/concept?id=wn:bird.n.01", headers=headers).text
+    assert f"<title>{label} " in client.get("/?q=is:wn:bird.n.01", headers=headers, follow_redirects=True).text
+    [hit] = client.get("/api/search?q=Amsel+is:bird", headers=headers).json["hits"]
+    assert label in [step["label"] for reason in hit["reasons"] for step in reason["path"]]
+
+
+def test_the_setting_gives_everyone_one_language(collection, tmp_path):
+    home = shutil.copytree(collection.home, tmp_path / "home")
+    (home / "skmt.toml").write_text('[display]\nlanguage = "es"\n')
+    assert "Alemania" in run_skmt("--home", home, "suggest", "Germany").stdout
