@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import onnx
-import onnxruntime
 from tokenizers import Tokenizer
 
 from ontology.arrays.hashing import word_hash
@@ -13,6 +12,7 @@ from ontology.files import cache_folder
 from ontology.text.vectors import unit_rows
 from skmt.encoder.fetching import fetch
 from skmt.encoder.models import MULTILINGUAL_ENCODER
+from skmt.process import onnx_runtime
 
 _AT_ONCE = 64
 
@@ -29,6 +29,7 @@ class WordEncoder:
         model = onnx.load_from_string(prepared.tables["graph"].tobytes())
         for value in (*model.graph.input, *model.graph.output):
             value.type.tensor_type.shape.dim[0].dim_param = "words"
+        onnxruntime = onnx_runtime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL

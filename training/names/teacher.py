@@ -21,16 +21,17 @@ from training.datasets.name_sets import MarkedName, MarkedText
 
 ENGLISH_TEACHER = "dslim/bert-base-NER"
 
-_KINDS = {"PER": "person", "ORG": "organization", "LOC": "place", "MISC": "other"}
+KINDS = {"PER": "person", "ORG": "organization", "LOC": "place", "MISC": "other"}
 _MOST_PIECES = 254
 
 
 class Teacher:
-    """Any cased BERT on the Hugging Face hub that has CoNLL's labels."""
+    """Any cased BERT that has CoNLL's labels: on the Hugging Face hub, or in a folder."""
 
-    def __init__(self, repository: str = ENGLISH_TEACHER) -> None:
+    def __init__(self, repository: str | Path = ENGLISH_TEACHER) -> None:
         self._repository = repository
-        self._file = cache_folder() / "training" / f"{repository.replace('/', '-')}.jsonl"
+        name = repository.name if isinstance(repository, Path) else repository.replace("/", "-")
+        self._file = cache_folder() / "training" / f"{name}.jsonl"
         self._file.parent.mkdir(exist_ok=True)
         self._cached: dict[int, list[Any]] = dict(
             map(json.loads, self._file.read_text().splitlines()) if self._file.exists() else ()
@@ -46,6 +47,8 @@ class Teacher:
 
     @cached_property
     def _model(self) -> "_TokenClassifier":
+        if isinstance(self._repository, Path):
+            return _TokenClassifier(self._repository)
         files = ["config.json", "vocab.txt", "model.safetensors"]
         return _TokenClassifier(Path(snapshot_download(self._repository, allow_patterns=files)))
 
@@ -78,10 +81,10 @@ class _TokenClassifier:
             certainty = round(float(shares[kinds == kind].sum()), 2)
             if kind and inside and (place == "I" or text[start - 1] in "'’"):
                 last = names[-1]
-                agreed = min(last.certainty, certainty) * (_KINDS[kind] == last.kind)
+                agreed = min(last.certainty, certainty) * (KINDS[kind] == last.kind)
                 names[-1] = last._replace(end=end, certainty=agreed)
             elif kind:
-                names.append(MarkedName(start, end, _KINDS[kind], certainty))
+                names.append(MarkedName(start, end, KINDS[kind], certainty))
             inside = bool(kind)
         return names
 
