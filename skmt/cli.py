@@ -1,8 +1,8 @@
 """The `skmt` command. Subcommands come from the `skmt.commands` entry points and are imported on use."""
 
 import sqlite3
-from collections import UserDict
-from importlib.metadata import distribution
+from collections.abc import Iterator, Mapping
+from functools import cache
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -19,11 +19,33 @@ To begin:  skmt serve FOLDER
 For more:  skmt COMMAND --help"""
 
 
-class _Installed(UserDict[str, Any]):
-    """Each command's entry point, which is loaded when that command is asked for."""
+@cache
+def _entry_points() -> dict[str, Any]:
+    from importlib.metadata import distribution
+
+    return {each.name: each for each in distribution("skmt").entry_points.select(group="skmt.commands")}
+
+
+def _loaded(name: str) -> click.Command:
+    if name == "search":  # Reading the entry points would be a tenth of its time.
+        from skmt.commands.search import search
+
+        return search
+    command: click.Command = _entry_points()[name].load()
+    return command
+
+
+class _Installed(Mapping[str, click.Command]):
+    """Each command is loaded when it is asked for."""
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_entry_points())
+
+    def __len__(self) -> int:
+        return len(_entry_points())
 
     def __getitem__(self, name: str) -> click.Command:
-        command = _summarised(self.data[name].load())
+        command = _summarised(_loaded(name))
         if command.context_settings.get("ignore_unknown_options"):
             # In a query, -hello is a word to leave out, and no -h.
             command.context_settings["help_option_names"] = ["--help"]
@@ -74,7 +96,7 @@ def _explained(error: Exception, home: Path) -> str:
 @click.group(
     cls=_Commands,
     name="skmt",
-    commands=_Installed({each.name: each for each in distribution("skmt").entry_points.select(group="skmt.commands")}),
+    commands=_Installed(),
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog=_EPILOG,
 )

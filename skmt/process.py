@@ -10,6 +10,7 @@ from typing import Any
 from ontology.errors import SkmtError
 
 _NEW_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_NEW_OBJECTS_AT_START = 300_000
 # The numbers of glibc's M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD, each with its value in bytes.
 _MALLOC_OPTIONS = {-1: 128 << 20, -2: 8 << 20, -3: 32 << 20}
 
@@ -23,7 +24,8 @@ WORKER_ENVIRONMENT = {
 
 def tune_process() -> None:
     # Imports and batches make many objects and few cycles, and the collector would go over them again and again.
-    gc.set_threshold(_NEW_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(_NEW_OBJECTS_AT_START)
+    gc.callbacks.append(lambda *_: gc.set_threshold(_NEW_OBJECTS_BETWEEN_COLLECTIONS))
     atexit.register(gc.freeze)
     # By default glibc gives each batch's arrays back to the system, and the next batch faults them in page by page.
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):

@@ -2,16 +2,13 @@
 
 import os
 import re
-import tomllib
 from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
-import platformdirs
 
 from ontology.errors import SkmtError
 from ontology.text.decoding import decode
-from skmt.validation import plain_words
 
 FILE_NAME = "skmt.toml"
 TEMPLATE = Path(__file__).with_name("data") / FILE_NAME
@@ -105,10 +102,12 @@ class Settings(_Section, frozen=True):
 
 
 def default_home() -> Path:
+    import platformdirs
+
     return Path(os.environ.get("SKMT_HOME") or platformdirs.user_data_dir("skmt"))
 
 
-def _advice(text: str, error: tomllib.TOMLDecodeError) -> str:
+def _advice(text: str, error: ValueError) -> str:
     number = re.search(r"at line (\d+)", str(error))
     line = text.split("\n")[int(number[1]) - 1 if number else -1]
     causes = {
@@ -122,10 +121,15 @@ def _advice(text: str, error: tomllib.TOMLDecodeError) -> str:
 
 def read_settings(home: Path) -> Settings:
     path = home / FILE_NAME
-    if not path.exists():
+    # Most are as they were made, and a search starts faster without the parsers.
+    if not path.exists() or (data := path.read_bytes()) == TEMPLATE.read_bytes():
         return Settings()
+    import tomllib
+
+    from skmt.validation import plain_words
+
     try:
-        text = _STRING_OR_ODD_SPACE.sub(lambda found: found[1] or " ", decode(path.read_bytes()))
+        text = _STRING_OR_ODD_SPACE.sub(lambda found: found[1] or " ", decode(data))
         # Not strict, because people put quotes around numbers.
         return msgspec.convert(tomllib.loads(text), Settings, strict=False)
     except tomllib.TOMLDecodeError as error:

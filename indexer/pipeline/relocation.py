@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from msgspec import structs
+
 from indexer.sources.listing import file_fingerprint
 from ontology.errors import SkmtError
 from skmt.catalog.catalog import Catalog
@@ -76,7 +78,7 @@ def _following(old: str, new: str, others: list[str], query: str) -> str:
                 moved = new
             else:
                 continue
-            changes[each] = replace(each, source=clause(each.field, moved), value=moved)
+            changes[each] = structs.replace(each, source=clause(each.field, moved), value=moved)
     return joined(replaced(node, changes) for node in parsed.parts) if changes else query
 
 

@@ -5,13 +5,13 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import msgspec
 import numpy as np
 import xxhash
+from msgspec import Struct
 
 from ontology.arrays.tables import Tables
 from ontology.arrays.types import Stored
@@ -24,8 +24,7 @@ _ARRAYS = "arrays.bin"
 _MANIFEST = "manifest.json"
 
 
-@dataclass(frozen=True, slots=True)
-class Compiled:
+class Compiled(Struct, frozen=True):
     folder: Path
     digest: str
     tables: Tables

@@ -5,6 +5,7 @@ tokenize each distinct piece once. A hyphen between two words is a gap like a sp
 """
 
 import re
+from functools import cache
 
 from ontology.text.normal_forms import normalize
 
@@ -26,8 +27,7 @@ _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e3
 _LETTER = rf"[^\W_{_UNSPACED}]"
 _RUN = rf"{_LETTER}++(?:[{_MARKS}]++{_LETTER}*+)*+"
 
-TOKEN = re.compile(
-    rf"""(
+_TOKEN = rf"""(
       [A-Za-z0-9]++(?![^\s,;)"<>-]|,\d) | [,;()"<>]                     # a shortcut for most tokens
     | (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]                  # an address
     | (?:[^\W\d_]\.){{2,}}+(?:[A-Z](?!\w))? | [A-Z]\.[A-Z](?!\w)          # U.S.A., e.g., U.S
@@ -38,17 +38,20 @@ TOKEN = re.compile(
       (?: (?<=[A-Za-z]) (?:\+\+|\#) (?!\w) )?                           # C++
     | -{{2,}} | \.{{2,}}
     | (?!(?<=\w)[-‐‑]\w)\S
-    )""",
-    re.VERBOSE,
-)
-"""The whole is a group, so that `split` gives the tokens as well as the gaps."""
+    )"""
 
 _PLAIN = str.maketrans({"’": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "\u00ad": None})
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
+@cache
+def token_pattern() -> re.Pattern[str]:
+    """The whole is a group, so that `split` gives the tokens as well as the gaps. It is slow to compile."""
+    return re.compile(_TOKEN, re.VERBOSE)
+
+
 def tokenize(text: str) -> list[str]:
-    return TOKEN.findall(text)
+    return token_pattern().findall(text)
 
 
 def fold(word: str) -> str:

@@ -1,8 +1,9 @@
 """Documents as the catalog gives them out, with the user's corrections applied and blocks not."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple, Self
+
+from msgspec import Struct
 
 from skmt.catalog.entities.roster import NOBODY, Roster
 from skmt.catalog.packing import Hints, unpack_text
@@ -24,8 +25,7 @@ class Copy(NamedTuple):
     content_hash: str
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
+class Document(Struct, frozen=True):
     """All that a list of hits, a facet or an export needs."""
 
     id: int
@@ -52,8 +52,7 @@ class Document:
     labels: Labels
 
 
-@dataclass(frozen=True, slots=True)
-class Body:
+class Body(Struct, frozen=True):
     """The bulky part of a document."""
 
     packed_text: bytes
@@ -74,8 +73,7 @@ class Body:
         return self
 
 
-@dataclass(frozen=True, slots=True)
-class Wording:
+class Wording(Struct, frozen=True):
     """What ranking needs of a document, without the cost of its tags."""
 
     packed_text: bytes
@@ -98,8 +96,7 @@ class Fingerprint(NamedTuple):
         return (self.content_hash, self.title) if self.content_hash else None
 
 
-@dataclass(frozen=True, slots=True)
-class Changes:
+class Changes(Struct, frozen=True):
     """A stretch of the catalog's history. Apply the removals first: an address may be in both lists."""
 
     last: int

@@ -1,8 +1,9 @@
 """Which files and pages each source holds, and how they looked when they were last read."""
 
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from skmt.catalog.changes import record_change
 from skmt.catalog.database import AMONG, Database, as_json
@@ -24,8 +25,7 @@ class Stamps(NamedTuple):
     """Stands for the extractors, the installed programs and the limits."""
 
 
-@dataclass(frozen=True, slots=True)
-class Notice:
+class Notice(Struct, frozen=True):
     uri: str
     reason: str
 

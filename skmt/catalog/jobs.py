@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import msgspec
+from msgspec import Struct
 
 from skmt.catalog.database import AMONG, Database, as_json
 
@@ -16,8 +16,7 @@ Kind = Literal["scan", "remove", "move", "update", "encode", "reindex", "check",
 _KEPT_FOR_EACH_SOURCE = 50
 
 
-@dataclass(slots=True)
-class Progress:
+class Progress(Struct):
     """Counts of files or pages; for `update` and `encode`, of documents."""
 
     total: int = 0
@@ -31,8 +30,7 @@ class Progress:
     failed: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
+class Job(Struct, frozen=True):
     id: int
     kind: Kind
     source: int | None

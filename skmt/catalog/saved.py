@@ -2,8 +2,9 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from skmt.catalog.database import Database, as_json
 
@@ -12,8 +13,7 @@ Mode = Literal["auto", "words", "meaning"]
 _COLUMNS = "id, name, query, mode, feed_key, page"
 
 
-@dataclass(frozen=True, slots=True)
-class SavedSearch:
+class SavedSearch(Struct, frozen=True):
     id: int
     name: str
     query: str

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from skmt.catalog.attachments.corrections import Correction
 from skmt.catalog.changes import record_change
@@ -11,8 +12,7 @@ from skmt.catalog.database import AMONG, Database, as_json
 CORRECTED_BY_SOURCE = "SELECT d.id FROM documents d JOIN listings USING (item) JOIN source_corrections USING (source)"
 
 
-@dataclass(frozen=True, slots=True)
-class SourceCorrection:
+class SourceCorrection(Struct, frozen=True):
     """`quote`, in all its forms, means `concept`. Without a concept it means nothing, and without a quote nothing
     means the concept."""
 

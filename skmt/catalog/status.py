@@ -1,7 +1,8 @@
 """What a collection holds, what is going on in it, and what went wrong."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from skmt.catalog.catalog import Catalog
 from skmt.catalog.disk import DISK_FULL_WARNING, has_room
@@ -11,8 +12,7 @@ from skmt.catalog.jobs import Job
 from skmt.catalog.places.sources import SourceOptions
 
 
-@dataclass(frozen=True, slots=True)
-class SourceStatus:
+class SourceStatus(Struct, frozen=True):
     id: int
     location: str
     state: str
@@ -24,8 +24,7 @@ class SourceStatus:
     options: SourceOptions
 
 
-@dataclass(frozen=True, slots=True)
-class Status:
+class Status(Struct, frozen=True):
     documents: int
     engine: str
     sources: tuple[SourceStatus, ...]

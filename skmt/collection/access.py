@@ -1,8 +1,9 @@
 """One user's access to a collection. Every answer to a user is read through it, so rights are enforced here alone."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Literal, get_args
+
+from msgspec.structs import replace
 
 from ontology.errors import ForbiddenError, NotFoundError
 from ontology.store.ontology import Ontology

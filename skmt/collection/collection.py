@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from importlib.metadata import distribution
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -19,17 +18,7 @@ from skmt.catalog.projection import DamagedProjectionError, ProjectionUnavailabl
 from skmt.catalog.saved import SavedSearch
 from skmt.catalog.source_corrections import SourceCorrection
 from skmt.catalog.status import Status, read_status
-from skmt.collection.corrector import correct, correct_source
 from skmt.collection.home import open_home
-from skmt.collection.source_changes import (
-    SourceChange,
-    SourceName,
-    named_source,
-    queue_forgetting,
-    queue_move,
-    set_source,
-)
-from skmt.collection.writer import writing
 
 # A command imports only the engines and libraries that it uses.
 if TYPE_CHECKING:
@@ -37,6 +26,7 @@ if TYPE_CHECKING:
 
     from ontology.vocabularies.adding import Added
     from skmt.collection.entity_changes import EntityChanges
+    from skmt.collection.source_changes import SourceChange, SourceName
     from skmt.collection.team.accounts import Accounts
     from skmt.collection.team.portion import Portion
     from skmt.collection.team.signing_in import SigningIn
@@ -57,6 +47,8 @@ class JobRunner(Protocol):
 
 
 def _from_indexer(name: str) -> Any:
+    from importlib.metadata import distribution
+
     return distribution("skmt").entry_points.select(group="skmt.indexer")[name].load()
 
 
@@ -181,9 +173,11 @@ class Collection(CollectionData):
 
         Patterns add up; `remove_include` and `remove_exclude` take some back.
         """
+        from skmt.collection.source_changes import set_source
+
         return set_source(self.catalog, os.fspath(location), schedule, options)
 
-    def change_source(self, location: str | os.PathLike[str], **options: Any) -> SourceChange:
+    def change_source(self, location: str | os.PathLike[str], **options: Any) -> "SourceChange":
         """As `add_source`, but tells what has changed, and how many files each changed pattern matches."""
         before = self.catalog.sources.find(os.fspath(location))
         change: SourceChange = _from_indexer("report_change")(
@@ -191,12 +185,16 @@ class Collection(CollectionData):
         )
         return change
 
-    def move_source(self, source: SourceName, location: str | os.PathLike[str]) -> list[Job]:
+    def move_source(self, source: "SourceName", location: str | os.PathLike[str]) -> list[Job]:
         """Point a source at its folder's new place, and scan it. Returns the finished jobs."""
+        from skmt.collection.source_changes import named_source, queue_move
+
         return self._run(queue_move(self.catalog, named_source(self.catalog, source), os.fspath(location)))
 
-    def forget_missing(self, source: SourceName) -> list[Job]:
+    def forget_missing(self, source: "SourceName") -> list[Job]:
         """Drop the documents that are kept for a disk that seems to be away. Returns the finished scan."""
+        from skmt.collection.source_changes import named_source, queue_forgetting
+
         return self._run([queue_forgetting(self.catalog, named_source(self.catalog, source))])
 
     def remove_source(self, id: int) -> int:
@@ -209,6 +207,8 @@ class Collection(CollectionData):
         self, document: int, action: Action, concept: str, quote: str = "", *, author: str = "owner"
     ) -> Correction:
         """Add a tag to a document, remove one, or make `concept` the sense of `quote` throughout it."""
+        from skmt.collection.corrector import correct
+
         correction = correct(self, document, action, concept, quote, author)
         self.settle()
         return correction
@@ -218,8 +218,10 @@ class Collection(CollectionData):
             raise NotFoundError(f"There is no correction {id}. It may have been undone already.")
         self.settle()
 
-    def correct_source(self, source: SourceName, quote: str = "", concept: str = "") -> SourceCorrection:
+    def correct_source(self, source: "SourceName", quote: str = "", concept: str = "") -> SourceCorrection:
         """Make `quote` mean `concept` in all of a source. Give one alone to take it out of the tagging."""
+        from skmt.collection.corrector import correct_source
+
         correction = correct_source(self, source, quote, concept)
         self.settle()
         return correction
@@ -305,6 +307,8 @@ class Collection(CollectionData):
             return False
 
     def _settle(self, seconds: float) -> bool:
+        from skmt.collection.writer import writing
+
         wanted, deadline = self.catalog.last_change(), time.monotonic() + seconds
         self.catalog.facts.awaited = wanted
         while self.catalog.facts.searchable < wanted:
@@ -322,6 +326,7 @@ class Collection(CollectionData):
         return run(self, jobs, workers)
 
     def _repair(self, error: DamagedProjectionError) -> None:
+        from skmt.collection.writer import writing
         from skmt.search.vectors.segment import DamagedVectorsError
 
         with writing(self) as writer:

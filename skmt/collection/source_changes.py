@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
+from msgspec import structs
+
 from ontology.errors import NotFoundError, SkmtError
 from skmt.catalog.catalog import Catalog
 from skmt.catalog.places.addresses import file_path, readable
@@ -84,7 +86,7 @@ def reread_patterns(catalog: Catalog, source: StoredSource) -> StoredSource:
     meant = replace(options, include=include, exclude=exclude)
     if meant != options:
         catalog.sources.change(source.id, meant)
-    return replace(source, options=meant)
+    return structs.replace(source, options=meant)
 
 
 def queue_move(catalog: Catalog, source: StoredSource, location: str) -> list[int]:

@@ -3,10 +3,10 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from ontology.errors import SkmtError
 from ontology.files import delete, replacing
@@ -15,8 +15,7 @@ from skmt.catalog.catalog import FILE_NAME, Catalog
 _JOURNAL, _LOCK = ".takeover.json", ".takeover.lock"
 
 
-@dataclass(frozen=True, slots=True)
-class Takeover:
+class Takeover(Struct, frozen=True):
     """Paths are relative to the collection's folder."""
 
     identity: str

@@ -42,8 +42,9 @@ def search(home: Path, query: tuple[str, ...], mode: Mode, sort: Sort, limit: in
     """
     text = joined_query(query)
     with Collection(home, create=False) as collection:
+        # Only the sense that a field's value was read as is printed.
         results = collection.searcher.search(
-            text, mode=mode, sort=sort, limit=limit, offset=offset, facets=as_json, senses=True
+            text, mode=mode, sort=sort, limit=limit, offset=offset, facets=as_json, senses=as_json or ":" in text
         )
         results = Translator(collection.searcher.view, collection.settings.display.language)(results)
         for note in results.notes:

@@ -1,7 +1,8 @@
 """What engines are asked: a tree of conditions on ready-made terms, and the fields that those terms are in."""
 
-from dataclasses import dataclass
 from math import log1p
+
+from msgspec import Struct
 
 from ontology.arrays.types import Floats, Numbers
 
@@ -33,15 +34,13 @@ LEVELS = 20
 GREATEST = 2**62
 
 
-@dataclass(frozen=True, slots=True)
-class Term:
+class Term(Struct, frozen=True):
     field: str
     value: str
     boost: float = 1.0
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Phrase(Struct, frozen=True):
     """Two or more terms, one after another."""
 
     field: str
@@ -49,8 +48,7 @@ class Phrase:
     boost: float = 1.0
 
 
-@dataclass(frozen=True, slots=True)
-class Near:
+class Near(Struct, frozen=True):
     """Two different terms, in either order, with at most `between` others between them. It scores nothing."""
 
     field: str
@@ -59,22 +57,19 @@ class Near:
     between: int
 
 
-@dataclass(frozen=True, slots=True)
-class Prefix:
+class Prefix(Struct, frozen=True):
     """A term of `FORMS` that starts so. It scores nothing."""
 
     start: str
 
 
-@dataclass(frozen=True, slots=True)
-class Forms:
+class Forms(Struct, frozen=True):
     """Any of these terms of `FORMS`, of which there may be thousands. It scores nothing."""
 
     terms: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Concepts:
+class Concepts(Struct, frozen=True):
     """Any of these concepts. It scores `boost` times the highest of their levels, divided by `LEVELS`."""
 
     field: str
@@ -82,8 +77,7 @@ class Concepts:
     boost: float = 1.0
 
 
-@dataclass(frozen=True, slots=True)
-class Between:
+class Between(Struct, frozen=True):
     """A number from `low` to `high`, both included."""
 
     field: str
@@ -91,28 +85,23 @@ class Between:
     high: int
 
 
-@dataclass(frozen=True, slots=True)
-class Among:
+class Among(Struct, frozen=True):
     ids: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class AllOf:
+class AllOf(Struct, frozen=True):
     parts: tuple["Condition", ...]
 
 
-@dataclass(frozen=True, slots=True)
-class AnyOf:
+class AnyOf(Struct, frozen=True):
     parts: tuple["Condition", ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Not:
+class Not(Struct, frozen=True):
     part: "Condition"
 
 
-@dataclass(frozen=True, slots=True)
-class Preferring:
+class Preferring(Struct, frozen=True):
     """Matches what `required` does; each of `preferred` that matches too adds its score."""
 
     required: "Condition"

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ontology.errors import SkmtError
 
@@ -37,8 +39,7 @@ _UNENCODABLE = re.compile("[\ud800-\udfff]")
 _DEFAULT_DISTANCE = 10
 
 
-@dataclass(frozen=True, slots=True)
-class Clause:
+class Clause(Struct, frozen=True):
     """A word, a phrase, or a field with its value."""
 
     source: str
@@ -58,8 +59,7 @@ class Clause:
         return not self.quoted and bool(_PATTERN.fullmatch(self.value))
 
 
-@dataclass(frozen=True, slots=True)
-class Group:
+class Group(Struct, frozen=True):
     """All of its parts. A whole query is one."""
 
     parts: tuple["Node", ...]
@@ -67,21 +67,18 @@ class Group:
     """Written `+(…)`. In a sentence, other bracketed words are just a part of it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Either:
+class Either(Struct, frozen=True):
     parts: tuple["Node", ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Negation:
+class Negation(Struct, frozen=True):
     part: "Node"
 
 
 Node = Clause | Group | Either | Negation
 
 
-@dataclass(frozen=True, slots=True)
-class _Opening:
+class _Opening(Struct, frozen=True):
     field: str
     apart: bool
 

@@ -1,7 +1,8 @@
 """What a search gives back. Each record serialises, field for field, to the JSON of the commands and the API."""
 
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct, field
 
 from ontology.store.concept import Concept
 from skmt.catalog.saved import Mode as Mode
@@ -11,8 +12,7 @@ Range = tuple[int, int]
 """The start and the end of a stretch of text, in characters."""
 
 
-@dataclass(frozen=True, slots=True)
-class HitTag:
+class HitTag(Struct, frozen=True):
     id: str
     label: str
     parent: str | None
@@ -22,22 +22,19 @@ class HitTag:
     """Set for a subject: a concept of that vocabulary of the user's."""
 
 
-@dataclass(frozen=True, slots=True)
-class Reason:
+class Reason(Struct, frozen=True):
     """Why a document matched: `text` as it stands there, and for a concept the way up to the one asked for."""
 
     text: str
     path: tuple[Concept, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Duplicate:
+class Duplicate(Struct, frozen=True):
     id: int
     uri: str
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(Struct, frozen=True):
     """At most 1,000 characters. `start` and `end` count characters of the document's text."""
 
     document: int
@@ -54,14 +51,12 @@ class Passage:
     """In a search by meaning, the sentence of `text` that answers best."""
 
 
-@dataclass(frozen=True, slots=True)
-class Passages:
+class Passages(Struct, frozen=True):
     passages: tuple[Passage, ...]
     """The best first."""
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
+class Hit(Struct, frozen=True):
     id: int
     uri: str
     title: str
@@ -95,8 +90,7 @@ class Hit:
     """It does not match, and is shown because little else does. It is not in the total or the facets."""
 
 
-@dataclass(frozen=True, slots=True)
-class FacetValue:
+class FacetValue(Struct, frozen=True):
     value: str
     label: str
     count: int
@@ -108,8 +102,7 @@ class FacetValue:
     """The narrower values, in the facets `tree` and `topic`."""
 
 
-@dataclass(frozen=True, slots=True)
-class Suggestion:
+class Suggestion(Struct, frozen=True):
     id: str
     """Of the concept; empty for a word or term of the collection."""
     label: str
@@ -121,8 +114,7 @@ class Suggestion:
     query: str
 
 
-@dataclass(frozen=True, slots=True)
-class SenseChoice:
+class SenseChoice(Struct, frozen=True):
     """The meanings of an ambiguous word or name in a query.
 
     Each sense's `query` is the whole query with that sense in place of `text`, and `documents` is its total.
@@ -134,8 +126,7 @@ class SenseChoice:
     senses: tuple[Suggestion, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Results:
+class Results(Struct, frozen=True):
     total: int = 0
     """How many documents match, duplicates included."""
     hits: tuple[Hit, ...] = ()
@@ -155,8 +146,7 @@ class Results:
     """How the query was read."""
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
+class Part(Struct, frozen=True):
     """One of the conditions that a query joins by AND: a chip on the page."""
 
     query: str
@@ -168,23 +158,20 @@ class Part:
     concept: Concept | None
 
 
-@dataclass(frozen=True, slots=True)
-class Cluster:
+class Cluster(Struct, frozen=True):
     queries: tuple[int, ...]
     """Its documents match these queries and none of the others."""
     count: int
     query: str
 
 
-@dataclass(frozen=True, slots=True)
-class Clusters:
+class Clusters(Struct, frozen=True):
     clusters: tuple[Cluster, ...]
     totals: tuple[int, ...]
     """How many documents each query matches."""
 
 
-@dataclass(frozen=True, slots=True)
-class CloudTag:
+class CloudTag(Struct, frozen=True):
     value: str
     label: str
     parent: str | None
@@ -197,7 +184,6 @@ class CloudTag:
     query: str
 
 
-@dataclass(frozen=True, slots=True)
-class Clouds:
+class Clouds(Struct, frozen=True):
     semantic: tuple[CloudTag, ...]
     keyword: tuple[CloudTag, ...]

@@ -2,11 +2,11 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
+from msgspec import Struct
 
 from ontology.arrays.types import Integers
 from ontology.store.ontology import Ontology
@@ -87,8 +87,7 @@ class Published:
         return result
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(Struct, frozen=True):
     index: Published
     catalog: DocumentReader
     ontology: Ontology

@@ -7,7 +7,8 @@ is found for them. If that is only an older duplicate they keep the anchor too, 
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ontology.errors import NotFoundError
 from skmt.catalog.attachments.recognising import LostText, Recogniser
@@ -23,8 +24,7 @@ _ALL = "(" + " UNION ALL ".join(f"SELECT document, anchor FROM {table}" for tabl
 NEWEST_DOCUMENT = "coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'documents'), 0)"
 
 
-@dataclass(frozen=True, slots=True)
-class Anchor:
+class Anchor(Struct, frozen=True):
     """A document that is gone, and whose attachments have found no other."""
 
     id: int

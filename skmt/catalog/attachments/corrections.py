@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec import Struct
+
 from ontology.errors import SkmtError
 from skmt.catalog.attachments.anchors import Anchors
 from skmt.catalog.changes import record_change
@@ -31,15 +33,13 @@ class Correction:
     """None if release 0.2.0 made it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(Struct, frozen=True):
     concept: str
     branch: bool
     """Everything below the concept is blocked too."""
 
 
-@dataclass(frozen=True, slots=True)
-class LooseCorrection:
+class LooseCorrection(Struct, frozen=True):
     """One that has no document at present."""
 
     id: int
@@ -48,8 +48,7 @@ class LooseCorrection:
     quote: str
 
 
-@dataclass(frozen=True, slots=True)
-class Unattached:
+class Unattached(Struct, frozen=True):
     """A document that is gone or has another text now, and the corrections that it had."""
 
     id: int

@@ -9,12 +9,12 @@ import numpy as np
 
 _MOST_SHINGLES = 20_000
 # Where words are not spaced, each character counts as one.
-_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|\w+")
+_WORD = r"[\u0e00-\u0eff\u3040-\u9fff]|\w+"
 
 
 def sketch_of(text: str) -> bytes:
     """The shingles' hashes in order. Of a long text only the smallest are kept, which are a fair sample."""
-    words = ["", *_WORD.findall(text.casefold())]
+    words = ["", *re.findall(_WORD, text.casefold())]
     hashes = np.fromiter((crc32(f"{first} {second}".encode()) for first, second in pairwise(words)), "<u4")
     return np.unique(hashes)[:_MOST_SHINGLES].tobytes()
 

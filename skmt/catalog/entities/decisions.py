@@ -1,15 +1,15 @@
 """What the user has decided about entities. Decisions name keys, so they outlast any document."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from skmt.catalog.database import Database
 
 Verdict = Literal["merge", "split", "rename"]
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
+class Decision(Struct, frozen=True):
     """`merge` makes `subject` part of the entity or concept `value`, `split` keeps it out of all automatic merging,
     and `rename` shows its entity as `value`."""
 

@@ -9,6 +9,7 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 import msgspec
+from msgspec import Struct
 
 from ontology.errors import SkmtError
 from skmt.catalog.database import AMONG, Database, as_json
@@ -35,8 +36,7 @@ class SourceOptions:
         return replace(self, include=(), exclude=())
 
 
-@dataclass(frozen=True, slots=True)
-class StoredSource:
+class StoredSource(Struct, frozen=True):
     id: int
     address: str
     """A `file:` or `http(s)` address, or `websearch:` and a phrase. It may hold a password: show `location`."""

@@ -4,8 +4,9 @@ import hashlib
 import secrets
 import time
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from skmt.catalog.database import AMONG, Database, as_json
 from skmt.catalog.facts import Facts
@@ -15,8 +16,7 @@ LIFETIMES: dict[Kind, int] = {"sign-in": 30 * 86400, "invitation": 7 * 86400}
 _LIVE = "(expires IS NULL OR expires > ?)"
 
 
-@dataclass(frozen=True, slots=True)
-class Credential:
+class Credential(Struct, frozen=True):
     id: int
     kind: Kind
     name: str

@@ -5,8 +5,9 @@ A remark's row is never changed but to name the edit that removed it, so every e
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from skmt.catalog.database import AMONG, Database, as_json
 
@@ -23,8 +24,7 @@ _UNDONE_BY_ADDING = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Quote:
+class Quote(Struct, frozen=True):
     """A stretch of a text, with enough on each side to tell it from its like."""
 
     exact: str = ""
@@ -32,8 +32,7 @@ class Quote:
     suffix: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Remark:
+class Remark(Struct, frozen=True):
     id: int
     document: int
     kind: RemarkKind
@@ -44,8 +43,7 @@ class Remark:
     created: float
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
+class Edit(Struct, frozen=True):
     """One label or note was added to some documents, or removed from them."""
 
     id: int

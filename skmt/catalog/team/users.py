@@ -3,10 +3,10 @@
 import time
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Literal
 
 import msgspec
+from msgspec import Struct
 
 from skmt.catalog.database import AMONG, Database, as_json
 
@@ -15,8 +15,7 @@ LOCKED = "!"
 """In place of the password's hash, for a user who is locked out."""
 
 
-@dataclass(frozen=True, slots=True)
-class User:
+class User(Struct, frozen=True):
     id: int
     name: str
     role: Role

@@ -1,12 +1,12 @@
 """Where a query matches in a long text. Its concordance tells where to look, and only those stretches are read."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import compress
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from ontology.arrays.types import Integers
 from skmt.catalog.documents import Document

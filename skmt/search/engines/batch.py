@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain, count, pairwise
 
 import numpy as np
+from msgspec import Struct
 
 from ontology.arrays.tables import Ragged
 from ontology.arrays.types import Integers, Mask
@@ -37,8 +37,7 @@ def graded(concept: str, level: int) -> str:
     return f"{concept}|{level}"
 
 
-@dataclass(frozen=True, slots=True)
-class Column:
+class Column(Struct, frozen=True):
     """One field. Only in the sequence fields can a document have a term twice."""
 
     terms: Sequence[str]
@@ -85,8 +84,7 @@ class Column:
         return (running[start:end] for start, end in pairwise(self.codes.offsets.tolist()))
 
 
-@dataclass(frozen=True, slots=True)
-class Batch:
+class Batch(Struct, frozen=True):
     columns: Mapping[str, Column]
     """One for each of `conditions.TERM_FIELDS`."""
     numbers: Mapping[str, Integers]

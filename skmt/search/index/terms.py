@@ -47,10 +47,11 @@ _LONGEST_WORD = 64
 _LONG_WORD = re.compile(rf"(?<!\w)[^\W\d_]{{{SHORTEST_COMPOUND},{_LONGEST_WORD}}}+(?!\w)")
 _MOST_REMEMBERED = 300_000
 _HEADER = struct.Struct("<BIII")
-_UNSPACED = re.compile(
+_UNSPACED = (
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9f"
     "\U00020000-\U0003ffff]"
 )
+"""Slow to compile, so that is left until a character needs it."""
 _VARIATION_SELECTORS = re.compile("[\ufe00-\ufe0f\u20e3\U000e0100-\U000e01ef]")
 _LANGUAGE_NAME = re.compile(r"(?<![A-Za-z0-9])[A-Za-z](?:\+\+|#)(?![A-Za-z])")
 _WORD_OF_KINDS = re.compile("l+|u")
@@ -79,7 +80,7 @@ def _kind(code: int) -> str:
     character = chr(code)
     if not (character.isalnum() or unicodedata.category(character)[0] == "M") or _VARIATION_SELECTORS.match(character):
         return " "
-    return "u" if _UNSPACED.match(character) else "l"
+    return "u" if not character.isascii() and re.match(_UNSPACED, character) else "l"
 
 
 _KINDS = _Memo(_kind)
@@ -160,7 +161,7 @@ def word_spans(text: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
 
 
 def is_unspaced(form: str) -> bool:
-    return bool(_UNSPACED.match(normalize("NFC", form)))
+    return not form.isascii() and bool(re.match(_UNSPACED, normalize("NFC", form)))
 
 
 class _Stemmers(threading.local):

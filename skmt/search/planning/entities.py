@@ -1,7 +1,8 @@
 """Entities in queries: the directory of what a view shows, and the conditions that match one entity."""
 
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from skmt.catalog.entities.roster import is_key
 from skmt.entities.directory import Directory, Identity
@@ -11,8 +12,7 @@ from skmt.search import conditions as c
 from skmt.search.view import View
 
 
-@dataclass(frozen=True, slots=True)
-class WantedEntity:
+class WantedEntity(Struct, frozen=True):
     """To be marked wherever a document's roster has one of these keys or concepts."""
 
     referents: frozenset[str]

@@ -1,9 +1,10 @@
 """Which queries are sentences, and what a sentence asks for: its content words and its concepts."""
 
 from collections import Counter
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby, pairwise
+
+from msgspec import Struct
 
 from ontology.store.ontology import Ontology
 from ontology.text.common_words import COMMON_WORDS
@@ -41,8 +42,7 @@ _CHARACTERS_IN_A_WORD = 2
 """About, in a script without spaces."""
 
 
-@dataclass(frozen=True, slots=True)
-class Sentence:
+class Sentence(Struct, frozen=True):
     text: str
     words: tuple[tuple[str, ...], ...]
     concepts: tuple[int, ...]

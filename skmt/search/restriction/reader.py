@@ -1,8 +1,9 @@
 """An engine's reader that knows only the documents, words and sources that one user may see."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property, lru_cache
+
+from msgspec.structs import replace
 
 from skmt.search import conditions as c
 from skmt.search.engines.engine import Counts, Found, Reader

@@ -1,9 +1,9 @@
 """How each word is usually written and what it says of a name beside it, as counted by `training.tagger.word_usage`."""
 
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from msgspec import Struct
 
 from ontology.arrays.tables import HashIndex
 from ontology.arrays.types import ConceptNumbers, Floats, Hashes, Integers, Mask, TokenIds
@@ -33,8 +33,7 @@ def well_known(senses: Integers, lexicon: Lexicon) -> Mask:
     return np.maximum(lexicon.anchors[senses], lexicon.counts[senses]) >= WELL_KNOWN
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Usage:
+class Usage(Struct, frozen=True, eq=False):
     """Every array has the shape (tokens,)."""
 
     lower: Floats

@@ -16,7 +16,7 @@ from ontology.arrays.types import Hashes, Integers, Item
 from ontology.store.lexicon import Lexicon
 from ontology.text.chunks import Chunks, Numbering
 from ontology.text.plurals import regular_singulars
-from ontology.text.tokens import TOKEN, token_key
+from ontology.text.tokens import token_key, token_pattern
 from ontology.text.vectors import DIMENSIONS, word_vectors
 from skmt.tagger.text.parts_of_speech import PartOfSpeechModel
 from skmt.tagger.text.spelling import WORD, case_of, kind_of
@@ -113,7 +113,7 @@ class WordCache:
         return {name: value for name, value in vars(self).items() if isinstance(value, _Column)}
 
     def _add_chunks(self, chunks: list[str]) -> None:
-        parts = TOKEN.split(" ".join(chunks))  # A gap, a token, a gap...
+        parts = token_pattern().split(" ".join(chunks))  # A gap, a token, a gap...
         part_lengths = np.fromiter(map(len, parts), np.int64, len(parts))
         edges = part_lengths.cumsum()
         starts, ends = edges[:-1:2], edges[1::2]

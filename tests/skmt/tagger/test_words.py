@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontology.text.tokens import TOKEN
+from ontology.text.tokens import token_pattern
 from skmt.tagger.annotation import Text
 
 
@@ -34,4 +34,4 @@ def test_parts_of_speech_and_lemmas(tagger):
 @given(st.text(st.sampled_from("aAU.s'-1,( \n\t\r\x1c\xa0\u3000東é😀\0")))
 def test_the_cached_path_gives_the_tokenizer_s_tokens(tagger, text):
     found = [(word.start, word.end) for words in tagger.words(Text(text)) for word in words]
-    assert found == [match.span() for match in TOKEN.finditer(text)]
+    assert found == [match.span() for match in token_pattern().finditer(text)]
