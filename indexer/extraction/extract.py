@@ -17,7 +17,7 @@ from indexer.extraction import formats
 from indexer.extraction.cleaning import clean, to_content
 from indexer.extraction.content import Content, Limits, OcrMemory, Raw, UnreadableError, WithheldError
 from indexer.extraction.formats import Format
-from indexer.extraction.reading import File, Findings, Job, Member, Omission, Reading, size_label
+from indexer.extraction.reading import File, FileJob, Findings, Member, Omission, Reading, size_label
 from indexer.extraction.sniffing import identify, promised_format
 from indexer.extraction.unpacking import COMPRESSORS, decompressed, spooled
 from indexer.extraction.withholding.names import MemberFilter
@@ -54,7 +54,7 @@ def extract(
         except OSError as error:
             yield _failed(promised_format(raw.name, "") or formats.BINARY, (), 0, error)
             return
-        job = Job(limits, size, ocr, on_progress, is_excluded, memory)
+        job = FileJob(limits, size, ocr, on_progress, is_excluded, memory)
         file = File(raw.name, stream, size, _charset(raw.content_type), job)
         contents = _documents(file, _promise(raw), ())
         yield from (each for each in contents if with_skipped or not (each.skipped and each.member))
@@ -65,7 +65,7 @@ def member_bytes(raw: Raw, member: tuple[str, ...], limits: Limits = _DEFAULT_LI
     with ExitStack() as stack:
         try:
             stream, size = _open(raw, stack)
-            file, promised = File(raw.name, stream, size, None, Job(limits, size)), _promise(raw)
+            file, promised = File(raw.name, stream, size, None, FileJob(limits, size)), _promise(raw)
             for key in member:
                 file, format = _recognise(file, promised, stack)
                 members = _members(_reader(format)(file), file.job)
@@ -84,7 +84,7 @@ def unpacked(raw: Raw) -> Iterator[tuple[File, Format]]:
     with ExitStack() as stack:
         try:
             stream, size = _open(raw, stack)
-            file = File(raw.name, stream, size, None, Job(_DEFAULT_LIMITS, size))
+            file = File(raw.name, stream, size, None, FileJob(_DEFAULT_LIMITS, size))
             yield _recognise(file, _promise(raw), stack)
         except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
             raise UnreadableError(_reason(error)) from error
@@ -157,7 +157,7 @@ def _is_blank(content: Content) -> bool:
     return not (content.text.strip() or content.failure or content.needs_ocr or content.type in _WHOLE_WITHOUT_TEXT)
 
 
-def _member_documents(member: Member, job: Job, path: tuple[str, ...]) -> Iterator[Content]:
+def _member_documents(member: Member, job: FileJob, path: tuple[str, ...]) -> Iterator[Content]:
     promised = _member_promise(member)
     with ExitStack() as stack:
         try:
@@ -170,7 +170,7 @@ def _member_documents(member: Member, job: Job, path: tuple[str, ...]) -> Iterat
             yield from _documents(file, promised, path)
 
 
-def _members(reading: Reading, job: Job) -> Iterator[Member | Omission]:
+def _members(reading: Reading, job: FileJob) -> Iterator[Member | Omission]:
     """The members, with their keys made printable, short and unique."""
     uses = {_UNREAD_REST: 1}
     omitted: set[str] = set()
@@ -208,7 +208,7 @@ def _open(raw: Raw, stack: ExitStack) -> tuple[IO[bytes], int]:
     return io.BytesIO(disk.readall()) if size < _SMALL_FILE else io.BufferedReader(disk), size
 
 
-def _open_member(member: Member, job: Job, stack: ExitStack) -> File:
+def _open_member(member: Member, job: FileJob, stack: ExitStack) -> File:
     job.check_size(member.size)
     stream, size = member.open(), member.size
     if not isinstance(stream, io.BytesIO):

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 from lxml import etree
 
 from indexer.extraction.content import UnreadableError
-from indexer.extraction.reading import File, Findings, Member, Part, is_legible
+from indexer.extraction.reading import File, Findings, InlinePart, Member, is_legible
 
 Element = etree._Element
 _DEEPEST = 2048
@@ -109,9 +109,9 @@ class Package:
     def member(self, name: str) -> Member:
         return Member(posixpath.basename(name), lambda: io.BytesIO(self.read(name)), self._sizes[name])
 
-    def pictures(self, names: Iterable[str], page: int | None = None) -> list[Part]:
+    def pictures(self, names: Iterable[str], page: int | None = None) -> list[InlinePart]:
         legible = (name for name in names if is_legible(name, self._sizes.get(name, 0)))
-        return [Part(self.member(name), page) for name in legible]
+        return [InlinePart(self.member(name), page) for name in legible]
 
 
 def attribute(element: Element, name: str) -> str:

@@ -24,7 +24,7 @@ def size_label(size: float) -> str:
     return f"{size:.4g} GB"
 
 
-class Job:
+class FileJob:
     """What all the members of one file share."""
 
     def __init__(
@@ -75,7 +75,7 @@ class File:
     stream: IO[bytes]
     size: int
     charset: str | None
-    job: Job
+    job: FileJob
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +97,7 @@ class Findings:
     failure: str = ""
     """Why a part of the text is missing. The rest is indexed, and the document is listed with this reason."""
     mail: MailHeaders | None = None
-    parts: Sequence["Part"] = ()
+    parts: Sequence["InlinePart"] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +114,7 @@ class Member:
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class InlinePart:
     """A file whose text belongs to the document that holds it, such as a picture in it."""
 
     member: Member
@@ -128,9 +128,9 @@ def is_legible(name: str, size: int) -> bool:
     return bool(format and format.type == "image") and size >= _SMALLEST_PICTURE
 
 
-def picture_parts(pictures: Iterable[tuple[str, bytes]]) -> list[Part]:
+def picture_parts(pictures: Iterable[tuple[str, bytes]]) -> list[InlinePart]:
     legible = (each for each in pictures if is_legible(each[0], len(each[1])))
-    return [Part(Member(name, partial(io.BytesIO, data), len(data))) for name, data in legible]
+    return [InlinePart(Member(name, partial(io.BytesIO, data), len(data))) for name, data in legible]
 
 
 @dataclass(frozen=True, slots=True)

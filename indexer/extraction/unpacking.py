@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from indexer.extraction import formats
 from indexer.extraction.formats import Format
-from indexer.extraction.reading import File, Job
+from indexer.extraction.reading import File, FileJob
 
 COMPRESSORS = {formats.GZIP: "gzip", formats.BZIP2: "bz2", formats.XZ: "lzma", formats.ZSTD: "zstandard"}
 _CHUNK = 1024**2
@@ -19,7 +19,7 @@ _IN_MEMORY = 32 * 1024**2
 class _Metered(io.RawIOBase):
     """Charges the job for each byte the first time it is read. Seeking backwards starts again from the front."""
 
-    def __init__(self, start: Callable[[], Callable[[int], bytes]], job: Job) -> None:
+    def __init__(self, start: Callable[[], Callable[[int], bytes]], job: FileJob) -> None:
         self._start, self._job = start, job
         self._read, self._position, self._paid = start(), 0, 0
 
@@ -51,7 +51,7 @@ class _Metered(io.RawIOBase):
         return data
 
 
-def decompressed(stream: IO[bytes], format: Format, job: Job) -> IO[bytes]:
+def decompressed(stream: IO[bytes], format: Format, job: FileJob) -> IO[bytes]:
     """It suits only reading from front to back."""
 
     def start() -> Callable[[int], bytes]:
@@ -67,7 +67,7 @@ def decompressed(stream: IO[bytes], format: Format, job: Job) -> IO[bytes]:
     return io.BufferedReader(_Metered(start, job))
 
 
-def read_through(read: Callable[[int], bytes], job: Job) -> IO[bytes]:
+def read_through(read: Callable[[int], bytes], job: FileJob) -> IO[bytes]:
     """A stream, to be read once, of what a library hands out piece by piece."""
     return io.BufferedReader(_Metered(lambda: read, job))
 
@@ -88,7 +88,7 @@ def on_disk(file: File, name: str) -> Iterator[str]:
         yield path
 
 
-def spooled(stream: IO[bytes], job: Job, stack: ExitStack) -> tuple[IO[bytes], int]:
+def spooled(stream: IO[bytes], job: FileJob, stack: ExitStack) -> tuple[IO[bytes], int]:
     """A copy that seeks freely, and its size. A large one goes to a nameless file, which no crash leaves behind."""
     from tempfile import SpooledTemporaryFile
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Container
 
 from indexer.sources.disks import Survey
-from indexer.sources.patterns import Choice
+from indexer.sources.patterns import SourcePatterns
 from skmt.catalog.places.addresses import file_path, readable
 from skmt.catalog.places.disks import Disk
 from skmt.catalog.places.sources import StoredSource
@@ -35,7 +35,7 @@ class Absence:
         if not absent:
             return
         options, everywhere = self._source.options, as_meant(self._everywhere, self._root, refusing=False)
-        choice, kept = Choice(options.include, (*everywhere, *options.exclude)), {}
+        choice, kept = SourcePatterns(options.include, (*everywhere, *options.exclude)), {}
         for place, (survey, disk) in sorted(absent.items()):
             files = [item for item, uri in survey.files_on(disk) if uri not in skipped and self._wants(choice, uri)]
             self.spared += files
@@ -55,7 +55,7 @@ class Absence:
             self._disks.record(self._source.id, survey.now.values())
         return survey
 
-    def _wants(self, choice: Choice, uri: str) -> bool:
+    def _wants(self, choice: SourcePatterns, uri: str) -> bool:
         relative = os.path.relpath(file_path(uri) or "", self._root).replace(os.sep, "/")
         return uri == self._source.address or choice.wants(relative)
 

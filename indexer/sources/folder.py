@@ -31,7 +31,7 @@ _PATIENCE_SECONDS = 5
 """A file that never stops growing, such as a log, is then indexed as it is."""
 
 
-class _Place(NamedTuple):
+class _Location(NamedTuple):
     path: str
     uri: str
     relative: str
@@ -46,7 +46,7 @@ class Folder:
     def __init__(
         self, root: str, exclusions: Exclusions, is_source: Callable[[str], object], only: Collection[str] = ()
     ) -> None:
-        self._root = _Place(root, Path(root).as_uri(), "")
+        self._root = _Location(root, Path(root).as_uri(), "")
         self._exclusions = exclusions
         self._is_source = is_source
         self._only = set(only)
@@ -98,7 +98,7 @@ class Folder:
                 wanted = whole or uri in self._only
                 if not wanted and uri not in self._above:
                     continue
-                place = _Place(entry.path, uri, f"{folder.relative}/{entry.name}".lstrip("/"))
+                place = _Location(entry.path, uri, f"{folder.relative}/{entry.name}".lstrip("/"))
                 try:
                     if not entry.is_dir(follow_symlinks=False):
                         yield from self._entry(entry, place, known)
@@ -112,7 +112,7 @@ class Folder:
                     yield Unreachable(uri, f"cannot be read: {error.strerror}", subtree=True)
             folders += reversed(below)
 
-    def _entry(self, entry: os.DirEntry[str], place: _Place, known: Mapping[str, str]) -> Iterator[Event]:
+    def _entry(self, entry: os.DirEntry[str], place: _Location, known: Mapping[str, str]) -> Iterator[Event]:
         if entry.is_symlink():
             # What a link inside the source points to is listed under its own name, and so only once.
             if not Path(os.path.realpath(entry.path)).is_relative_to(self._root.path):
@@ -124,7 +124,7 @@ class Folder:
         else:
             yield from self._file(place, entry.stat(follow_symlinks=False), known)
 
-    def _file(self, place: _Place, status: os.stat_result, known: Mapping[str, str]) -> Iterator[Event]:
+    def _file(self, place: _Location, status: os.stat_result, known: Mapping[str, str]) -> Iterator[Event]:
         records = holds_records(place.path) and bool(self._is_source(place.uri))
         fingerprint, stored = _fingerprint(status, records=records), known.get(place.uri)
         if stored == fingerprint:

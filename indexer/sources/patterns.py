@@ -23,7 +23,7 @@ class Patterns:
         return next((positive for matcher, positive in reversed(self._rules) if matcher.match(path)), False)
 
 
-class Choice:
+class SourcePatterns:
     """A source's two lists of patterns together."""
 
     def __init__(self, include: Sequence[str], exclude: Sequence[str]) -> None:

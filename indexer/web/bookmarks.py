@@ -22,7 +22,7 @@ class HarvestPlace(msgspec.Struct, frozen=True, tag="harvest"):
     """The last datestamp, or None if the records do not come in their order. Tokens expire, but this does not."""
 
 
-class _Answer(msgspec.Struct, frozen=True, array_like=True):
+class _EarlierAnswer(msgspec.Struct, frozen=True, array_like=True):
     url: str
     """Where the redirects ended."""
     zone: Zone
@@ -32,7 +32,7 @@ class _Answer(msgspec.Struct, frozen=True, array_like=True):
 
 
 class _CrawlPlace(msgspec.Struct, frozen=True, tag="crawl"):
-    answers: dict[str, _Answer] = {}
+    answers: dict[str, _EarlierAnswer] = {}
     refused: frozenset[str] = frozenset()
 
 
@@ -75,7 +75,7 @@ class Round:
 
     def note(self, url: str, answer: Response, events: Iterable[Event], links: dict[str, bool]) -> None:
         skipped = next((each.reason for each in events if isinstance(each, Skipped) and each.uri == answer.url), "")
-        self._answers[url] = _Answer(answer.url, answer.zone, skipped, pack_links(links) if skipped else b"")
+        self._answers[url] = _EarlierAnswer(answer.url, answer.zone, skipped, pack_links(links) if skipped else b"")
 
     def note_refusal(self, url: str, refusal: RateLimitError) -> None:
         self._refused[url] = str(refusal)

@@ -24,7 +24,7 @@ MAX_LISTED_SKIPS = 50_000
 
 
 @dataclass(frozen=True, slots=True)
-class _Link:
+class _RankedVisit:
     place: tuple[int, int]
     """The rank of the page that holds the link, and of the link in that page."""
     visit: Visit
@@ -52,7 +52,7 @@ class Crawl:
         self._limit = f"the limit of {options.max_pages:,} pages was reached"
         self._stopped_short = False
         self._visited: set[str] = set()
-        self._next_level: dict[str, _Link] = {}
+        self._next_level: dict[str, _RankedVisit] = {}
         # Reported last, since a link that is not followed from one page may be from another.
         self._left_out: dict[str, str] = {}
         self._unlisted = False
@@ -165,10 +165,10 @@ class Crawl:
             elif visit.depth >= self._options.depth:
                 self._leave_out(url, self._too_deep())
             else:
-                self._queue(_Link((rank, position), Visit(url, zone, visit.depth + 1)))
+                self._queue(_RankedVisit((rank, position), Visit(url, zone, visit.depth + 1)))
         yield from events
 
-    def _queue(self, link: _Link) -> None:
+    def _queue(self, link: _RankedVisit) -> None:
         url = link.visit.url
         if earlier := self._next_level.get(url):
             self._next_level[url] = min(earlier, link, key=lambda each: each.place)

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import msgspec
 
 from indexer.web.fetching.client import Request
-from indexer.web.fetching.credentials import Credentials
+from indexer.web.fetching.credentials import SiteCredentials
 from indexer.web.fetching.errors import FetchError, RateLimitError, WebError
 from indexer.web.fetching.fetcher import Fetcher
 from indexer.web.fetching.guard import ANYWHERE
@@ -23,7 +23,7 @@ class _Result(msgspec.Struct):
     url: str | None = None
 
 
-class _Results(msgspec.Struct):
+class _BraveResults(msgspec.Struct):
     results: list[_Result] = []
 
 
@@ -33,7 +33,7 @@ class _Query(msgspec.Struct):
 
 class _Brave(msgspec.Struct):
     query: _Query
-    web: _Results | None = None
+    web: _BraveResults | None = None
 
 
 class _Searxng(msgspec.Struct):
@@ -49,7 +49,7 @@ class SearchService:
             raise SkmtError('Web search is not set up. Set web.search_provider to "searxng" or "brave" in skmt.toml.')
         if provider == "brave" and not settings.search_key.strip():
             raise SkmtError("Brave needs an API key. Set web.search_key in skmt.toml.")
-        split = Credentials.split(settings.search_url or (_BRAVE if provider == "brave" else ""))
+        split = SiteCredentials.split(settings.search_url or (_BRAVE if provider == "brave" else ""))
         if split is None:
             raise SkmtError(
                 "Set web.search_url in skmt.toml to the search service's address, with http:// or https://."

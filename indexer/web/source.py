@@ -9,7 +9,7 @@ from indexer.sources.listing import Event, Incomplete, Source, SourceOfflineErro
 from indexer.web import feed, oai, sitemap
 from indexer.web.crawl import Crawl
 from indexer.web.fetching.client import Request, Response
-from indexer.web.fetching.credentials import Credentials
+from indexer.web.fetching.credentials import SiteCredentials
 from indexer.web.fetching.errors import FetchError, RateLimitError, SkipError, WebError
 from indexer.web.fetching.fetcher import Fetched, Fetcher
 from indexer.web.fetching.guard import ANYWHERE, Zone
@@ -36,7 +36,7 @@ def web_source(location: str, options: SourceOptions, settings: WebSettings, boo
         if not phrase:
             raise SkmtError(f"Give the words to search for after {WEB_SEARCH}")
         return _Search(phrase, SearchService(settings), options, settings, bookmark)
-    split = Credentials.split(location)
+    split = SiteCredentials.split(location)
     if split is None:
         raise SkmtError("The web address is not valid. Check its host name and port.")
     return _Address(*split, options, settings, bookmark)
@@ -56,7 +56,7 @@ class _Search:
             raise SourceOfflineError(failure)
         # A service on this machine still relays what strangers wrote, so its own zone says nothing.
         reach = Zone.LOOPBACK if self.settings.search_private else Zone.PUBLIC
-        with closing(Fetcher(self.settings, Credentials())) as fetcher:
+        with closing(Fetcher(self.settings, SiteCredentials())) as fetcher:
             crawl = Crawl(
                 Finder.of(self.phrase, "web search"), fetcher, Scope(self.options), self.options, known, self.bookmark
             )
@@ -69,7 +69,7 @@ class _Search:
 @dataclass(frozen=True, slots=True)
 class _Address:
     url: str
-    credentials: Credentials
+    credentials: SiteCredentials
     options: SourceOptions
     settings: WebSettings
     bookmark: str

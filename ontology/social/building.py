@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from ontology.arrays.container import writing
 from ontology.arrays.tables import Tables
 from ontology.arrays.types import Floats, Integers
-from ontology.social.hierarchy import Tree, topic_levels
+from ontology.social.hierarchy import CategoryTree, topic_levels
 from ontology.social.matrices import Pruning, WikiPage, category_tables, pruned_rows, string_tables, term_tables
 from ontology.social.space import FORMAT, Matrix
 from ontology.social.topics import SEPARATOR
@@ -23,7 +23,7 @@ def write_space(
     folder: Path,
     language: str,
     pages: Callable[[], Iterable[WikiPage]],
-    tree: Tree,
+    tree: CategoryTree,
     pruning: Pruning,
     *,
     topics: bool = True,
@@ -51,7 +51,7 @@ def _article_terms(term_articles: Matrix, size: int) -> Tables:
     return pruned_rows("article.terms", articles[order], terms[order], weights[order], size, _TERMS_PER_ARTICLE)
 
 
-def _article_topics(tree: Tree, article_categories: Matrix) -> tuple[list[str], csr_array]:
+def _article_topics(tree: CategoryTree, article_categories: Matrix) -> tuple[list[str], csr_array]:
     """The topics' paths, and how much of each article belongs to each."""
     general, specific = topic_levels(tree)
     size = len(article_categories.rows)

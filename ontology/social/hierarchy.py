@@ -21,7 +21,7 @@ _LEAST_ARTICLES = 3
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Tree:
+class CategoryTree:
     titles: list[str]
     parents: Integers
     """-1 at the top."""
@@ -35,7 +35,7 @@ class Tree:
         return [grouped[depth] for depth in range(len(grouped))]
 
 
-def category_tree(memberships: Sequence[Sequence[str]], parents_of: Callable[[str], Iterable[str]]) -> Tree:
+def category_tree(memberships: Sequence[Sequence[str]], parents_of: Callable[[str], Iterable[str]]) -> CategoryTree:
     """The articles' categories and all above them. Each keeps the parent that is nearest to the top (4.2.2)."""
     titles: list[str] = []
     numbers: dict[str, int] = {}
@@ -62,7 +62,7 @@ def category_tree(memberships: Sequence[Sequence[str]], parents_of: Callable[[st
             )
             new = np.isfinite(steps) & (depths < 0)
             parents[new], depths[new] = np.maximum(nearest[new], -1), steps[new]
-    return Tree(titles, parents, depths, members)
+    return CategoryTree(titles, parents, depths, members)
 
 
 def _ragged(rows: Iterable[Iterable[int]]) -> Ragged:
@@ -92,7 +92,7 @@ def _roots(upward: csr_array, members: Integers) -> list[int]:
     return roots
 
 
-def topic_levels(tree: Tree) -> tuple[Integers, Integers]:
+def topic_levels(tree: CategoryTree) -> tuple[Integers, Integers]:
     """For each category, the general and the specific topic that it lies in, as categories, or -1."""
     owners, lengths = tree.memberships.owners(), np.diff(tree.memberships.offsets)
     masses = sums_of(1 / lengths[owners], tree.memberships.values, len(tree.titles))
@@ -114,7 +114,7 @@ def topic_levels(tree: Tree) -> tuple[Integers, Integers]:
     return general, specific
 
 
-def _top_categories(tree: Tree, masses: Floats, total: float) -> Integers:
+def _top_categories(tree: CategoryTree, masses: Floats, total: float) -> Integers:
     """Those right below the containers or, in a wiki that has none, those with nothing above them."""
     has_children = np.isin(np.arange(len(masses)), tree.parents)
     is_subject_root = np.array([title in _SUBJECT_ROOTS for title in tree.titles], bool)

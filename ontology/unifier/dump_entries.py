@@ -27,7 +27,7 @@ from ontology.text.tokens import fold
 from ontology.unifier.clues.extraction import split_title
 from ontology.unifier.clues.naming import Namer, abbreviates
 from ontology.unifier.unifier import Unifier
-from ontology.unifier.workspace import Anchor, Rows, Workspace, entry_row, page_key
+from ontology.unifier.workspace import BatchRows, LinkText, Workspace, entry_row, page_key
 
 _MOST_RELATED, _MOST_NAMES = 20, 20
 _LEAST_LINKS_OF_THE_BEST_KNOWN, _ENTRIES_PER_SUCH_LINK = 3000, 50
@@ -67,10 +67,10 @@ def _read(kind: str, path: Path, workers: int, workspace: Workspace, collector: 
             bar.set_postfix_str(f"{pages:,} pages", refresh=False)
 
 
-def _in_parallel(batches: Iterable[Batch], workers: int, *, harvesting: bool) -> Iterator[tuple[Rows, Harvest]]:
+def _in_parallel(batches: Iterable[Batch], workers: int, *, harvesting: bool) -> Iterator[tuple[BatchRows, Harvest]]:
     """In order, with only a few batches read ahead."""
     with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
-        pending: deque[Future[tuple[Rows, Harvest]]] = deque()
+        pending: deque[Future[tuple[BatchRows, Harvest]]] = deque()
         for batch in batches:
             pending.append(pool.submit(_work, batch, harvesting))
             if len(pending) > 2 * workers:
@@ -97,13 +97,13 @@ def _unifier() -> Unifier:
     return Unifier(open_ontology())
 
 
-def _work(batch: Batch, harvesting: bool) -> tuple[Rows, Harvest]:
+def _work(batch: Batch, harvesting: bool) -> tuple[BatchRows, Harvest]:
     pages = batch()
     return _rows(pages), harvest(pages if harvesting else ())
 
 
-def _rows(pages: Sequence[Article]) -> Rows:
-    rows = Rows(len(pages))
+def _rows(pages: Sequence[Article]) -> BatchRows:
+    rows = BatchRows(len(pages))
     articles = [page for page in pages if page.kind is Kind.ARTICLE]
     for article, mapping in zip(articles, _unifier().map(articles), strict=True):
         if mapping.entry:
@@ -128,7 +128,7 @@ def _expansions(page: Article) -> list[tuple[int, str]]:
     return [(page_key(target), acronym) for target in targets if abbreviates(acronym, target.partition(":")[2])]
 
 
-def _with_anchors(entry: Entry, anchors: Sequence[Anchor], namer: Namer, most_links: float) -> Entry:
+def _with_anchors(entry: Entry, anchors: Sequence[LinkText], namer: Namer, most_links: float) -> Entry:
     links = sum(anchor.count for anchor in anchors)
     names = {fold(name.text): name.text for name in entry.names}
     counts: Counter[str] = Counter()

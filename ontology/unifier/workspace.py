@@ -31,7 +31,7 @@ _COUNT = """
 
 
 @dataclass(frozen=True, slots=True)
-class Rows:
+class BatchRows:
     """What a worker found in one batch, ready to insert."""
 
     pages: int
@@ -42,7 +42,7 @@ class Rows:
 
 
 @dataclass(frozen=True, slots=True)
-class Anchor:
+class LinkText:
     text: str
     count: int
     """How many articles link with this text."""
@@ -86,7 +86,7 @@ class Workspace:
     def close(self) -> None:
         self._database.close()
 
-    def add(self, rows: Rows) -> None:
+    def add(self, rows: BatchRows) -> None:
         with self._database as database:
             database.executemany("INSERT INTO entry VALUES (?, ?, ?)", rows.entries)
             database.executemany("INSERT OR IGNORE INTO redirect VALUES (?, ?, ?)", rows.redirects)
@@ -94,7 +94,7 @@ class Workspace:
             database.executemany("INSERT INTO link VALUES (?, ?, ?)", rows.links)
         self.size += len(rows.entries)
 
-    def entries(self) -> Iterator[tuple[Entry, list[Anchor]]]:
+    def entries(self) -> Iterator[tuple[Entry, list[LinkText]]]:
         """Each entry, with its links followed through redirects, and the texts that lead to it, commonest first."""
         self._database.executescript(_COUNT)
         for page, fields, vector in self._database.execute("SELECT * FROM entry"):
@@ -112,7 +112,7 @@ class Workspace:
                 np.frombuffer(vector, np.int8).astype(np.float32) if vector else None,
             )
             query = "SELECT text, count, is_title FROM name WHERE target = ? ORDER BY count DESC, text"
-            yield entry, [Anchor(*row) for row in self._database.execute(query, (page,))]
+            yield entry, [LinkText(*row) for row in self._database.execute(query, (page,))]
 
     def _followed(self, ids: Sequence[str]) -> tuple[str, ...]:
         keys = [page_key(id) for id in ids]

@@ -22,7 +22,7 @@ from ontology.layers.statements import (
 )
 from ontology.readers.triples import local_name
 from ontology.store.addresses import key_at
-from ontology.vocabularies.statements import Statements, Text, read_statements
+from ontology.vocabularies.statements import RdfLiteral, Statements, read_statements
 from ontology.vocabularies.vocabulary import Vocabulary, minted_id, names_of, tidy
 
 _NARROWER = (f"{SKOS}narrower", f"{SKOS}narrowerTransitive")
@@ -105,7 +105,7 @@ class _Graph:
             is_reified = predicate.startswith(XL)
             texts = self._texts(subject, [predicate]) if is_reified else self._objects(subject, [predicate])
             plain = predicate.replace(XL, SKOS)
-            yield from (Statement(plain, each.value, each.language) for each in texts if isinstance(each, Text))
+            yield from (Statement(plain, each.value, each.language) for each in texts if isinstance(each, RdfLiteral))
 
     def replacements(self) -> Iterator[Entry]:
         """Let the id of a deprecated concept resolve to its successor."""
@@ -114,15 +114,15 @@ class _Graph:
             if len(successors) == 1:
                 yield Entry(successors[0], "", aliases=(subject,))
 
-    def _objects(self, subject: str, predicates: Sequence[str]) -> list[str | Text]:
+    def _objects(self, subject: str, predicates: Sequence[str]) -> list[str | RdfLiteral]:
         fields = self._statements.get(subject, {})
         return [each for predicate in predicates if predicate in fields for each in fields[predicate]]
 
-    def _texts(self, subject: str, predicates: Sequence[str]) -> Iterator[Text]:
+    def _texts(self, subject: str, predicates: Sequence[str]) -> Iterator[RdfLiteral]:
         for each in self._objects(subject, predicates):
             # SKOS-XL, and some definitions, keep the text in a resource of its own.
-            forms = [each] if isinstance(each, Text) else self._objects(each, (f"{XL}literalForm", f"{RDF}value"))
-            yield from (form for form in forms if isinstance(form, Text))
+            forms = [each] if isinstance(each, RdfLiteral) else self._objects(each, (f"{XL}literalForm", f"{RDF}value"))
+            yield from (form for form in forms if isinstance(form, RdfLiteral))
 
     def _wording(self, subject: str, predicates: Sequence[str]) -> list[str]:
         wanted = (self.language(subject) or "en", "")

@@ -21,12 +21,12 @@ _WEB_PAGE = re.compile(r"<!doctype html|<html[\s>]", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
+class RdfLiteral:
     value: str
     language: str
 
 
-Statements = dict[str, dict[str, list[str | Text]]]
+Statements = dict[str, dict[str, list[str | RdfLiteral]]]
 """Objects by subject and predicate. A plain string is an IRI, or a blank node if it starts with `_:`."""
 
 
@@ -39,9 +39,9 @@ def read_statements(text: str, base: str, predicates: Collection[str]) -> Statem
     return statements
 
 
-def _term(term: object) -> str | Text:
+def _term(term: object) -> str | RdfLiteral:
     if isinstance(term, pyoxigraph.Literal):
-        return Text(term.value, (term.language or "").lower())
+        return RdfLiteral(term.value, (term.language or "").lower())
     return term.value if isinstance(term, pyoxigraph.NamedNode) else f"_:{term}"
 
 

@@ -41,7 +41,7 @@ Row = tuple[int, list[str]]
 
 
 @dataclass(slots=True)
-class _Term:
+class _TableTerm:
     line: int
     label: str
     synonyms: list[str] = field(default_factory=list)
@@ -52,7 +52,7 @@ class _Term:
 def read_table(text: str, layer: str, general: Ontology) -> Vocabulary:
     text = re.sub(r'\A"?sep=."?[,;\t]*\n', "\n", text)  # Excel's hint.
     delimiter, header_line, columns = _layout(text)
-    terms: dict[str, _Term] = {}
+    terms: dict[str, _TableTerm] = {}
     ids: dict[str, str] = {}
     rows = dict(_rows(text, delimiter))
     language = language_of(rows[header_line], columns) if header_line in rows else ""
@@ -76,7 +76,7 @@ def read_table(text: str, layer: str, general: Ontology) -> Vocabulary:
         is_public = _IRI.fullmatch(key) or _GENERAL_ID.fullmatch(key)
         concept = key if is_public else minted_id(layer, key or label)
         concept = ids.setdefault((key or label).casefold(), concept)
-        term = terms.setdefault(concept, _Term(line, label))
+        term = terms.setdefault(concept, _TableTerm(line, label))
         term.synonyms += [label, *synonyms]
         term.parents += _items(record["parent"], _LIST)
         term.definition = term.definition or tidy(" ".join(record["definition"]))
@@ -93,7 +93,7 @@ def read_table(text: str, layer: str, general: Ontology) -> Vocabulary:
 class _Parents:
     """A parent is a row of the file, else a concept that is already known, else a new concept at the top."""
 
-    def __init__(self, terms: dict[str, _Term], ids: dict[str, str], layer: str, general: Ontology) -> None:
+    def __init__(self, terms: dict[str, _TableTerm], ids: dict[str, str], layer: str, general: Ontology) -> None:
         self._layer, self._general = layer, general
         self._labelled: dict[str, list[str]] = {}
         for key, term in terms.items():
@@ -103,7 +103,7 @@ class _Parents:
         self.made: list[Entry] = []
         self.notes: list[str] = []
 
-    def of(self, term: _Term) -> tuple[Parent, ...]:
+    def of(self, term: _TableTerm) -> tuple[Parent, ...]:
         names = [name if name.casefold() in self._ids else _key(name) for name in term.parents]
         for name in names:
             if len(self._labelled.get(name.casefold(), ())) > 1:

@@ -11,7 +11,7 @@ from nltk.corpus.reader.wordnet import WordNetCorpusReader
 from ontology.wordnet.database import open_archive
 
 
-class _Reader(WordNetCorpusReader):  # type: ignore[misc]
+class _PackedWordNet(WordNetCorpusReader):  # type: ignore[misc]
     def __init__(self) -> None:
         # NLTK refuses files that are hard-linked or that others may write, so it gets a private copy.
         self._copy = tempfile.TemporaryDirectory(prefix="skmt-wordnet-")
@@ -30,4 +30,4 @@ class _Reader(WordNetCorpusReader):  # type: ignore[misc]
 
 @cache
 def nltk_wordnet() -> WordNetCorpusReader:
-    return _Reader()
+    return _PackedWordNet()

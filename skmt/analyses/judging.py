@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ontology.store.ontology import Ontology
 from ontology.text.language import UNDETERMINED
-from skmt.analyses.classification.model import Model, read_model
+from skmt.analyses.classification.model import ClassifierModel, read_model
 from skmt.analyses.classification.records import Classifier, Field
 from skmt.analyses.classification.shelf import read_shelf, shelf_folder
 from skmt.analyses.classification.views import Knowledge
@@ -21,7 +21,7 @@ _READ = 100_000
 
 
 @cache
-def _shipped_genres() -> Model:
+def _shipped_genres() -> ClassifierModel:
     return read_model(GENRE_MODEL, "of web genres")
 
 
@@ -69,7 +69,7 @@ class Judge:
                     classes[place] = tuple(sorted((*classes[place], f"{classifier.name}/{label}")))
         return classes
 
-    def _filling(self, field: Field) -> list[tuple[Classifier, Model]]:
+    def _filling(self, field: Field) -> list[tuple[Classifier, ClassifierModel]]:
         return [(classifier, model) for classifier, model in self._applied if classifier.field == field]
 
     def _lexicon(self, document: Evidence) -> Lexicon:
@@ -80,7 +80,9 @@ class Judge:
         lexicon = self._lexicon(document)
         return sentiment_of(_tokens(document), lexicon) if lexicon and document.has_text else None
 
-    def _trained_sentiments(self, classifier: Classifier, model: Model, documents: list[Evidence]) -> list[Sentiment]:
+    def _trained_sentiments(
+        self, classifier: Classifier, model: ClassifierModel, documents: list[Evidence]
+    ) -> list[Sentiment]:
         polarities: list[Polarity] = [polarity_of(str(label)) or "neutral" for label in model.labels]
         signs = [SIGNS[polarity] for polarity in polarities]
         found = []

@@ -80,7 +80,7 @@ def fullness(key: ParsedKey) -> tuple[int, ...]:
     return has_given_name, len(key.words), bool(key.suffix), key.suffix != "co"
 
 
-class Block:
+class NameBlock:
     """`is_word` tells whether a word is well known, and so may be more than the start of one company's name."""
 
     def __init__(self, uses: Mapping[str, KeyUse], is_word: Callable[[str], bool]) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from ontology.store.ontology import Ontology
 from skmt.catalog.entities.decisions import Decision
 from skmt.catalog.entities.roster import Roster, is_key
-from skmt.entities.clustering import Block, KeyCluster, KeyUse, dominant, fullness
+from skmt.entities.clustering import KeyCluster, KeyUse, NameBlock, dominant, fullness
 from skmt.entities.keys import ADDRESS, MARRIED, ORGANIZATION, PERSON, PLACE, as_label, block_of, key_of, parsed
 from skmt.entities.kinds import kinds_of
 from skmt.entities.terms import LINKED_FROM, name_terms
@@ -46,7 +46,7 @@ class Identity:
         return (*self.keys, *dict.fromkeys(id for _, id in self.concepts))
 
 
-class _Facts:
+class _KeyFacts:
     """What the documents say of the keys of one block."""
 
     def __init__(self, terms: Iterable[tuple[str, int]], keeps_link: Callable[[str, str], bool]) -> None:
@@ -140,11 +140,11 @@ class Directory:
         number = self._ontology.find(concept)
         return None if number is None else NAME_KINDS[kinds_of(self._ontology, np.array([number]))[0]]
 
-    def _read_block(self, name: str) -> tuple[_Facts, Block]:
+    def _read_block(self, name: str) -> tuple[_KeyFacts, NameBlock]:
         def keeps_link(key: str, target: str) -> bool:
             return is_key(target) or self._kind(target) in (parsed(key).kind, "other")
 
-        facts = _Facts(self._vocabulary(f"{name}\t"), keeps_link)
+        facts = _KeyFacts(self._vocabulary(f"{name}\t"), keeps_link)
         uses = {
             key: KeyUse(
                 facts.unlinked(key) + linked, tuple(facts.spellings.get(key, ())), linked > 0, key in self._apart
@@ -152,12 +152,12 @@ class Directory:
             for key in {*facts.spellings, *facts.links}
             for linked in [facts.linked(key)]
         }
-        return facts, Block(uses, self._is_word)
+        return facts, NameBlock(uses, self._is_word)
 
     def _is_word(self, word: str) -> bool:
         return self._ontology.lexicon.phrase(word) is not None or articles_with(word) >= _WELL_KNOWN
 
-    def _cluster(self, node: str) -> tuple[_Facts, KeyCluster]:
+    def _cluster(self, node: str) -> tuple[_KeyFacts, KeyCluster]:
         facts, block = self._block(block_of(node))
         return facts, block.clusters.get(node) or KeyCluster()
 

@@ -34,7 +34,7 @@ _LEAD_CHARACTERS = 200
 
 
 @dataclass(slots=True)
-class _Draft:
+class _NamingDraft:
     spellings: dict[str, None] = field(default_factory=dict)
     spans: list[Span] = field(default_factory=list)
     concepts: list[str] = field(default_factory=list)
@@ -43,12 +43,12 @@ class _Draft:
     is_titled: bool = False
 
 
-Drafts = dict[k.ParsedKey, _Draft]
+Drafts = dict[k.ParsedKey, _NamingDraft]
 
 
 def roster_of(text: str, title: str, annotation: Annotation, envelope: Envelope | None, own: list[Span]) -> Roster:
     """`own` is what a mail's sender wrote, and for any other document all that was tagged."""
-    drafts: Drafts = defaultdict(_Draft)
+    drafts: Drafts = defaultdict(_NamingDraft)
     addresses = list(addresses_in(text))
     _add_names(drafts, text, annotation, addresses)
     _add_correspondents(drafts, text, envelope or Envelope(), addresses)
@@ -186,7 +186,7 @@ def _tag_weights(places: dict[k.ParsedKey, list[int]]) -> dict[k.ParsedKey, floa
     return {key: round(points[key] / (points[key] + 3), 4) for key in best[:_MOST_TAGS]}
 
 
-def _naming(key: k.ParsedKey, draft: _Draft, weight: float, *, is_aside: bool) -> NameGroup:
+def _naming(key: k.ParsedKey, draft: _NamingDraft, weight: float, *, is_aside: bool) -> NameGroup:
     role: Role = "both" if len(draft.roles) > 1 else next(iter(draft.roles), "")
     # The tagger has not read the headers, so it cannot say that a correspondent is the famous one of that name.
     concept = draft.concepts[0] if draft.concepts and not role else ""

@@ -22,7 +22,7 @@ from skmt.rdf.concepts import Concepts
 from skmt.rdf.documents import Describer
 from skmt.rdf.entities import entity_paragraphs
 from skmt.rdf.generations import BusyError, Generation, Generations
-from skmt.rdf.updating import Update
+from skmt.rdf.updating import StoreUpdate
 
 FORMAT = 3
 """Raise it with any change to the model."""
@@ -98,7 +98,7 @@ class RdfStore:
         while generation is None or last < wanted or generation.entities != entities:
             until = min(deadline, time.monotonic() + _SECONDS_BETWEEN_SAVES)
             with self.generations.draft(generation) as draft:
-                with Update(draft, describer) as update:
+                with StoreUpdate(draft, describer) as update:
                     while last < wanted:
                         with self._catalog.snapshot():
                             changes = self._catalog.changes(last, _BATCH)
@@ -130,7 +130,7 @@ class RdfStore:
             return None
         children = ontology.children.gather(np.flatnonzero(was_hidden | hidden))[1]
         with self.generations.draft(old) as draft:
-            with Update(draft, describer) as update:
+            with StoreUpdate(draft, describer) as update:
                 update.relink(np.union1d(children[~hidden[children]], np.flatnonzero(toggled)).tolist())
                 update.apply([], self._catalog.documents(ids))
             return self.generations.seal(draft, old.basis, old.last_change, blocks, old.documents)

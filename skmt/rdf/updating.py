@@ -31,7 +31,7 @@ _DIGESTS = "entities.msgpack"
 _PARAGRAPHS_AT_ONCE = 20_000
 
 
-class Update:
+class StoreUpdate:
     """The folder is a draft that is thrown away after any error, so no step here needs to be atomic."""
 
     def __init__(self, folder: Path, describer: Describer) -> None:

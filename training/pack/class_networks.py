@@ -13,7 +13,7 @@ from ontology.unifier.clues.classes import Classes
 from ontology.unifier.clues.definition import find_definition
 from ontology.unifier.clues.extraction import DESCRIPTION, SENTENCE, extract, is_human, split_title
 from ontology.unifier.clues.individuals import is_named
-from ontology.unifier.clues.terms import Terms
+from ontology.unifier.clues.terms import ClueTerms
 from ontology.unifier.selector.prediction import cues, hidden_layer, output_layer
 from ontology.unifier.unifier import article_vectors
 from training.optimiser import Adam
@@ -44,7 +44,7 @@ def common_noun(article: Article, classes: Classes) -> int | None:
     return concepts[0] if len(concepts) == 1 and not classes.has_capital(article.title) else None
 
 
-def plain_class(article: Article, terms: Terms, classes: Classes) -> int | None:
+def plain_class(article: Article, terms: ClueTerms, classes: Classes) -> int | None:
     """The class that an article states in a word with no other kind of meaning."""
     definition = find_definition(split_title(article.title)[0], article.lead)
     clues = [each for each in extract(article, definition) if each.source in (SENTENCE, DESCRIPTION)]
@@ -64,7 +64,7 @@ def plain_class(article: Article, terms: Terms, classes: Classes) -> int | None:
 
 def topical_examples(articles: Sequence[Article], classes: Classes) -> list[Example]:
     """Articles whose class is beyond doubt. A rare class gives way to its parent, and a frequent one is thinned."""
-    ontology, terms = classes.ontology, Terms(classes)
+    ontology, terms = classes.ontology, ClueTerms(classes)
     groups: dict[int, list[Article]] = {}
     for article in articles:
         if article.lead and (concept := common_noun(article, classes) or plain_class(article, terms, classes)):

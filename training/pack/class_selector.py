@@ -22,7 +22,7 @@ from ontology.store.loading import open_ontology
 from ontology.store.ontology import Ontology
 from ontology.unifier.clues.classes import Classes
 from ontology.unifier.clues.extraction import TITLE
-from ontology.unifier.clues.terms import Terms
+from ontology.unifier.clues.terms import ClueTerms
 from ontology.unifier.selector.link_pool import DBPEDIA_COUNTS, LinkPool
 from ontology.unifier.selector.prediction import CUSTOMARY, MODEL, TOPICAL, part
 from ontology.unifier.selector.ranking import INFERRED, RANKER, ClassCandidate
@@ -146,7 +146,7 @@ def _of_nouns(unifier: Unifier, articles: Sequence[Article]) -> Iterator[Judged]
 
 def _of_modern_kinds(unifier: Unifier, articles: Sequence[Article], fitting: Iterable[Instance]) -> Iterator[Judged]:
     """WordNet has next to no films or footballers. An article that states just one such class is taken at its word."""
-    classes, terms = unifier.classes, Terms(unifier.classes)
+    classes, terms = unifier.classes, ClueTerms(unifier.classes)
     covered = Counter(parent for each in fitting for parent in classes.ontology.parents[each.concept].tolist())
     for article, mapping in zip(articles, unifier.map(articles), strict=True):
         plain = plain_class(article, terms, classes)

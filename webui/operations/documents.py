@@ -40,7 +40,7 @@ class DocumentDetails:
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class ConceptSpan:
     start: int
     end: int
     id: str
@@ -56,7 +56,7 @@ class Stretch:
     length: int
     """Of the whole text."""
     pages: tuple[int, ...]
-    mentions: tuple[Mention, ...]
+    mentions: tuple[ConceptSpan, ...]
     senses: dict[str, Sense]
     matches: tuple[Range, ...]
 
@@ -116,7 +116,7 @@ def cut_passage(access: Access, contents: Contents, marked: Marking | None, star
     text, body, hidden = contents.text(), contents.stretch(start, end), access.blocked
     records, concepts, shift = apart(body.annotation.mentions), body.annotation.concepts, body.start
     inside = records[(records["start"] >= start - shift) & (records["start"] < end - shift)].tolist()
-    found = [Mention(first + shift, last + shift, concepts[place], score) for first, last, place, score in inside]
+    found = [ConceptSpan(first + shift, last + shift, concepts[place], score) for first, last, place, score in inside]
     senses = senses_by_id(access, (id for id in {mention.id for mention in found} if not hidden.hides(id)))
     return Stretch(
         start=start,

@@ -22,7 +22,7 @@ _FEWEST_TO_EXPLORE = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class MapNode:
     chip: Chip
     pick: str
     selected: int
@@ -31,7 +31,7 @@ class Node:
 
 @dataclass(frozen=True, slots=True)
 class ClusterMap:
-    nodes: tuple[Node, ...]
+    nodes: tuple[MapNode, ...]
     clusters: tuple[Cluster, ...]
     left_out: int
     """How many more clusters there are, all smaller."""
@@ -98,7 +98,7 @@ def _cluster_map(state: SearchState) -> ClusterMap:
     found = searching.clusters(current_access(), state.nodes, state.filtered(), state.mode)
     selected = [cluster for cluster in found.clusters if state.selects(cluster.queries)]
     nodes = tuple(
-        Node(chip(query), node_pick(place), sum(each.count for each in selected if place in each.queries), total)
+        MapNode(chip(query), node_pick(place), sum(each.count for each in selected if place in each.queries), total)
         for place, (query, total) in enumerate(zip(state.nodes, found.totals, strict=True))
     )
     largest = sorted(found.clusters, key=lambda each: (len(each.queries) < len(nodes), -each.count))[:_MOST_CLUSTERS]
@@ -108,7 +108,7 @@ def _cluster_map(state: SearchState) -> ClusterMap:
     return ClusterMap(nodes, tuple(shown), len(found.clusters) - len(shown), union, drawing)
 
 
-def _map_label(own: Chip, nodes: tuple[Node, ...]) -> str:
+def _map_label(own: Chip, nodes: tuple[MapNode, ...]) -> str:
     """Words go in quotes, and a concept gets its parent where its name alone would not tell it from another."""
     if not (own.note or own.concept):
         return "“" + own.label.strip('"') + "”"

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from indexer.extraction.content import UnreadableError
 from indexer.extraction.readers.webpage import read_html
-from indexer.extraction.reading import File, Findings, Member, Omission, Part, Reading
+from indexer.extraction.reading import File, Findings, InlinePart, Member, Omission, Reading
 from indexer.extraction.unpacking import read_through
 
 _DECORATION = ("image/", "font/", "audio/", "video/", "text/css", "javascript", "font-")
@@ -24,7 +24,7 @@ def read_safari(file: File) -> Reading:
     findings = next(read_html(replace(file, stream=page.open(), size=page.size, charset=charset)))
     assert isinstance(findings, Findings)
     yield replace(
-        findings, parts=[Part(_resource(each)) for each in archive.get("WebSubframeArchives", [])[:_MOST_FRAMES]]
+        findings, parts=[InlinePart(_resource(each)) for each in archive.get("WebSubframeArchives", [])[:_MOST_FRAMES]]
     )
 
 

@@ -18,7 +18,7 @@ _FARTHEST = 1e9
 _PICTURES = ("png", "jpg", "jpeg", "tif", "tiff")
 
 
-class _Parts:
+class _XpsParts:
     """Names ignore case, and a printer driver may write a part in numbered pieces."""
 
     def __init__(self, file: File) -> None:
@@ -42,7 +42,7 @@ class _Parts:
 
 
 def read_xps(file: File) -> Reading:
-    parts = _Parts(file)
+    parts = _XpsParts(file)
     sequence = next((name for name in parts.pieces if name.endswith(".fdseq")), "FixedDocumentSequence.fdseq")
     pages, pictures = [], list[str]()
     for document in parts.referred(sequence, "DocumentReference"):

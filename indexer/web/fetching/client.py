@@ -14,7 +14,7 @@ import urllib3
 from requests.cookies import RequestsCookieJar
 
 from indexer.web.fetching import address, guard
-from indexer.web.fetching.credentials import Credentials
+from indexer.web.fetching.credentials import SiteCredentials
 from indexer.web.fetching.errors import FetchError, TransientError
 from indexer.web.fetching.guard import Zone
 from indexer.web.fetching.transport import Exchange, GuardedAdapter
@@ -70,7 +70,7 @@ class Response:
 class Client:
     """Talks to adapters directly: a requests session would read .netrc, and redirects' bodies without limit."""
 
-    def __init__(self, settings: WebSettings, credentials: Credentials) -> None:
+    def __init__(self, settings: WebSettings, credentials: SiteCredentials) -> None:
         self._settings = settings
         self._credentials = credentials
         self._adapters = {zone: GuardedAdapter(pool_connections=32) for zone in Zone}

@@ -10,14 +10,14 @@ from skmt.catalog.places.addresses import secret_parameters, without_parameters
 
 
 @dataclass(frozen=True, slots=True)
-class Credentials:
+class SiteCredentials:
     origin: str = ""
     login: tuple[bytes, bytes] | None = field(default=None, repr=False)
     pairs: tuple[str, ...] = field(default=(), repr=False)
     """Query parameters such as `api_key=...`."""
 
     @classmethod
-    def split(cls, location: str) -> tuple[str, "Credentials"] | None:
+    def split(cls, location: str) -> tuple[str, "SiteCredentials"] | None:
         """The normalised address without its secrets, and the secrets; None if the address is not valid."""
         url = address.normalise(location)
         if url is None:

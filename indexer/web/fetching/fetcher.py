@@ -5,7 +5,7 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 
 from indexer.web.fetching.client import Client, Request, Response
-from indexer.web.fetching.credentials import Credentials
+from indexer.web.fetching.credentials import SiteCredentials
 from indexer.web.fetching.errors import FetchError, SkipError, WebError
 from indexer.web.fetching.pacing import Pacer
 from indexer.web.fetching.robots import Robots
@@ -41,7 +41,7 @@ class Fetched:
 class Fetcher:
     """All the requests of one scan. Threads may share it."""
 
-    def __init__(self, settings: WebSettings, credentials: Credentials) -> None:
+    def __init__(self, settings: WebSettings, credentials: SiteCredentials) -> None:
         self.settings = settings
         self.client = Client(settings, credentials)
         self.pacer = Pacer(self.client, settings.delay_seconds)

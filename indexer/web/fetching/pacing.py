@@ -28,7 +28,7 @@ _FIRST_GAP, _WIDEST_GAP, _RECOVERY = 0.1, 10.0, 0.97
 
 
 @dataclass(slots=True)
-class _Host:
+class _HostState:
     crawl_delay: float = 0.0
     last_request: float = -math.inf
     paused_until: float = -math.inf
@@ -45,7 +45,7 @@ class Pacer:
     def __init__(self, client: Client, delay: float) -> None:
         self._client = client
         self._delay = delay
-        self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
+        self._hosts: defaultdict[str, _HostState] = defaultdict(_HostState)
         self._lock = threading.Lock()
         self._stopped = threading.Event()
 
@@ -87,11 +87,11 @@ class Pacer:
     def stop(self) -> None:
         self._stopped.set()
 
-    def _host(self, url: str) -> _Host:
+    def _host(self, url: str) -> _HostState:
         with self._lock:
             return self._hosts[address.site(url)]
 
-    def _back_off(self, host: _Host, seconds: float | None, reason: str, *, blames_host: bool) -> None:
+    def _back_off(self, host: _HostState, seconds: float | None, reason: str, *, blames_host: bool) -> None:
         if seconds is None:
             host.failures += blames_host
             if host.failures >= _FAILURES_IN_A_ROW:
@@ -100,7 +100,7 @@ class Pacer:
         if not host.given_up:
             self._stopped.wait(seconds)
 
-    def _slow_down(self, host: _Host, pause: float | None, response: Response, asked: float) -> None:
+    def _slow_down(self, host: _HostState, pause: float | None, response: Response, asked: float) -> None:
         """All requests to the host wait, and are further apart afterwards."""
         stated = _retry_after(response)
         with self._lock:
@@ -119,10 +119,10 @@ class Pacer:
                     gap = max(2 * host.slowed_to, 2 * self._delay_for(host, response.url), _FIRST_GAP)
                     host.slowed_to, host.last_slowed = min(gap, _WIDEST_GAP), now
 
-    def _delay_for(self, host: _Host, url: str) -> float:
+    def _delay_for(self, host: _HostState, url: str) -> float:
         return max(host.crawl_delay, 0 if self._client.zone(url) is Zone.LOOPBACK else self._delay)
 
-    def _wait_turn(self, host: _Host, url: str) -> float:
+    def _wait_turn(self, host: _HostState, url: str) -> float:
         """Returns the time at which it came."""
         delay = self._delay_for(host, url)
         while not self._stopped.is_set():

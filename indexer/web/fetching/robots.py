@@ -23,7 +23,7 @@ _OTHER_AGENT = re.compile(rf"^[ \t]*user-agent[ \t]*:(?!.*{AGENT})[ \t]*[^\s*#].
 
 
 @dataclass(slots=True)
-class _Site:
+class _SiteRules:
     rules: Protego | None = None
     failure: FetchError | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
@@ -35,11 +35,11 @@ class Robots:
     def __init__(self, client: Client, pacer: Pacer) -> None:
         self._client = client
         self._pacer = pacer
-        self._sites: dict[str, _Site] = {}
+        self._sites: dict[str, _SiteRules] = {}
 
     def check(self, url: str, reach: Zone) -> None:
         """Raise unless the address may be fetched now."""
-        site = self._sites.setdefault(address.origin(url), _Site())
+        site = self._sites.setdefault(address.origin(url), _SiteRules())
         with site.lock:
             if site.failure:
                 raise FetchError(str(site.failure))

@@ -70,7 +70,7 @@ class Exchange:
 _exchange: ContextVar[Exchange] = ContextVar("exchange")
 
 
-class _Connection(HTTPConnection):
+class _GuardedConnection(HTTPConnection):
     _zone = Zone.PUBLIC
 
     def _new_conn(self) -> socket.socket:
@@ -87,12 +87,12 @@ class _Connection(HTTPConnection):
         return super().getresponse()
 
 
-class _SecureConnection(_Connection, HTTPSConnection):
+class _SecureConnection(_GuardedConnection, HTTPSConnection):
     pass
 
 
 class _Pool(HTTPConnectionPool):
-    ConnectionCls = _Connection
+    ConnectionCls = _GuardedConnection
 
 
 class _SecurePool(HTTPSConnectionPool):

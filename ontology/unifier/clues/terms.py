@@ -23,7 +23,7 @@ class ClueTerm:
     """Its senses come from the table."""
 
 
-class Terms:
+class ClueTerms:
     def __init__(self, classes: Classes) -> None:
         self._classes = classes
         self._general, named = map(self._table, _TABLE.read_text(encoding="utf-8").split("[named]"))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ontology.unifier.clues.classes import Classes, Realm
 from ontology.unifier.clues.extraction import CATEGORY, DESCRIPTION, IN_PROSE, QUALIFIER, TITLE, Clue
-from ontology.unifier.clues.terms import ClueTerm, Terms
+from ontology.unifier.clues.terms import ClueTerm, ClueTerms
 from ontology.unifier.selector.link_pool import LinkPool
 from ontology.unifier.selector.prediction import Guess
 
@@ -42,7 +42,7 @@ class Aligned:
 
 class Aligner:
     def __init__(self, classes: Classes, pool: LinkPool) -> None:
-        self._classes, self._pool, self._terms = classes, pool, Terms(classes)
+        self._classes, self._pool, self._terms = classes, pool, ClueTerms(classes)
         self._physical = classes.number("physical_entity.1")
         self._imagined = {
             Realm.PERSON: classes.number("fictional_character.1"),

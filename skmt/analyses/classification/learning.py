@@ -9,7 +9,7 @@ from sklearn.metrics import precision_recall_fscore_support
 from ontology.arrays.types import Floats, Integers
 from ontology.errors import SkmtError
 from skmt.analyses.classification.fitting import importance, problem_of
-from skmt.analyses.classification.model import Model, softmax
+from skmt.analyses.classification.model import ClassifierModel, softmax
 from skmt.analyses.classification.records import Label, LabelScore, Scores
 from skmt.analyses.classification.views import OPINION, VIEWS, Bags
 
@@ -29,7 +29,7 @@ def views_for(labels: Iterable[Label]) -> list[str]:
 
 def learn(
     bags: Bags, labels: Sequence[Label], on_progress: Callable[[float], object] = lambda share: None
-) -> tuple[Model, Scores]:
+) -> tuple[ClassifierModel, Scores]:
     """There are at least two labels, with two examples each."""
     names = sorted(set(labels), key=lambda label: (isinstance(label, str), label))
     numbers = np.fromiter(map({name: number for number, name in enumerate(names)}.__getitem__, labels), np.int64)
@@ -47,7 +47,7 @@ def learn(
     stacked = np.stack(list(held_out.values()), axis=2)  # (examples, labels, views)
     votes, bias = _fuse(stacked, numbers)
     heard = {view: float(vote) for view, vote in zip(machines, votes, strict=True) if vote >= _LEAST_VOTE * votes.max()}
-    model = Model(tuple(names), {view: machines[view] for view in heard}, heard, bias)
+    model = ClassifierModel(tuple(names), {view: machines[view] for view in heard}, heard, bias)
     plain = held_out.get("words", stacked[:, :, 0]).argmax(axis=1)
     return model, _scores(names, numbers, _fused_guesses(stacked, numbers, folds), plain, len(folds))
 

@@ -24,7 +24,7 @@ _AT_ONCE = 200
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Model:
+class ClassifierModel:
     labels: tuple[Label, ...]
     machines: Mapping[str, Linear | Radial]
     votes: Mapping[str, float]
@@ -56,7 +56,7 @@ def softmax(scores: Floats) -> Floats:
     return shares
 
 
-def write_model(path: Path, model: Model) -> None:
+def write_model(path: Path, model: ClassifierModel) -> None:
     facts = msgspec.json.encode({"format": FORMAT, "labels": model.labels, "votes": model.votes})
     arrays = {"facts": np.frombuffer(facts, np.uint8), "bias": model.bias}
     for view, machine in model.machines.items():
@@ -65,14 +65,14 @@ def write_model(path: Path, model: Model) -> None:
         np.savez_compressed(file, allow_pickle=False, **arrays)
 
 
-def read_model(path: Path, name: str) -> Model:
+def read_model(path: Path, name: str) -> ClassifierModel:
     with model_arrays(path, name, FORMAT) as arrays:
         facts = msgspec.json.decode(arrays["facts"].tobytes())
         machines: dict[str, Linear | Radial] = {}
         for view in facts["votes"]:
             kind = Radial if view in DENSE else Linear
             machines[view] = kind(*(arrays[f"{view}.{field.name}"] for field in fields(kind)))
-        return Model(tuple(facts["labels"]), machines, facts["votes"], arrays["bias"])
+        return ClassifierModel(tuple(facts["labels"]), machines, facts["votes"], arrays["bias"])
 
 
 @contextmanager

@@ -40,19 +40,19 @@ class NoNaming:
         return {}
 
 
-class _Mention(NamedTuple):
+class _Occurrence(NamedTuple):
     start: int
     end: int
     concept: str
     score: float
 
 
-class _Draft:
+class _CorrectedAnnotation:
     def __init__(self, annotation: Annotation) -> None:
         self.weights: dict[str, float] = dict(zip(annotation.concepts, annotation.weights.tolist(), strict=True))
         self.tags = set(annotation.tags)
         self.mentions = [
-            _Mention(start, end, annotation.concepts[concept], score)
+            _Occurrence(start, end, annotation.concepts[concept], score)
             for start, end, concept, score in annotation.mentions.tolist()
         ]
 
@@ -65,7 +65,7 @@ class _Draft:
         self.tags.discard(concept)
         self.mentions = [mention for mention in self.mentions if mention.concept != concept]
 
-    def covered(self, found: Iterable[Occurrence]) -> dict[Occurrence, list[_Mention]]:
+    def covered(self, found: Iterable[Occurrence]) -> dict[Occurrence, list[_Occurrence]]:
         """Those of a quote's occurrences that the user meant, each with the mentions that it holds now."""
         held = {}
         ends = [mention.end for mention in self.mentions]
@@ -85,7 +85,7 @@ class _Draft:
         With an empty `concept`, the words mean nothing.
         """
         covered = self.covered(found)
-        chosen = [_Mention(place.start, place.end, concept, 1.0) for place in covered if concept]
+        chosen = [_Occurrence(place.start, place.end, concept, 1.0) for place in covered if concept]
         replaced = {mention for mentions in covered.values() for mention in mentions}
         if not covered:
             return
@@ -100,7 +100,7 @@ class _Draft:
             self.remove(unmentioned)
 
 
-def _same_word(held: Mapping[Occurrence, list[_Mention]]) -> list[Occurrence]:
+def _same_word(held: Mapping[Occurrence, list[_Occurrence]]) -> list[Occurrence]:
     """Capitals can make another word of it: correcting "apples" leaves the company alone, and "US" the pronoun."""
     senses = {place: {mention.concept for mention in mentions} for place, mentions in held.items()}
     of_names = {id for place, ids in senses.items() if place.case == "name" for id in ids}
@@ -129,11 +129,13 @@ def _occurrences(quote: str, concept: str, text: str, language: str, naming: Nam
 
 def count_covered(annotation: Annotation, text: str, quote: str, concept: str, naming: Naming) -> int:
     """In how many places `concept` would become the sense of `quote`."""
-    return len(_Draft(annotation).covered(_occurrences(quote, concept, text, annotation.language, naming)))
+    return len(
+        _CorrectedAnnotation(annotation).covered(_occurrences(quote, concept, text, annotation.language, naming))
+    )
 
 
 def corrected(annotation: Annotation, text: str, corrections: Iterable[Correction], naming: Naming) -> Annotation:
-    draft = _Draft(annotation)
+    draft = _CorrectedAnnotation(annotation)
     for correction in corrections:
         concept = naming.canonical(correction.concept)
         if correction.action == "add":

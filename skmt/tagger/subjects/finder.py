@@ -30,7 +30,7 @@ _SHORT_LIST = 200
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Findings:
+class SubjectFindings:
     places: Places
     certainty: Floats
     about: Aboutness
@@ -44,7 +44,7 @@ class SubjectFinder:
         self._labels, self._judge = LabelFinder(overlay), MatchJudge(overlay)
         self._is_short = np.bincount(overlay.layers[overlay.layers >= 0]) <= _SHORT_LIST
 
-    def find(self, texts: Sequence[Text], annotations: Sequence[Annotation]) -> Findings:
+    def find(self, texts: Sequence[Text], annotations: Sequence[Annotation]) -> SubjectFindings:
         places = self._places(texts, annotations)
         certainty, topic = self._judge.certainty(places, annotations)
         kept = np.flatnonzero(_confirmed(places, certainty >= _LEAST_CERTAINTY))
@@ -52,9 +52,9 @@ class SubjectFinder:
         sizes = np.array([len(text.text) for text in texts])
         directions = np.array([each.vector for each in annotations], np.float32)
         about = aboutness_of(places[kept], certainty[kept], topic[kept], sizes, directions, self._overlay)
-        return Findings(places[kept], certainty[kept], about)
+        return SubjectFindings(places[kept], certainty[kept], about)
 
-    def annotations(self, found: Findings, general: Sequence[Annotation], top: int) -> list[Annotation]:
+    def annotations(self, found: SubjectFindings, general: Sequence[Annotation], top: int) -> list[Annotation]:
         """Each holds only the user's concepts. The tags are up to `top` of each vocabulary."""
         about, places = found.about, found.places
         shelves = about.documents << 16 | self._overlay.layers[about.concepts]

@@ -8,7 +8,7 @@ from ontology.store.ontology import Ontology
 from ontology.store.overlay import Overlay
 from skmt.tagger.annotation import Annotation, Text
 from skmt.tagger.options import Options
-from skmt.tagger.subjects.finder import Findings, SubjectFinder
+from skmt.tagger.subjects.finder import SubjectFinder, SubjectFindings
 from skmt.tagger.subjects.joining import joined, no_subjects
 from skmt.tagger.tagger import Tagger, _batches
 from skmt.tagger.text.batch import ParsedBatch
@@ -56,10 +56,10 @@ class CollectionTagger:
     def subjects(self, texts: Sequence[Text], general: Sequence[Annotation]) -> list[Annotation]:
         return self.subjects_in(self.findings(texts, general), general)
 
-    def findings(self, texts: Sequence[Text], general: Sequence[Annotation]) -> Findings | None:
+    def findings(self, texts: Sequence[Text], general: Sequence[Annotation]) -> SubjectFindings | None:
         return self.finder.find(texts, general) if self.finder and texts else None
 
-    def subjects_in(self, found: Findings | None, general: Sequence[Annotation]) -> list[Annotation]:
+    def subjects_in(self, found: SubjectFindings | None, general: Sequence[Annotation]) -> list[Annotation]:
         """Of each vocabulary, a text has half as many subjects as it may have general tags."""
         if not self.finder or not found:
             return [no_subjects(each) for each in general]

@@ -17,7 +17,7 @@ from skmt.rdf.generations import BusyError
 from skmt.rdf.projection import RdfProjection
 from skmt.rdf.sparql import sparql
 from skmt.rdf.store import RdfStore
-from skmt.rdf.updating import Update
+from skmt.rdf.updating import StoreUpdate
 from tests.conftest import run_skmt
 from tests.skmt.rdf.shelf import CAR, DOG, PARIS, TOKYO, Shelf
 
@@ -112,8 +112,8 @@ def test_a_mostly_outdated_store_is_loaded_afresh(shelf, monkeypatch):
     shelf.stored()
     for number in range(20):
         shelf.remove(f"file:///many/{number}.txt")
-    loaded, apply = [], Update.apply
-    monkeypatch.setattr(Update, "apply", lambda self, gone, new: loaded.append(len(new)) or apply(self, gone, new))
+    loaded, apply = [], StoreUpdate.apply
+    monkeypatch.setattr(StoreUpdate, "apply", lambda self, gone, new: loaded.append(len(new)) or apply(self, gone, new))
     assert shelf.stored() == shelf.exported()
     assert loaded == [10]
 

@@ -50,7 +50,7 @@ class OutlookItem:
 
 def as_mail(item: OutlookItem) -> bytes:
     own, mail = item.properties, MIMEMultipart()
-    strings = _Strings(own)
+    strings = _ItemStrings(own)
     for name, value in _headers(item, strings).items():
         if value := " ".join(value.split()):
             mail[name] = value if value.isascii() else Header(value, "utf-8").encode()
@@ -68,7 +68,7 @@ def as_mail(item: OutlookItem) -> bytes:
     return mail.as_bytes()
 
 
-class _Strings:
+class _ItemStrings:
     """Reads strings in the code page of one item, which holds for its recipients and attachments too."""
 
     def __init__(self, own: Properties) -> None:
@@ -86,7 +86,7 @@ class _Strings:
         return next(iter(self.all(properties, *ids)), "")
 
 
-def _headers(item: OutlookItem, strings: _Strings) -> dict[str, str]:
+def _headers(item: OutlookItem, strings: _ItemStrings) -> dict[str, str]:
     own = item.properties
     received = strings.first(own, _TRANSPORT_HEADERS).encode(errors="replace")
     transport = email.message_from_bytes(received, policy=POLICY)
@@ -115,7 +115,7 @@ def _correspondent(name: str, addresses: list[str]) -> str:
     return formataddr((name, address)) if name or address else ""
 
 
-def _bodies(own: Properties, strings: _Strings) -> list[tuple[str, str]]:
+def _bodies(own: Properties, strings: _ItemStrings) -> list[tuple[str, str]]:
     html, rtf = own.get(HTML_BODY), own.get(RTF_BODY)
     page = decode(html, strings.internet_charset) if isinstance(html, bytes) else strings.first(own, HTML_BODY)
     text = strings.first(own, BODY)
@@ -128,7 +128,7 @@ def _bodies(own: Properties, strings: _Strings) -> list[tuple[str, str]]:
     return [(body, kind) for body, kind in [(text, "plain"), (page, "html")] if body]
 
 
-def _details(own: Properties, strings: _Strings) -> str:
+def _details(own: Properties, strings: _ItemStrings) -> str:
     """The fields of a contact, an appointment or a task."""
     if not strings.first(own, CLASS).startswith(("IPM.Contact", "IPM.Appointment", "IPM.Task", "IPM.Schedule")):
         return ""
@@ -136,7 +136,7 @@ def _details(own: Properties, strings: _Strings) -> str:
     return "\n".join(each for each in dict.fromkeys(strings.all(own, *ids)) if not each.lower().startswith("/o="))
 
 
-def _attachment(properties: Properties, enclosed: OutlookItem | None, strings: _Strings) -> Message | None:
+def _attachment(properties: Properties, enclosed: OutlookItem | None, strings: _ItemStrings) -> Message | None:
     name, data = strings.first(properties, *_FILE_NAMES), properties.get(ATTACHMENT_DATA)
     if enclosed:
         name, data = f"{name or 'message'}.eml", as_mail(enclosed)

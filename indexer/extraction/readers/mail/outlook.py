@@ -11,7 +11,7 @@ from indexer.extraction.content import UnreadableError
 from indexer.extraction.readers.mail import mapi
 from indexer.extraction.readers.mail.mapi import OutlookItem, Properties, as_mail
 from indexer.extraction.readers.mail.message import read_message
-from indexer.extraction.reading import File, Findings, Job, Member, Reading
+from indexer.extraction.reading import File, FileJob, Findings, Member, Reading
 
 _INTEGER, _TIME, _STRING, _UNICODE, _BINARY = 0x3, 0x40, 0x1E, 0x1F, 0x102
 _WANTED_BINARIES = (mapi.RTF_BODY, mapi.HTML_BODY, mapi.ATTACHMENT_DATA)
@@ -93,7 +93,7 @@ def _damaged_folder() -> IO[bytes]:
     raise UnreadableError("a folder that cannot be read: repair the file with Outlook's scanpst")
 
 
-def _stored_mails(folder: Any, job: Job) -> Iterator[Member]:
+def _stored_mails(folder: Any, job: FileJob) -> Iterator[Member]:
     def opened(place: int) -> IO[bytes]:
         mail = as_mail(_stored_item(folder.get_sub_message(place), job))
         return io.BufferedReader(io.BytesIO(mail))  # Its size is then taken as it is read.
@@ -109,7 +109,7 @@ def _stored_mails(folder: Any, job: Job) -> Iterator[Member]:
         yield Member(key, partial(opened, place), 0, format=formats.MAIL)
 
 
-def _stored_item(message: Any, job: Job) -> OutlookItem:
+def _stored_item(message: Any, job: FileJob) -> OutlookItem:
     try:
         recipients = [_stored_properties(each, job) for each in getattr(message.recipients, "record_sets", [])]
     except OSError:
@@ -117,7 +117,7 @@ def _stored_item(message: Any, job: Job) -> OutlookItem:
     return OutlookItem(_stored_properties(message.get_record_set(0), job), recipients, _stored_files(message, job))
 
 
-def _stored_files(message: Any, job: Job) -> Iterator[tuple[Properties, None]]:
+def _stored_files(message: Any, job: FileJob) -> Iterator[tuple[Properties, None]]:
     """The library cannot open a mail that is attached to another."""
     try:
         count = message.number_of_attachments
@@ -137,7 +137,7 @@ def _stored_files(message: Any, job: Job) -> Iterator[tuple[Properties, None]]:
         yield properties, None
 
 
-def _stored_properties(record: Any, job: Job) -> dict[int, object]:
+def _stored_properties(record: Any, job: FileJob) -> dict[int, object]:
     found: dict[int, object] = {}
     for entry in record.entries:
         id, type = entry.entry_type, entry.value_type

@@ -9,7 +9,7 @@ from typing import IO
 from olefile import OleFileIO, isOleFile
 
 from indexer.extraction.compound_files import CompoundFile
-from indexer.extraction.reading import Job, Member
+from indexer.extraction.reading import FileJob, Member
 
 _WHOLE_FILES = ("CONTENTS", "Package", "package_stream")
 _PACKAGED = "\x01Ole10Native"
@@ -18,7 +18,7 @@ _NAMES = re.compile(rb".{6}([^\0]{0,500})\0[^\0]{0,1000}\0.{8}[^\0]{0,1000}\0.{4
 _FORMULA = "Equation Native"
 
 
-def embedded_object(name: str, data: bytes, job: Job) -> Iterator[Member]:
+def embedded_object(name: str, data: bytes, job: FileJob) -> Iterator[Member]:
     """The file in an object's wrapping, or else the object itself. A formula is no file."""
     if data and isOleFile(io.BytesIO(data)):
         with CompoundFile(io.BytesIO(data)) as compound:
@@ -30,7 +30,7 @@ def embedded_object(name: str, data: bytes, job: Job) -> Iterator[Member]:
     yield Member(name, partial(io.BytesIO, data), len(data))
 
 
-def wrapped_file(compound: OleFileIO, storage: list[str], name: str, job: Job) -> Member | None:
+def wrapped_file(compound: OleFileIO, storage: list[str], name: str, job: FileJob) -> Member | None:
     for stream in (*_WHOLE_FILES, _PACKAGED):
         if compound.exists(path := [*storage, stream]):
             job.spend(compound.get_size(path))
@@ -43,7 +43,7 @@ def wrapped_file(compound: OleFileIO, storage: list[str], name: str, job: Job) -
     return None
 
 
-def pooled_objects(compound: OleFileIO, job: Job) -> tuple[list[Member], int]:
+def pooled_objects(compound: OleFileIO, job: FileJob) -> tuple[list[Member], int]:
     """The files in a Word or Excel file from before 2007, and the number of other documents in it."""
     members, unread = [], 0
     storages = compound.listdir(streams=False, storages=True)

@@ -20,7 +20,7 @@ from indexer.extraction.packages import (
     parse_xml,
     resolve,
 )
-from indexer.extraction.reading import File, Findings, Part, Reading, picture_parts
+from indexer.extraction.reading import File, Findings, InlinePart, Reading, picture_parts
 
 _MARKS = {"p": "\n\n", "br": "\n", "cr": "\n", "tab": "\t", "ptab": "\t", "noBreakHyphen": "-", "pt": "\n"}
 _MARKS |= {"cm": "\n\n", "nextCell": "\t"}
@@ -49,7 +49,7 @@ def read_docx(file: File) -> Reading:
     metadata = _core_properties(package)
     margins = _text_of_parts(package, related, ("header", "footer"))
     # Programs that make documents from a template often leave the whole body in a file of another format.
-    chunks = [Part(package.member(name)) for name in _of_kind(package, related, "aFChunk")]
+    chunks = [InlinePart(package.member(name)) for name in _of_kind(package, related, "aFChunk")]
     yield replace(
         metadata,
         title=metadata.title or _styled_title(document),

@@ -9,14 +9,14 @@ import msgspec
 from indexer.extraction.readers.office.cell_formats import shown_date, shown_number
 
 
-class _Node(msgspec.Struct, gc=False):
+class _WorkbookNode(msgspec.Struct, gc=False):
     """Any part of office-oxide's description of a workbook: a sheet, a table, a row, a cell or its text."""
 
-    sections: list["_Node"] = []
-    elements: list["_Node"] = []
-    rows: list["_Node"] = []
-    cells: list["_Node"] = []
-    content: list["_Node"] = []
+    sections: list["_WorkbookNode"] = []
+    elements: list["_WorkbookNode"] = []
+    rows: list["_WorkbookNode"] = []
+    cells: list["_WorkbookNode"] = []
+    content: list["_WorkbookNode"] = []
     text: str = ""
     data_type: str | None = None
     raw_number: float | None = None
@@ -24,12 +24,12 @@ class _Node(msgspec.Struct, gc=False):
 
 
 def other_spellings(description: str) -> str:
-    sheets = msgspec.json.decode(description, type=_Node).sections
+    sheets = msgspec.json.decode(description, type=_WorkbookNode).sections
     cells = (cell for sheet in sheets for table in sheet.elements for row in table.rows for cell in row.cells)
     return "\n".join(dict.fromkeys(spelling for cell in cells for spelling in _spellings(cell)))
 
 
-def _spellings(cell: _Node) -> Iterator[str]:
+def _spellings(cell: _WorkbookNode) -> Iterator[str]:
     if cell.raw_number is None or not cell.number_format:
         return
     text = "".join(run.text for paragraph in cell.content for run in paragraph.content)

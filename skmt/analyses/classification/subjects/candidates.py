@@ -11,8 +11,8 @@ from ontology.arrays.segments import places_within
 from ontology.arrays.types import Floats, Integers, Mask, Vectors
 from ontology.text.vectors import unit_rows
 from skmt.analyses.classification.subjects.headings import Headings
-from skmt.analyses.classification.subjects.memory import Postings
-from skmt.analyses.classification.subjects.profiles import MATCH_FEATURES, UNITS, Profile
+from skmt.analyses.classification.subjects.memory import RecordMatrix
+from skmt.analyses.classification.subjects.profiles import MATCH_FEATURES, UNITS, SubjectProfile
 
 _NEIGHBOURS = 30
 _BY_VOTES, _BY_SPELLING = 25, 20
@@ -26,7 +26,7 @@ _CELLS = 2_000_000
 class Catalogue:
     """The records that a model has learned from."""
 
-    units: Mapping[str, Postings]
+    units: Mapping[str, RecordMatrix]
     vectors: Vectors
     """Shape (records, 256)."""
     records: Integers
@@ -65,7 +65,7 @@ class Proposer:
         self._uses = np.bincount(catalogue.labels, minlength=len(headings))
         self._step = max(1, _CELLS // max(shape))
 
-    def pairs(self, profiles: Sequence[Profile], records: Integers | None = None) -> Pairs:
+    def pairs(self, profiles: Sequence[SubjectProfile], records: Integers | None = None) -> Pairs:
         """If the documents are `records` of the catalogue, each is judged as if that lacked it."""
         starts = range(0, len(profiles), self._step)
         steps = [slice(start, start + self._step) for start in starts]
@@ -75,7 +75,7 @@ class Proposer:
             documents, *(np.concatenate([getattr(part, name) for part in parts]) for name in Pairs.__slots__[1:])
         )
 
-    def _pairs(self, profiles: Sequence[Profile], records: Integers | None) -> Pairs:
+    def _pairs(self, profiles: Sequence[SubjectProfile], records: Integers | None) -> Pairs:
         """The tables here have the shape (documents, headings)."""
         headings, rows = self._headings, np.arange(len(profiles))
         vectors = np.array([each.vector for each in profiles])

@@ -12,7 +12,7 @@ from ontology.store.overlay import Overlay
 from ontology.text.normal_forms import normalize
 from ontology.text.vectors import word_vectors
 from skmt.analyses.classification.records import Label
-from skmt.analyses.classification.subjects.memory import Postings
+from skmt.analyses.classification.subjects.memory import RecordMatrix
 from skmt.analyses.classification.subjects.profiles import UNITS, matrix_of, units_of
 from skmt.analyses.classification.views import Bag
 from skmt.tagger.subjects.labels import QUALIFIER
@@ -51,7 +51,7 @@ class Headings:
         labels: Sequence[Label],
         ids: Sequence[str],
         language: str,
-        units: Mapping[str, Postings],
+        units: Mapping[str, RecordMatrix],
         ontology: Ontology,
     ) -> None:
         known = ontology.find_all(ids)
@@ -90,7 +90,7 @@ class Headings:
 class Spellings:
     """The headings in one kind of unit. That finds them in any word order, and by letters inside compounds."""
 
-    def __init__(self, bags: Sequence[Bag], records: Postings) -> None:
+    def __init__(self, bags: Sequence[Bag], records: RecordMatrix) -> None:
         self._keys = np.unique(np.concatenate([bag.keys for bag in bags]))
         rows = matrix_of(bags, self._keys)
         owners, rarities = np.arange(len(bags)).repeat(np.diff(rows.indptr)), records.rarity(self._keys)[rows.indices]

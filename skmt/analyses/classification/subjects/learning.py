@@ -15,17 +15,17 @@ from ontology.store.ontology import Ontology
 from skmt.analyses.classification.records import LabelScore, Ranking, Scores
 from skmt.analyses.classification.subjects.candidates import Catalogue, Pairs, Proposer
 from skmt.analyses.classification.subjects.headings import Headings
-from skmt.analyses.classification.subjects.memory import Postings
+from skmt.analyses.classification.subjects.memory import RecordMatrix
 from skmt.analyses.classification.subjects.model import (
     MOST_SUGGESTIONS,
-    Facts,
     Habits,
-    Network,
+    HeadingNetwork,
+    SubjectFacts,
     SubjectModel,
     leading,
     with_habits,
 )
-from skmt.analyses.classification.subjects.profiles import UNITS, Profile
+from skmt.analyses.classification.subjects.profiles import UNITS, SubjectProfile
 
 _MOST_JUDGED = 5000
 """Records that teach the network. All are remembered."""
@@ -39,10 +39,10 @@ _LABELS_SHOWN = 50
 
 
 def learn_subjects(
-    profiles: Sequence[Profile], assigned: Sequence[Sequence[int]], facts: Facts, ontology: Ontology
+    profiles: Sequence[SubjectProfile], assigned: Sequence[Sequence[int]], facts: SubjectFacts, ontology: Ontology
 ) -> tuple[SubjectModel, Scores]:
     """`assigned` has the places of each record's labels among those of `facts`."""
-    units = {unit: Postings.of([each.whole[unit] for each in profiles]) for unit in UNITS}
+    units = {unit: RecordMatrix.of([each.whole[unit] for each in profiles]) for unit in UNITS}
     records = np.arange(len(assigned)).repeat([len(each) for each in assigned])
     vectors = np.array([each.vector for each in profiles], np.float16)
     catalogue = Catalogue(units, vectors, records, np.concatenate(assigned).astype(np.int32))
@@ -63,14 +63,14 @@ def learn_subjects(
 
     keys, firsts = np.unique(word_hashes(headings.texts[place] for place in named.nonzero()[0]), return_index=True)
     habits = Habits(keys, *(each[named > 0][firsts].astype(np.int32) for each in (named, used)))
-    facts = Facts(facts.labels, facts.concepts, facts.language, threshold)
+    facts = SubjectFacts(facts.labels, facts.concepts, facts.language, threshold)
     model = SubjectModel(facts, catalogue, habits, _fitted(features, right, _STEPS))
     return model, _scores(pairs, held_out, right, gold, facts, len(profiles))
 
 
-def _fitted(features: Floats, right: Mask, steps: int) -> Network:
+def _fitted(features: Floats, right: Mask, steps: int) -> HeadingNetwork:
     if right.all() or not right.any():
-        return Network(np.zeros((features.shape[1], 1)), np.zeros(1), np.zeros(1), np.zeros(1))
+        return HeadingNetwork(np.zeros((features.shape[1], 1)), np.zeros(1), np.zeros(1), np.zeros(1))
     mean, spread = features.mean(axis=0), features.std(axis=0) + np.float32(0.05)
     batch = min(_BATCH, len(right))
     rounds = min(max(steps * batch // len(right), 3), 300)
@@ -81,7 +81,7 @@ def _fitted(features: Floats, right: Mask, steps: int) -> Network:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         network.fit((features - mean) / spread, right)
     (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_
-    return Network(hidden / spread[:, None], hidden_bias - (mean / spread) @ hidden, output[:, 0], output_bias)
+    return HeadingNetwork(hidden / spread[:, None], hidden_bias - (mean / spread) @ hidden, output[:, 0], output_bias)
 
 
 def _threshold(pairs: Pairs, scores: Floats, right: Mask, wanted: int) -> float:
@@ -93,7 +93,9 @@ def _threshold(pairs: Pairs, scores: Floats, right: Mask, wanted: int) -> float:
     return round(min(float(scores[rows[best]]), 0.5), 3)
 
 
-def _scores(pairs: Pairs, scores: Floats, right: Mask, gold: list[Sequence[int]], facts: Facts, size: int) -> Scores:
+def _scores(
+    pairs: Pairs, scores: Floats, right: Mask, gold: list[Sequence[int]], facts: SubjectFacts, size: int
+) -> Scores:
     counts, sizes = np.bincount(np.concatenate(gold), minlength=len(facts.labels)), np.array(list(map(len, gold)))
 
     def by_label(values: Floats, threshold: float) -> Floats:

@@ -19,7 +19,7 @@ _MOST_FEATURES = 400
 
 
 @dataclass(frozen=True, eq=False)
-class Postings:
+class RecordMatrix:
     """The records in one kind of unit, by TF-IDF."""
 
     keys: Integers

@@ -18,8 +18,8 @@ from skmt.analyses.classification.model import model_arrays
 from skmt.analyses.classification.records import Label
 from skmt.analyses.classification.subjects.candidates import Catalogue, Pairs, Proposer
 from skmt.analyses.classification.subjects.headings import Headings
-from skmt.analyses.classification.subjects.memory import Postings
-from skmt.analyses.classification.subjects.profiles import UNITS, Profile
+from skmt.analyses.classification.subjects.memory import RecordMatrix
+from skmt.analyses.classification.subjects.profiles import UNITS, SubjectProfile
 
 FORMAT = 1
 """Raise it when the arrays change, or what a feature means."""
@@ -28,7 +28,7 @@ _PRIOR_SHARE, _PRIOR_WEIGHT = 0.15, 2
 """What is assumed of a heading that few texts held: how often such a one is assigned, and on how many texts' word."""
 
 
-class Facts(msgspec.Struct, frozen=True):
+class SubjectFacts(msgspec.Struct, frozen=True):
     labels: list[Label]
     concepts: list[str]
     """For each label the id of its concept, or nothing."""
@@ -39,7 +39,7 @@ class Facts(msgspec.Struct, frozen=True):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Network:
+class HeadingNetwork:
     hidden: Floats
     hidden_bias: Floats
     output: Floats
@@ -62,13 +62,13 @@ class Habits:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class SubjectModel:
-    facts: Facts
+    facts: SubjectFacts
     catalogue: Catalogue
     habits: Habits
-    network: Network
+    network: HeadingNetwork
 
 
-Part = TypeVar("Part", Postings, Habits, Network)
+Part = TypeVar("Part", RecordMatrix, Habits, HeadingNetwork)
 
 
 class Proposal(NamedTuple):
@@ -88,7 +88,7 @@ class Suggester:
         places = places_in(habits.keys, word_hashes(self.headings.texts))
         self._named, self._assigned = (np.append(each, 0)[places] for each in (habits.named, habits.assigned))
 
-    def suggestions(self, profiles: Sequence[Profile]) -> list[list[Proposal]]:
+    def suggestions(self, profiles: Sequence[SubjectProfile]) -> list[list[Proposal]]:
         """For each document, the likeliest first."""
         headings, pairs = self.headings, self._proposer.pairs(profiles)
         features = with_habits(pairs, self._named[pairs.headings], self._assigned[pairs.headings])
@@ -115,7 +115,7 @@ def write_subject_model(path: Path, model: SubjectModel) -> None:
     catalogue = model.catalogue
     arrays = {"facts": np.frombuffer(msgspec.json.encode(model.facts), np.uint8)}
     arrays |= {name: getattr(catalogue, name) for name in ("vectors", "records", "labels")}
-    parts: dict[str, Postings | Habits | Network] = {
+    parts: dict[str, RecordMatrix | Habits | HeadingNetwork] = {
         **catalogue.units,
         "habits": model.habits,
         "network": model.network,
@@ -132,7 +132,7 @@ def read_subject_model(path: Path, name: str) -> SubjectModel:
         def part(kind: type[Part], prefix: str) -> Part:
             return kind(*(arrays[f"{prefix}.{field.name}"] for field in fields(kind)))
 
-        units = {unit: part(Postings, unit) for unit in UNITS}
+        units = {unit: part(RecordMatrix, unit) for unit in UNITS}
         catalogue = Catalogue(units, arrays["vectors"], arrays["records"], arrays["labels"])
-        facts = msgspec.json.decode(arrays["facts"].tobytes(), type=Facts)
-        return SubjectModel(facts, catalogue, part(Habits, "habits"), part(Network, "network"))
+        facts = msgspec.json.decode(arrays["facts"].tobytes(), type=SubjectFacts)
+        return SubjectModel(facts, catalogue, part(Habits, "habits"), part(HeadingNetwork, "network"))

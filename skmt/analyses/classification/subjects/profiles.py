@@ -17,7 +17,7 @@ from skmt.analyses.classification.views import READ_FOR_SUBJECTS, Bag, letter_ru
 from skmt.analyses.evidence import Evidence
 from skmt.analyses.sentiment.tokens import excerpt, opinion_tokens
 from skmt.tagger.subjects.aboutness import FEATURES
-from skmt.tagger.subjects.finder import Findings
+from skmt.tagger.subjects.finder import SubjectFindings
 
 UNITS = ("stems", "letters")
 MATCH_FEATURES = len(FEATURES) + 1
@@ -27,7 +27,7 @@ _MOST_MATCHES = 80
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Profile:
+class SubjectProfile:
     whole: dict[str, Bag]
     head: dict[str, Bag]
     """For each of `UNITS`: those of the title and the text, and those of the title alone."""
@@ -41,7 +41,9 @@ def units_of(text: str, language: str) -> dict[str, Bag]:
     return {"stems": Bag.counted(term_keys(text, language)), "letters": letter_runs(opinion_tokens(text))}
 
 
-def profiles_of(documents: Sequence[Evidence], found: Findings | None, ontology: Ontology) -> list[Profile]:
+def profiles_of(
+    documents: Sequence[Evidence], found: SubjectFindings | None, ontology: Ontology
+) -> list[SubjectProfile]:
     concepts: ConceptNumbers = np.zeros(0, np.int32)
     table = np.zeros((0, MATCH_FEATURES), np.float32)
     edges = np.zeros(len(documents) + 1, np.int64)
@@ -56,7 +58,7 @@ def profiles_of(documents: Sequence[Evidence], found: Findings | None, ontology:
         head, best = given.title or given.text[:_OPENING], slice(start, min(end, start + _MOST_MATCHES))
         whole = units_of(f"{head}\n{excerpt(given.text, READ_FOR_SUBJECTS)}", language)
         vector = document.annotation.vector.astype(np.float32)
-        profiles.append(Profile(whole, units_of(head, language), vector, concepts[best], table[best]))
+        profiles.append(SubjectProfile(whole, units_of(head, language), vector, concepts[best], table[best]))
     return profiles
 
 

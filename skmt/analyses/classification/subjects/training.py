@@ -9,8 +9,8 @@ from ontology.text.language import ENGLISH, UNDETERMINED
 from skmt.analyses.classification.examples import with_labels
 from skmt.analyses.classification.records import Example, Label, Prediction, RankedPrediction, ScoredLabel, Scores
 from skmt.analyses.classification.subjects.headings import concepts_meant
-from skmt.analyses.classification.subjects.model import Facts, SubjectModel, Suggester
-from skmt.analyses.classification.subjects.profiles import Profile, profiles_of
+from skmt.analyses.classification.subjects.model import SubjectFacts, SubjectModel, Suggester
+from skmt.analyses.classification.subjects.profiles import SubjectProfile, profiles_of
 from skmt.analyses.evidence import Evidence
 from skmt.tagger.annotation import Text
 from skmt.tagger.subjects.tagger import CollectionTagger
@@ -40,7 +40,7 @@ def train_subjects(
         shown = "; ".join(strays[:5]) + "; …" * (len(strays) > 5)
         notes.append(f"Labels that name no concept of a vocabulary, or several, stay plain labels: {shown}")
 
-    profiles: list[Profile] = []
+    profiles: list[SubjectProfile] = []
     languages: Counter[str] = Counter()
     for documents, found in _profiled(records, tagger):
         profiles += found
@@ -48,7 +48,7 @@ def train_subjects(
         on_progress(len(profiles) / len(records) / 2)
     del languages[UNDETERMINED]
     labels, language = list(firsts.values()), max(languages, key=languages.__getitem__, default=ENGLISH)
-    facts = Facts(labels, [concepts[label] for label in labels], language, 0)
+    facts = SubjectFacts(labels, [concepts[label] for label in labels], language, 0)
     return *learn_subjects(profiles, assigned, facts, tagger.ontology), languages, notes
 
 
@@ -69,7 +69,9 @@ def predict_subjects(
             yield RankedPrediction(example.id, label, score, labels)
 
 
-def _profiled(examples: Sequence[Example], tagger: CollectionTagger) -> Iterator[tuple[list[Evidence], list[Profile]]]:
+def _profiled(
+    examples: Sequence[Example], tagger: CollectionTagger
+) -> Iterator[tuple[list[Evidence], list[SubjectProfile]]]:
     for start in range(0, len(examples), _AT_ONCE):
         texts = [Text(each.text, each.title) for each in examples[start : start + _AT_ONCE]]
         general = tagger.general.annotate(texts)

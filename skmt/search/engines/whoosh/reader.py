@@ -58,7 +58,7 @@ class _And(query.And):  # type: ignore[misc]
         return self._tree_matcher(subs, _Intersection, searcher, context, None)
 
 
-class _Part:
+class _SegmentPart:
     """One segment."""
 
     def __init__(self, arrays: SegmentArrays, searcher: Searcher, live: Mask) -> None:
@@ -92,7 +92,7 @@ class WhooshReader(BitmapReader):
         storage = Storage(folder)
         contents = read_contents(storage)
         self._parts = [
-            _Part(storage.arrays(each), Searcher(SegmentReader(storage, contents.schema, each)), live_rows(each))
+            _SegmentPart(storage.arrays(each), Searcher(SegmentReader(storage, contents.schema, each)), live_rows(each))
             for each in contents.segments
         ]
         self._starts = offsets_from(len(part.arrays) for part in self._parts)
