@@ -83,18 +83,22 @@ class Catalog(DocumentReader):
     def ids(self) -> list[int]:
         return self._database.column("SELECT id FROM documents")
 
-    def changes(self, since: int, limit: int = 1000) -> Changes:
+    def changes(self, since: int, limit: int = 1000, until: int = 2**63 - 1) -> Changes:
         """The documents changed after change number `since`, each once. From 0, that is the whole collection."""
         rows = self._database.run(
             "SELECT number, document, uri, EXISTS (SELECT 1 FROM documents WHERE id = document) FROM changes"
-            " WHERE number > ? ORDER BY number LIMIT ?",
-            since,
-            limit,
+            " WHERE number > ? AND number <= ? ORDER BY number LIMIT ?",
+            *(since, until, limit),
         ).fetchall()
         return Changes(
             last=rows[-1][0] if rows else since,
             changed=tuple(document for _, document, _, present in rows if present),
             removed=tuple((document, uri) for _, document, uri, present in rows if not present),
+        )
+
+    def change_numbers(self, since: int, limit: int) -> list[int]:
+        return self._database.column(
+            "SELECT number FROM changes WHERE number > ? ORDER BY number LIMIT ?", since, limit
         )
 
     def count_changed(self, since: int) -> int:

@@ -1,37 +1,35 @@
-"""Compare the RDF store with the catalog, triple by triple and in constant memory."""
+"""Compares the RDF store with what was put into it, and that with the catalog."""
 
-from collections.abc import Iterable
-
-from pyoxigraph import Quad, Store
-
+from ontology.arrays.hashing import file_digest
 from skmt.catalog.collection_data import CollectionData
 from skmt.catalog.projection import DamagedProjectionError
-from skmt.rdf.documents import Describer
-from skmt.rdf.export import paragraphs, visible_concepts
-from skmt.rdf.formats import pieces, triples
 from skmt.rdf.store import RdfStore
+from skmt.rdf.updating import address_key, document_digest, loaded_documents
 
 
 def differences(collection: CollectionData) -> list[str]:
-    """Being behind is no difference: the store catches up first, as it does for a query."""
-    store = RdfStore(collection)
-    with store.generations.locked(), collection.catalog.snapshot():
+    """Being behind is no difference, and neither is not being loaded: a query catches up first."""
+    store, catalog = RdfStore(collection), collection.catalog
+    with store.generations.locked(), catalog.snapshot():
+        store.generations.sweep()
         try:
             store.generations.latest()
-            found = _digest(Store.read_only(str(store.generations.path(store.catch_up()))))
-        except (DamagedProjectionError, OSError, RuntimeError) as error:
+            if (generation := store.usable()) is None:
+                return []
+            folder = store.generations.path(generation)
+            if any(file_digest(folder / name) != digest for name, digest in generation.digests.items()):
+                return ["A file of the RDF store is damaged."]
+            loaded = loaded_documents(folder)
+        except (DamagedProjectionError, OSError) as error:
             return [f"The RDF store cannot be read: {error}"]
-        model = pieces(paragraphs(collection.catalog, Describer(visible_concepts(collection))))
-        expected = _digest(quad for piece in model for quad in triples(piece))
-    if found[0] != expected[0]:
-        return [f"The RDF store holds {found[0]:,} triples, and the catalog gives {expected[0]:,}."]
-    return [] if found == expected else ["Some triples in the RDF store are not those that the catalog gives."]
-
-
-def _digest(quads: Iterable[Quad]) -> tuple[int, int]:
-    """How many there are, and a checksum that does not depend on their order."""
-    count = checksum = 0
-    for quad in quads:
-        count += 1
-        checksum += hash(quad)
-    return count, checksum
+        wrong = last = 0
+        while changes := catalog.changes(last, until=generation.last_change):
+            for document in catalog.documents(changes.changed):
+                wrong += loaded.pop(address_key(document.uri), None) != document_digest(document)
+            last = changes.last
+        while changes := catalog.changes(last):
+            for uri in [*catalog.uris(changes.changed).values(), *(uri for _, uri in changes.removed)]:
+                loaded.pop(address_key(uri), None)
+            last = changes.last
+    wrong += len(loaded)
+    return [f"Documents that the RDF store has otherwise than the catalog: {wrong:,}."] if wrong else []

@@ -11,12 +11,13 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
 from filelock import FileLock, Timeout
 
+from ontology.arrays.hashing import file_digest
 from ontology.errors import SkmtError
 from ontology.files import DRAFT, draft_in, own_entries, private_folder, replacing
 from skmt.catalog.attachments.corrections import Block
@@ -44,6 +45,8 @@ class Generation:
     """How many it has taken in, by the catalog's count."""
     entities: str = ""
     """Names the state of the catalog from which its entities were worked out."""
+    digests: dict[str, str] = field(default_factory=dict)
+    """Of each file, for a check."""
 
 
 class Generations:
@@ -52,6 +55,8 @@ class Generations:
     def __init__(self, home: Path) -> None:
         self._folder = home / "rdf"
         self._lock_path = home / "rdf.lock"
+        self._inherited: dict[str, str] = {}
+        """The digests of the table files that the draft began with."""
 
     @contextmanager
     def locked(self, deadline: float = math.inf, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
@@ -90,6 +95,9 @@ class Generations:
         private_folder(self._folder)
         number = self._next_number()
         self.sweep()
+        self._inherited = (
+            {name: each for name, each in parent.digests.items() if name.endswith(".sst")} if parent else {}
+        )
         with replacing(self._folder / str(number)) as draft:
             private_folder(draft)
             if parent:
@@ -103,7 +111,8 @@ class Generations:
     ) -> Generation:
         """Record what the draft holds. Its database must have been closed."""
         sizes = {file.name: file.stat().st_size for file in draft.iterdir() if not file.name.startswith("LO")}
-        generation = Generation(self._next_number(), basis, last_change, sizes, blocks, documents, entities)
+        digests = {name: self._inherited.get(name) or file_digest(draft / name) for name in sizes}
+        generation = Generation(self._next_number(), basis, last_change, sizes, blocks, documents, entities, digests)
         (draft / _RECORD).write_bytes(msgspec.json.encode(generation))
         return generation
 

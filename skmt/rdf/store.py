@@ -24,7 +24,7 @@ from skmt.rdf.entities import entity_paragraphs
 from skmt.rdf.generations import BusyError, Generation, Generations
 from skmt.rdf.updating import StoreUpdate
 
-FORMAT = 3
+FORMAT = 4
 """Raise it with any change to the model."""
 
 Progress = Callable[[int, int], None]
@@ -45,8 +45,12 @@ class RdfStore:
         self._catalog = collection.catalog
         self.generations = Generations(collection.home)
 
+    def usable(self) -> Generation | None:
+        """The latest generation, unless the next query will start afresh."""
+        return self._usable(self._basis(self._collection.ontology))
+
     def is_current(self) -> bool:
-        generation = self._usable(self._basis(self._collection.ontology))
+        generation = self.usable()
         wanted = self._catalog.last_change(), self._catalog.corrections.blocks(), self._entities()
         return generation is not None and (generation.last_change, generation.blocks, generation.entities) == wanted
 

@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 import xxhash
@@ -28,7 +28,28 @@ _MENTIONS = NamedNode(PREFIXES["skmt"] + "mentions")
 _FEWEST_IN_BULK = 400
 _DIGESTS = "entities.msgpack"
 """Beside the database: for each subject of the entities' paragraphs, a digest of what was loaded."""
+_DOCUMENTS = "documents.msgpack"
+"""The same for each document, by `address_key`."""
 _PARAGRAPHS_AT_ONCE = 20_000
+
+
+def address_key(uri: str) -> int:
+    return xxhash.xxh3_64_intdigest(uri.encode())
+
+
+def document_digest(document: Document) -> int:
+    return xxhash.xxh3_64_intdigest(msgspec.msgpack.encode(document))
+
+
+def loaded_documents(folder: Path) -> dict[int, int]:
+    return _digests(folder / _DOCUMENTS, int)
+
+
+def _digests(file: Path, key: type) -> dict[Any, int]:
+    try:
+        return msgspec.msgpack.decode(file.read_bytes(), type=dict[key, int]) if file.exists() else {}  # type: ignore[valid-type]
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise DamagedProjectionError("The RDF store's list of what it holds is damaged.") from error
 
 
 class StoreUpdate:
@@ -38,6 +59,7 @@ class StoreUpdate:
         self._folder = folder
         self._describer = describer
         self._present: set[int] = set()
+        self._documents = loaded_documents(folder)
         # Oxigraph loads without the interpreter's lock, so the next batch is described meanwhile.
         self._loader = ThreadPoolExecutor(1)
         self._loading: Future[None] | None = None
@@ -54,6 +76,7 @@ class StoreUpdate:
             if error is None:
                 self._wait()
                 self._store.flush()
+                (self._folder / _DOCUMENTS).write_bytes(msgspec.msgpack.encode(self._documents))
         except RuntimeError as late:
             error = late
         finally:
@@ -69,17 +92,15 @@ class StoreUpdate:
         former: set[NamedNode] = set()
         for uri in [*removed, *(document.uri for document in changed)]:
             former |= self._remove_document(NamedNode(self._describer.iri(uri)))
+            self._documents.pop(address_key(uri), None)
+        self._documents |= {address_key(each.uri): document_digest(each) for each in changed}
         self._load(paragraphs)
         self._prune(former)
 
     def set_entities(self, paragraphs: Iterable[Paragraph]) -> None:
         """Given all of them, rewrite those that differ from the last time."""
         file, digests, former = self._folder / _DIGESTS, dict[str, int](), set[NamedNode]()
-        try:
-            old = msgspec.msgpack.decode(file.read_bytes(), type=dict[str, int]) if file.exists() else {}
-        except (msgspec.DecodeError, UnicodeError) as error:
-            raise DamagedProjectionError("The RDF store's list of entities is damaged.") from error
-        rest = iter(paragraphs)
+        old, rest = _digests(file, str), iter(paragraphs)
         while batch := list(islice(rest, _PARAGRAPHS_AT_ONCE)):
             digests |= {each.subject: xxhash.xxh3_64_intdigest(each.turtle.encode()) for each in batch}
             changed = [each for each in batch if digests[each.subject] != old.get(each.subject)]

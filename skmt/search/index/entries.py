@@ -35,7 +35,7 @@ def words_of(document: Document, body: Body) -> Words:
     return decode_words(body.words) or Words.of("", body.text(), document.language)
 
 
-def batches(catalog: Catalog, ontology: Ontology, ids: Sequence[int]) -> Iterator[Batch]:
+def batches(catalog: Catalog, ontology: Ontology, ids: Sequence[int], *, with_words: bool = True) -> Iterator[Batch]:
     """Those of the documents that still exist, in batches of bounded size."""
     group: list[Document] = []
     size = 0
@@ -46,7 +46,7 @@ def batches(catalog: Catalog, ontology: Ontology, ids: Sequence[int]) -> Iterato
         if size > _BYTES_IN_A_BATCH or document is documents[-1]:
             bodies = catalog.bodies([each.id for each in group])
             if present := [each for each in group if each.id in bodies]:
-                yield _batch(present, [bodies[each.id] for each in present], ontology)
+                yield _batch(present, [bodies[each.id] for each in present], ontology, with_words)
             group, size = [], 0
 
 
@@ -68,10 +68,10 @@ def _folders(uri: str) -> list[str]:
     return folder_terms(unquote(uri.partition("//")[2]) if path is None else readable_name(path))
 
 
-def _batch(documents: list[Document], bodies: list[Body], ontology: Ontology) -> Batch:
+def _batch(documents: list[Document], bodies: list[Body], ontology: Ontology, with_words: bool) -> Batch:
     places = [_place(document.uri) for document in documents]
     days = [shown_date(document) for document in documents]
-    columns = _word_columns(documents, bodies, places) | _concept_columns(bodies, ontology)
+    columns = (_word_columns(documents, bodies, places) if with_words else {}) | _concept_columns(bodies, ontology)
     columns |= entity_columns([body.roster for body in bodies], columns[c.MENTIONED], ontology)
     columns[c.FOLDER] = Column.of([place.folders for place in places])
     columns[c.TERM] = Column.of([list(dict.fromkeys(map(term_key, document.terms))) for document in documents])

@@ -5,11 +5,12 @@ import io
 import json
 from xml.etree import ElementTree
 
+import pyoxigraph
 import pytest
 
 import skmt
 from ontology.errors import SkmtError
-from skmt.rdf.checking import differences
+from skmt.rdf.store import RdfStore
 from skmt.search.query import refine
 from tests.conftest import run_skmt
 from tests.driving import index, names, write
@@ -28,6 +29,15 @@ def by_id(collection, query=""):
 def labels(collection, query):
     rows = json.loads(collection.sparql(query).body)["results"]["bindings"]
     return sorted(each["x"]["value"] for each in rows)
+
+
+def stored(collection):
+    with RdfStore(collection).reading() as folder:
+        return set(pyoxigraph.Store.read_only(str(folder)))
+
+
+def exported(collection):
+    return set(pyoxigraph.parse(b"".join(collection.export("nt")), pyoxigraph.RdfFormat.N_TRIPLES))
 
 
 def test_every_engine_merges_and_counts_exactly(collection, engine):
@@ -70,7 +80,7 @@ def test_a_removed_document_leaves_no_variant_and_others_are_not_tagged_again(ho
         assert collection.catalog.count_changed(before) == 2
         assert "Bernie Vantreese" not in [*by_id(collection)[BERNARD].variants, *labels(collection, query)]
         # Mr Vantreese could now be either.
-        assert names(collection, f"is:{BERNARD}") == ["trial.txt"] and differences(collection) == []
+        assert names(collection, f"is:{BERNARD}") == ["trial.txt"] and stored(collection) == exported(collection)
 
 
 def test_decisions_apply_everywhere_and_are_backed_up(collection, tmp_path):
@@ -81,7 +91,7 @@ def test_decisions_apply_everywhere_and_are_backed_up(collection, tmp_path):
     assert by_id(collection)[BERNARD].documents == len(labels(collection, mentioning)) == 4
     changes.undo(merged.id)
     apart = changes.split(BERNARD, "Bernie Vantreese")
-    assert names(collection, f"is:{apart}") == ["verdict.txt"] and differences(collection) == []
+    assert names(collection, f"is:{apart}") == ["verdict.txt"] and stored(collection) == exported(collection)
     changes.merge("organization:quorvex", "wiki:Enron")
     pilot = changes.split(PETER, query="pilot")
     run_skmt("backup", tmp_path / "saved.zip")

@@ -173,7 +173,8 @@ def test_a_slow_catch_up_is_announced_and_resumed(shelf, monkeypatch):
 def test_damage_is_reported_by_a_check_and_repaired_by_a_query(shelf, home, pattern, damage):
     shelf.fill(120)
     projection = RdfProjection(shelf.collection)
-    assert projection.differences() == []
+    assert projection.differences() == [] and files(home) == []
+    assert counted(shelf) == 120 and projection.differences() == []
     for path in (home / "rdf").rglob(pattern):
         path.unlink() if damage == "removed" else path.write_bytes(b"\xff" * path.stat().st_size)
     assert projection.differences()
@@ -195,6 +196,24 @@ def test_a_check_notices_a_change_that_the_store_missed(shelf):
     shelf.stored()
     shelf.catalog._database.run("UPDATE documents SET title = 'Other'")
     assert len(RdfProjection(shelf.collection).differences()) == 1
+
+
+def test_a_check_notices_one_wrong_byte_and_a_lost_removal_but_lets_the_store_be_behind(shelf, home):
+    projection = RdfProjection(shelf.collection)
+    shelf.fill(120)
+    shelf.stored()
+    shelf.remove("file:///many/1.txt")
+    shelf.put("file:///many/2.txt", [PARIS])
+    shelf.put("file:///new", [DOG])
+    assert projection.differences() == []
+    shelf.stored()
+    assert projection.differences() == []
+    shelf.remove("file:///new")
+    shelf.catalog._database.run("DELETE FROM changes WHERE uri = 'file:///new'")
+    assert projection.differences() == ["Documents that the RDF store has otherwise than the catalog: 1."]
+    with min((home / "rdf").rglob("*.sst")).open("r+b") as table:
+        table.write(bytes([table.peek()[0] ^ 1]))
+    assert projection.differences() == ["A file of the RDF store is damaged."]
 
 
 def test_a_rebuild_leaves_no_old_file(shelf, home):
