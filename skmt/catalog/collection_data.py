@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 from skmt.catalog.attachments.blocking import Blocked, blocked_in
 from skmt.catalog.catalog import Catalog
-from skmt.settings import read_settings
+from skmt.settings import Settings, read_settings
 
 if TYPE_CHECKING:
     from ontology.store.ontology import Ontology
@@ -35,9 +35,9 @@ class _OntologyNaming:
 class CollectionData:
     """Threads may share it."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, settings: Settings | None = None) -> None:
         self.home = home
-        self.settings = read_settings(home)
+        self.settings = settings or read_settings(home)
         self.naming = _OntologyNaming(lambda: self.ontology)
         self.catalog = Catalog(home, self.naming)
 

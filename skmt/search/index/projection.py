@@ -15,12 +15,13 @@ from skmt.catalog.projection import DamagedProjectionError, ProjectionUnavailabl
 from skmt.search.engines.engine import ENGINES, engine_named
 from skmt.search.engines.opensearch.names import CLAIM
 from skmt.search.index.checking import differences
-from skmt.search.index.entries import batches
+from skmt.search.index.ranges import CHANGES_AT_ONCE, SHARED_ENGINE, Round, project
 from skmt.search.index.state import CURRENT, FOLDER, FORMAT, NEXT, State, read_state, write_state
 from skmt.settings import read_settings
 
 _log = logging.getLogger(__name__)
-CHANGES_AT_ONCE = 2000
+MANY_CHANGES = 2000
+"""From so many for one commit, other processes send them to a cluster."""
 CHANGES_BETWEEN_CHECKPOINTS = 50_000
 
 
@@ -31,26 +32,55 @@ class _Index:
         self._collection, self.path, self.state = collection, path, state
         self.writer = engine_named(state.engine).open_writer(path.with_name(state.name), collection.settings)
         self._taken = state.applied
-        self._uncommitted = 0
+        self._uncommitted = self._last_committed = 0
+        self._round: Round | None = None
 
     def must_move(self) -> bool:
         return not self._collection.catalog.facts.pinned_engine and self.writer.is_outgrown()
 
-    def advance(self) -> None:
-        """Take in the catalog's changes, unless the index must move first."""
+    def advance(self, *, to_the_end: bool = True) -> None:
+        """Take in the catalog's changes, unless the index must move first. Other processes may be left at it."""
         catalog = self._collection.catalog
-        while not self.must_move() and (changes := catalog.changes(self._taken, CHANGES_AT_ONCE)):
-            ids = [*changes.changed, *(id for id, _ in changes.removed)]
-            self.writer.delete(ids)
-            if changes.changed:
-                for batch in batches(catalog, self._collection.ontology, changes.changed):
-                    self.writer.add(batch)
-            self._taken = changes.last
-            self._uncommitted += len(ids)
+        while self._is_round_over(None if to_the_end else 0) and not self.must_move():
             if self._uncommitted >= CHANGES_BETWEEN_CHECKPOINTS:
                 self.commit()
+            if self.state.engine == SHARED_ENGINE:
+                waiting = len(catalog.change_numbers(self._taken, MANY_CHANGES))
+                is_busy = max(self._uncommitted + waiting, self._last_committed) >= MANY_CHANGES
+                if is_busy and 2 * waiting >= MANY_CHANGES:
+                    self.writer.delete(())  # Nothing of this process may arrive later.
+                    self._round = Round(self._collection, self.path.with_name(self.state.name), self._taken)
+                    continue
+                if is_busy and not to_the_end:
+                    return
+            if not (changes := catalog.changes(self._taken, CHANGES_AT_ONCE)):
+                return
+            self._uncommitted += project(self._collection, self.writer, changes)
+            self._taken = changes.last
+
+    def _is_round_over(self, seconds: float | None) -> bool:
+        if self._round:
+            try:
+                if not self._round.is_done(seconds):
+                    return False
+                self._taken, self._uncommitted = self._round.last, self._uncommitted + self._round.size
+            except BaseException:
+                self.close()
+                raise
+            self._end_round()
+        return True
+
+    def _end_round(self) -> None:
+        if self._round:
+            self._round.close()
+            self._round = None
+
+    def close(self) -> None:
+        self._end_round()
+        self.writer.close()
 
     def commit(self) -> None:
+        self._last_committed = self._uncommitted
         if self._uncommitted:
             self.writer.commit()
             self.state, self._uncommitted = replace(self.state, applied=self._taken), 0
@@ -69,7 +99,7 @@ class IndexProjection:
         self._index: _Index | None = None
 
     def advance(self) -> None:
-        self._repairing(self._advance)
+        self._repairing(lambda: self._advance(to_the_end=False))
 
     def publish(self) -> None:
         self._repairing(lambda: self._advance().commit())
@@ -96,7 +126,7 @@ class IndexProjection:
     def close(self) -> None:
         index, self._index = self._index, None
         if index:
-            index.writer.close()
+            index.close()
 
     def _repairing(self, step: Callable[[], object]) -> None:
         try:
@@ -105,13 +135,13 @@ class IndexProjection:
             _log.warning("%s Rebuilding it from the catalog.", error)
             self._build(self._wanted_engine())
 
-    def _advance(self) -> _Index:
+    def _advance(self, *, to_the_end: bool = True) -> _Index:
         pinned, current = self._catalog.facts.pinned_engine, self._state(CURRENT)
         # Before the index is opened, so that a collection can leave a cluster that is down.
         if (current and pinned not in ("", current.engine)) or (self._folder / NEXT).exists():
             return self._build(self._wanted_engine())
         index = self._open()
-        index.advance()
+        index.advance(to_the_end=to_the_end)
         if index.must_move():
             _log.info("The collection has outgrown Whoosh, so its index is moving to Tantivy. Search keeps working.")
             return self._build(ENGINES[1])
@@ -165,7 +195,7 @@ class IndexProjection:
             index.commit()
             outgrown = index.must_move()
         finally:
-            index.writer.close()
+            index.close()
         if outgrown:
             return self._build(ENGINES[1])
         index.path.replace(self._folder / CURRENT)

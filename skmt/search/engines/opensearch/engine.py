@@ -115,7 +115,7 @@ class OpenSearchWriter:
         return False
 
     def close(self) -> None:
-        self._doomed = set()
+        self._doomed, self._in_touch = set(), False
 
     def _get_in_touch(self) -> None:
         """After a failure, a small request goes first, so that a hanging cluster holds up the indexing only briefly."""
