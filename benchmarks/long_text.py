@@ -68,12 +68,16 @@ def _requests(document: int) -> Iterator[tuple[str, str, dict[str, str]]]:
     within = f"id:{document}"
     for name, query in _QUERIES.items():
         yield f"{name}, API", "/api/search", {"q": f"{query} {within}"}
-        yield f"{name}, page", "/", {"q": f"{query} {within}"}
+        yield f"{name}, page", "/", {"q": f"{query} {within} -absent"}  # Another query, so that no cache answers.
         yield f"{name}, opening the document", f"/documents/{document}", {"q": query}
-    yield "Passages, API", "/api/passages", {"q": f"{_QUERIES['A question']} {within}"}
+    yield "Passages, API", "/api/passages", {"q": f"why did the payment fail? {within}"}
     yield "A stretch of the text, API", f"/api/documents/{document}/text", {"start": "50000", "length": "10000"}
-    for name in ("Ingrid Volchenko", "Maria Keller"):
-        yield f"Mentions of {name}, API", "/api/mentions", {"id": f"person:{name.lower()}", "q": within}
+    for name in ("ingrid_volchenko", "maria_keller"):
+        yield (
+            f"Mentions of {name}, API",
+            "/api/mentions",
+            {"id": f"person:{name}", "q": within},
+        )
 
 
 def _of_command(home: Path, arguments: list[str]) -> tuple[float, float, float]:

@@ -94,7 +94,7 @@ class Concordance:
                 numbers = self._numbers((), [form])
             else:
                 numbers = self._numbers([form] if kind == "exact" else self._like(form, is_alone=len(forms) == 1))
-            firsts = numbers if firsts is None else np.intersect1d(firsts, numbers - shift, assume_unique=True)
+            firsts = numbers if firsts is None else firsts[np.isin(firsts + shift, numbers, kind="table")]
         return self._numbers(()) if firsts is None else firsts
 
     def offset(self, word: int) -> int:
