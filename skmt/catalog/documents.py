@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 from msgspec import Struct
 
+from ontology.errors import NotFoundError
 from skmt.catalog.entities.roster import NOBODY, Roster
 from skmt.catalog.packing import Hints, unpack_text
 from skmt.tagger.annotation import Annotation
@@ -106,3 +107,7 @@ class Changes(Struct, frozen=True):
 
     def __bool__(self) -> bool:
         return bool(self.changed or self.removed)
+
+
+def no_such_document(id: int) -> NotFoundError:
+    return NotFoundError(f"There is no document {id}. It may have been removed; search for it again.")

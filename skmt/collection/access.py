@@ -10,6 +10,7 @@ from ontology.store.ontology import Ontology
 from skmt.catalog.attachments.blocking import Blocked
 from skmt.catalog.attachments.corrections import Action, Block, Correction, Unattached
 from skmt.catalog.document_reader import DocumentReader
+from skmt.catalog.documents import no_such_document
 from skmt.catalog.items import Notice, Stamps
 from skmt.catalog.jobs import Job
 from skmt.catalog.places.sources import StoredSource
@@ -143,7 +144,7 @@ class Access:
     def correct(self, document: int, action: Action, concept: str, quote: str) -> Correction:
         self.require("editor")
         if not self._catalog.fingerprints([document]):
-            raise NotFoundError(f"There is no document {document}. It may have been removed; search for it again.")
+            raise no_such_document(document)
         return self._collection.correct(document, action, concept, quote, author=self.name)
 
     def undo_correction(self, id: int) -> None:

@@ -6,6 +6,7 @@ from ontology.errors import NotFoundError, SkmtError
 from skmt.catalog.attachments.correcting import count_covered
 from skmt.catalog.attachments.corrections import Action, Correction
 from skmt.catalog.collection_data import CollectionData
+from skmt.catalog.documents import no_such_document
 from skmt.catalog.source_corrections import SourceCorrection
 from skmt.collection.source_changes import SourceName, named_source
 
@@ -17,7 +18,7 @@ def correct(
         raise SkmtError(f"A correction cannot {action}. Choose one of {', '.join(get_args(Action))}.")
     body = collection.catalog.bodies([document]).get(document)
     if body is None:
-        raise NotFoundError(f"There is no document {document}. It may have been removed; search for it again.")
+        raise no_such_document(document)
     id = _current_id(collection, concept, is_shown=action != "remove")
     if action == "sense" and quote.strip():
         text = body.text()

@@ -47,7 +47,7 @@ def _repairing(method: Callable[Concatenate["Searcher", _P], _T]) -> Callable[Co
         except ReplacedIndexError:
             pass
         except DamagedProjectionError as error:
-            searcher._repair(error)
+            searcher.repair(error)
         return method(searcher, *arguments, **options)
 
     return call
@@ -57,7 +57,7 @@ class Searcher:
     """Threads may share one. Each call sees what was last published. `repair` rebuilds a damaged index."""
 
     def __init__(self, collection: CollectionData, repair: Callable[[DamagedProjectionError], None]) -> None:
-        self._collection, self._catalog, self._repair = collection, collection.catalog, repair
+        self.collection, self._catalog, self.repair = collection, collection.catalog, repair
         self._folder = collection.home / FOLDER
         self._opening = threading.Lock()
         self._published = Published(None, EmptyReader())
@@ -187,7 +187,7 @@ class Searcher:
 
     def view(self) -> View:
         """What was last published."""
-        collection = self._collection
+        collection = self.collection
         return View(self._index(), self._catalog, collection.ontology, collection.blocked, cache(self._vector_index))
 
     def _asking_for_encoder(self, view: View, planned: Plan) -> list[str]:
@@ -195,7 +195,7 @@ class Searcher:
         questions = [relevant_to(view, *each).question for each in planned.sentences]
         if not any(question.lacks_encoder for question in questions):
             return []
-        self._collection.catalog.facts.note_question_in_another_language()
+        self.collection.catalog.facts.note_question_in_another_language()
         return ["This language needs one more model. Run `skmt models fetch`, or wait for a running server to get it."]
 
     def _vector_index(self) -> VectorIndex:
@@ -204,7 +204,7 @@ class Searcher:
         except DamagedProjectionError as error:
             # While another process rebuilds it, questions are answered without it.
             with suppress(ProjectionUnavailableError):
-                self._repair(error)
+                self.repair(error)
                 return self._vectors.current()
         return VectorIndex(self._folder, {})
 
@@ -234,7 +234,7 @@ class Searcher:
         if state is None:
             return Published(None, EmptyReader())
         try:
-            reader = engine_named(state.engine).open_reader(self._folder / state.name, self._collection.settings)
+            reader = engine_named(state.engine).open_reader(self._folder / state.name, self.collection.settings)
         except DamagedProjectionError:
             # The writer may just have merged or swapped away the files that were being opened.
             if not attempts:

@@ -56,7 +56,7 @@ class Tagger:
     def annotate(self, texts: Sequence[Text]) -> list[Annotation]:
         """A text's annotation does not depend on the texts that come with it."""
         sections = [list(sections_of(text)) for text in texts]
-        results = chain.from_iterable(map(self._annotate, _batches(chain.from_iterable(sections))))
+        results = chain.from_iterable(map(self._annotate, batches_of(chain.from_iterable(sections))))
         return [
             merged(zip(parts, islice(results, len(parts)), strict=True), self.options.top, self.ontology)
             if len(parts) > 1
@@ -118,7 +118,7 @@ class Tagger:
         if salience.foreign.any():
             annotations = self._foreign.annotations(self._foreign.read(texts, found), salience, annotations)
         for place, parts in language_parts(texts, found.batch):
-            results = chain.from_iterable(map(self._annotate, _batches(parts)))
+            results = chain.from_iterable(map(self._annotate, batches_of(parts)))
             annotations[place] = merged(zip(parts, results, strict=True), self.options.top, self.ontology)
         return annotations
 
@@ -133,7 +133,7 @@ class Tagger:
         return chain_scores(batch.words, candidates, self.ontology, self.options)
 
 
-def _batches(sections: Iterable[Section]) -> Iterator[list[Text]]:
+def batches_of(sections: Iterable[Section]) -> Iterator[list[Text]]:
     batch: list[Text] = []
     size = 0
     for section in sections:

@@ -57,7 +57,7 @@ def classifiers(access: Access) -> list[Classifier]:
     return list(read_shelf(access.home).classifiers.values())
 
 
-@operation("POST /api/classifiers", owner_only=True)
+@operation("POST /api/classifiers", role="owner")
 def train_classifier(access: Access, body: BinaryIO, name: Name) -> Trained:
     """Train on JSON Lines or CSV with `text` and `label`, sent as the body. One of the same name is replaced."""
     from indexer.examples.reading import labelled_records
@@ -79,7 +79,7 @@ def classify(
     )
 
 
-@operation("POST /api/classifiers/applied", owner_only=True)
+@operation("POST /api/classifiers/applied", role="owner")
 def apply_classifier(
     access: Access, name: Name, field: Field | None = None, min_score: Annotated[float, Meta(ge=0, le=1)] = 0
 ) -> Relabelling:
@@ -88,28 +88,28 @@ def apply_classifier(
     return _relabel(access)
 
 
-@operation("DELETE /api/classifiers/applied", owner_only=True)
+@operation("DELETE /api/classifiers/applied", role="owner")
 def withdraw_classifier(access: Access, name: Name) -> Relabelling:
     """Take a classifier's labels off the documents, but keep it."""
     _classifiers(access).withdraw(name)
     return _relabel(access)
 
 
-@operation("DELETE /api/classifiers", owner_only=True)
+@operation("DELETE /api/classifiers", role="owner")
 def remove_classifier(access: Access, name: Name) -> Relabelling:
     """Delete a classifier and its labels."""
     _classifiers(access).remove(name)
     return _relabel(access)
 
 
-@operation("POST /api/lexicons", owner_only=True)
+@operation("POST /api/lexicons", role="owner")
 def upload_lexicon(access: Access, body: BinaryIO, language: Name) -> AddedLexicon:
     """Set a language's own polarity words, sent as the body: on each line, a word and a number or a polarity."""
     added = own_lexicon.set_lexicon(access.home, language, {"The body": decode(body.read())})
     return AddedLexicon(added, _relabel(access).job)
 
 
-@operation("DELETE /api/lexicons", owner_only=True)
+@operation("DELETE /api/lexicons", role="owner")
 def remove_lexicon(access: Access, language: Name) -> Relabelling:
     """Go back to the shipped polarity words."""
     own_lexicon.remove_lexicon(access.home, language)

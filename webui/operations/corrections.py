@@ -64,7 +64,7 @@ def unattached(access: Access) -> list[Unattached]:
     return access.unattached()
 
 
-@operation("PUT /api/unattached/{id}", owner_only=True)
+@operation("PUT /api/unattached/{id}", role="owner")
 def attach(access: Access, id: Id, document: Id) -> None:
     """Give all that one of those had to another document."""
     access.owned().attach(id, document)

@@ -5,9 +5,8 @@ from typing import Annotated, NoReturn
 
 from msgspec import Meta
 
-from ontology.errors import NotFoundError
 from skmt.catalog.attachments.corrections import Correction
-from skmt.catalog.documents import Document
+from skmt.catalog.documents import Document, no_such_document
 from skmt.catalog.long_texts import Contents
 from skmt.collection.access import Access
 from skmt.search.answers.hits import shown_tags
@@ -70,7 +69,7 @@ def body_of(access: Access, id: int) -> Contents:
 
 
 def _missing(id: int) -> NoReturn:
-    raise NotFoundError(f"There is no document {id}. It may have been removed; search for it again.")
+    raise no_such_document(id)
 
 
 @operation("GET /api/documents/{id}")

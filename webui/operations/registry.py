@@ -87,12 +87,9 @@ def is_permitted(access: Access, name: str) -> bool:
     return True
 
 
-def operation(
-    route: str, *, role: Standing = "guest", owner_only: bool = False, downloads: tuple[str, ...] = ()
-) -> Callable[[F], F]:
+def operation(route: str, *, role: Standing = "guest", downloads: tuple[str, ...] = ()) -> Callable[[F], F]:
     """Register the function for a route such as `GET /api/documents/{id}`. A direct call gets the same checks."""
     method, path = route.split()
-    least: Standing = "owner" if owner_only else role
 
     def register(function: F) -> F:
         signature = inspect.signature(function)
@@ -102,7 +99,7 @@ def operation(
             if name not in ("access", "body")
         ]
         inputs = msgspec.defstruct(f"{function.__name__}_input", fields, kw_only=True, forbid_unknown_fields=True)
-        registered = Operation(method, path, function, least, downloads, "body" in signature.parameters, inputs)
+        registered = Operation(method, path, function, role, downloads, "body" in signature.parameters, inputs)
         OPERATIONS.append(registered)
 
         @wraps(function)

@@ -13,19 +13,19 @@ class Sharing:
     """None while the collection is not shared."""
 
 
-@operation("GET /api/sharing", owner_only=True)
+@operation("GET /api/sharing", role="owner")
 def sharing(access: Access) -> Sharing:
     """The read-only token."""
     return Sharing(SharedToken(access.home).read())
 
 
-@operation("POST /api/sharing", owner_only=True)
+@operation("POST /api/sharing", role="owner")
 def share(access: Access) -> Sharing:
     """Make a read-only token. The one before it stops working."""
     return Sharing(SharedToken(access.home).renew())
 
 
-@operation("DELETE /api/sharing", owner_only=True)
+@operation("DELETE /api/sharing", role="owner")
 def stop_sharing(access: Access) -> None:
     """Revoke the read-only token."""
     SharedToken(access.home).revoke()

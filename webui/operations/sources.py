@@ -97,7 +97,7 @@ def activity(access: Access) -> Indexing:
     return Indexing(access.count(), access.published, access.jobs(), access.warning, access.last_finished)
 
 
-@operation("POST /api/sources", owner_only=True)
+@operation("POST /api/sources", role="owner")
 def add_source(
     access: Access,
     location: Name,
@@ -113,7 +113,7 @@ def add_source(
     return _set(access, _as_typed(location), schedule, **options)
 
 
-@operation("PATCH /api/sources/{id}", owner_only=True)
+@operation("PATCH /api/sources/{id}", role="owner")
 def change_source(
     access: Access,
     id: Id,
@@ -132,31 +132,31 @@ def change_source(
     return _set(access, _staying(access, id).address, schedule, **options, **removals)
 
 
-@operation("PUT /api/sources/{id}/schedule", owner_only=True)
+@operation("PUT /api/sources/{id}/schedule", role="owner")
 def schedule_source(access: Access, id: Id, schedule: Schedule) -> None:
     """Set how often a source is scanned."""
     access.owned().add_source(_staying(access, id).address, schedule=schedule)
 
 
-@operation("PUT /api/sources/{id}/location", owner_only=True)
+@operation("PUT /api/sources/{id}/location", role="owner")
 def move_source(access: Access, id: Id, location: Name) -> Queued:
     """Point a source at the place to which its folder has moved. Its documents keep their ids and corrections."""
     return Queued(id, queue_move(access.owned().catalog, _staying(access, id), _as_typed(location))[0])
 
 
-@operation("DELETE /api/sources/{id}/missing", owner_only=True)
+@operation("DELETE /api/sources/{id}/missing", role="owner")
 def forget_missing(access: Access, id: Id) -> Queued:
     """Drop the documents that are kept for a disk or folder that seems to be away."""
     return Queued(id, queue_forgetting(access.owned().catalog, _staying(access, id)))
 
 
-@operation("POST /api/sources/{id}/scan", owner_only=True)
+@operation("POST /api/sources/{id}/scan", role="owner")
 def scan_source(access: Access, id: Id) -> Queued:
     """Scan a source now."""
     return Queued(id, access.owned().catalog.jobs.queue_scan(_staying(access, id).id))
 
 
-@operation("DELETE /api/sources/{id}", owner_only=True)
+@operation("DELETE /api/sources/{id}", role="owner")
 def remove_source(access: Access, id: Id) -> Queued:
     """Remove a source and the documents that no other source holds. Its files are not touched."""
     return Queued(id, access.owned().remove_source(_known(access, id).id))
@@ -176,13 +176,13 @@ def job(access: Access, id: Id) -> Job:
     raise NotFoundError(f"There is no job {id}.")
 
 
-@operation("POST /api/retry", owner_only=True)
+@operation("POST /api/retry", role="owner")
 def retry(access: Access) -> list[int]:
     """Try the failed documents again. Returns the jobs' ids."""
     return access.owned().retry()
 
 
-@operation("POST /api/demo", owner_only=True)
+@operation("POST /api/demo", role="owner")
 def add_demo(access: Access) -> Changed:
     """Add the demo collection as a source."""
     # The package's own folder moves with each upgrade, which would leave the source offline.
@@ -192,7 +192,7 @@ def add_demo(access: Access) -> Changed:
     return add_source(access, str(folder), schedule="never")
 
 
-@operation("POST /api/web-search", owner_only=True)
+@operation("POST /api/web-search", role="owner")
 def search_web(access: Access, query: Query) -> Changed:
     """Send a query to the web search service that is set up, and add the pages found as a source."""
     from indexer.web.phrase import search_phrase
@@ -204,7 +204,7 @@ def search_web(access: Access, query: Query) -> Changed:
     return add_source(access, WEB_SEARCH + phrase)
 
 
-@operation("GET /api/folders", owner_only=True)
+@operation("GET /api/folders", role="owner")
 def folders(access: Access, prefix: Annotated[str, Meta(max_length=4000)] = "") -> list[str]:
     """The folders on the server that complete a path."""
     parent, start = os.path.split(prefix or os.path.join("~", ""))

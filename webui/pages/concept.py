@@ -6,7 +6,7 @@ from flask import render_template, request, url_for
 
 from skmt.catalog.entities.roster import is_key
 from skmt.search.query import clause
-from webui.context import current_access
+from webui.context import asked_number, current_access
 from webui.operations import concepts, corrections, searching, social
 from webui.pages.entities import entity
 from webui.pages.state import SearchState
@@ -20,7 +20,7 @@ def concept() -> str:
     if is_key(request.args.get("id", "")):
         return entity()
     access = current_access()
-    page = min(max(request.args.get("all", 1, int), 1), 10**6)
+    page = asked_number("all")
     limit = _NARROWER_ON_A_PAGE if "all" in request.args else _NARROWER
     details = concepts.concept(access, request.args.get("id", ""), limit, (page - 1) * limit)
     state = SearchState(chips=(clause("is", details.id),))

@@ -16,7 +16,7 @@ from skmt.catalog.long_texts import LongText
 from skmt.encoder.passages import page_at
 from skmt.search.index.values import LANGUAGES
 from webui.api.routes import file_response
-from webui.context import current_access
+from webui.context import asked_number, current_access
 from webui.operations import documents, originals, social
 from webui.operations.concepts import senses_by_id
 from webui.pages.annotated import is_hard_wrapped, reflowed, runs
@@ -84,7 +84,7 @@ def document(id: int, why_no_file: str = "") -> str:
 
     def relatives(name: str, ids: Sequence[int]) -> Relatives:
         pages = math.ceil(len(ids) / _LISTED)
-        page = max(min(request.args.get(name, 1, int), pages), 1)
+        page = asked_number(name, pages)
         listed = access.catalog.documents(ids[(page - 1) * _LISTED :][:_LISTED])
         return Relatives(listed, len(ids), page, pages, lambda number: f"{url(**{name: number})}#{name}")
 

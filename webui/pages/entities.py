@@ -14,7 +14,7 @@ from skmt.search.query import clause
 from skmt.search.results import Mode
 from skmt.tagger.annotation import NameKind
 from webui.api.routes import file_response
-from webui.context import current_access
+from webui.context import asked_number, current_access
 from webui.drawing.network import LONGEST_LABEL, draw_network
 from webui.operations import entities as api
 from webui.operations import searching
@@ -52,13 +52,13 @@ def who() -> str:
     view = _choice("view", "names", "network", "timeline", *["mail"] * has_mail)
     shown: dict[str, Any] = {}
     if view == "names":
-        shown["limit"] = limit = _number("limit", _LISTED, 2000)
+        shown["limit"] = limit = asked_number("limit", 2000, usual=_LISTED)
         shown["columns"] = {title: api.entities(access, query, kind, limit, mode) for kind, title in _KINDS.items()}
     elif view == "timeline":
         shown["timelines"] = {by: api.timeline(access, query, by, mode) for by in ("date", "mentions")}
     else:
         asked = shown["asked"] = {"q": query, "mode": mode, "relation": "mail" if view == "mail" else "mentions"}
-        asked |= {"kind": _choice("kind", None, *_KINDS), "limit": _number("limit", 30, 100)}
+        asked |= {"kind": _choice("kind", None, *_KINDS), "limit": asked_number("limit", 100, usual=30)}
         graph = shown["network"] = api.network(access, **asked)
         shown["drawing"] = draw_network(graph) if graph.nodes else None
     total = access.searcher.count(query, mode=mode)
@@ -68,7 +68,7 @@ def who() -> str:
 
 def entity() -> str:
     access = current_access()
-    found, page = api.entity(access, request.args.get("id", "")), _number("page", 1, 10**6)
+    found, page = api.entity(access, request.args.get("id", "")), asked_number("page")
     own, within, by = clause("tag", found.id), request.args.get("q", ""), _choice("by", "date", "mentions")
     each = 10_000 if within.startswith("id:") else 3
     mentions = api.mentions(access, found.id, q=within, limit=_PAGE_SIZE, offset=(page - 1) * _PAGE_SIZE, each=each)
@@ -92,7 +92,7 @@ def entity() -> str:
 
 
 def together() -> str:
-    access, page = current_access(), _number("page", 1, 10**6)
+    access, page = current_access(), asked_number("page")
     one, other = (api.entity(access, request.args.get(name, "")) for name in ("id", "other"))
     asked = {"q": request.args.get("q", ""), "mode": _choice("mode", *get_args(Mode))}
     ways: dict[str, tuple[Entity, Entity, Relation]] = {
@@ -139,7 +139,3 @@ def _lines() -> tuple[str, ...]:
 
 def _choice(name: str, *choices: Any) -> Any:
     return request.args[name] if request.args.get(name, "") in choices else choices[0]
-
-
-def _number(name: str, usual: int, most: int) -> int:
-    return min(max(request.args.get(name, usual, int), 1), most)

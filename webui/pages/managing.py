@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from flask import render_template, request, url_for
 
 from skmt.catalog.items import Notice
-from webui.context import current_access
+from webui.context import asked_number, current_access
 from webui.operations import corrections as corrections_api
 from webui.operations import saved as saved_api
 from webui.operations import sharing as sharing_api
@@ -41,7 +41,7 @@ def notices() -> str:
     found = status.failures if id is None else sources_api.source_history(access, id).skipped
     listed = [each for own, group in _by_reason(found) if reason in (None, own) for each in group]
     pages = max(1, -(-len(listed) // _NOTICES_A_PAGE))
-    page = min(max(request.args.get("page", 1, type=int), 1), pages)
+    page = asked_number("page", pages)
     return render_template(
         "manage/notices.html",
         source=next((each for each in status.sources if each.id == id), None),
@@ -59,7 +59,7 @@ def vocabularies() -> str:
 
 def vocabulary() -> str:
     name, starting = request.args.get("name", ""), request.args.get("starting", "")[:200]
-    page = min(max(request.args.get("page", 1, type=int), 1), _MOST_PAGES)
+    page = asked_number("page", _MOST_PAGES)
     contents = vocabularies_api.vocabulary(
         current_access(), name, starting, (page - 1) * _CONCEPTS_A_PAGE, _CONCEPTS_A_PAGE
     )

@@ -29,8 +29,7 @@ class Cited:
 def excerpt(passage: Passage, leads: bool = False) -> Markup:
     """The answering sentence, whole and marked, with as much of its surroundings as is quickly read."""
     text, (first, last) = passage.text, passage.answer or (0, 0)
-    # The title stands above the hit already. It may open the text, or follow it with the rest of the front matter.
-    text = text[:last] + text[last:].partition(f"\n\n{passage.title}\n")[0]
+    # The title stands above the hit already.
     top = min(text.index("\n"), first) if text.lstrip("# ").startswith(f"{passage.title}\n") else 0
     room = max((_LEADING_EXCERPT if leads else _EXCERPT) - (last - first), 0)
     # What follows an answer usually completes it. What comes before is shown only in whole sentences.

@@ -15,6 +15,7 @@ from skmt.catalog.attachments.recognising import LostText, Recogniser
 from skmt.catalog.attachments.resemblance import resemblance, sketch_of
 from skmt.catalog.changes import record_change
 from skmt.catalog.database import AMONG, Database, as_json
+from skmt.catalog.documents import no_such_document
 from skmt.catalog.packing import unpack_text
 
 KINDS = {"corrections": "action, concept, quote", "remarks": "added"}
@@ -51,7 +52,7 @@ class Anchors:
             if not self._database.value(f"SELECT 1 FROM {_ALL} WHERE anchor = ? AND document IS NULL", anchor):
                 raise NotFoundError(f"Nothing is unattached under number {anchor}. It may have found its document.")
             if not self._database.value("SELECT 1 FROM documents WHERE id = ?", document):
-                raise NotFoundError(f"There is no document {document}. It may have been removed; search for it again.")
+                raise no_such_document(document)
             self._hand_over(anchor, document, for_good=True)
             self.tidy()
 

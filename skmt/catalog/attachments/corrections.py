@@ -12,6 +12,7 @@ from ontology.errors import SkmtError
 from skmt.catalog.attachments.anchors import Anchors
 from skmt.catalog.changes import record_change
 from skmt.catalog.database import AMONG, Database, as_json
+from skmt.catalog.documents import no_such_document
 
 Action = Literal["add", "remove", "sense"]
 _SELECT = "SELECT id, document, action, concept, quote, author, created FROM corrections"
@@ -73,7 +74,7 @@ class Corrections:
         saying = (document, action, concept, quote)
         with self._database.transaction():
             if not self._database.value("SELECT 1 FROM documents WHERE id = ?", document):
-                raise SkmtError(f"There is no document {document}. It may have been removed; search for it again.")
+                raise no_such_document(document)
             for earlier in reversed(self.of_documents([document]).get(document, [])):
                 if earlier == Correction(earlier.id, *saying):
                     return earlier

@@ -8,6 +8,7 @@ from operator import eq
 
 from ontology.errors import NotFoundError, SkmtError
 from skmt.catalog.catalog import Catalog
+from skmt.catalog.documents import no_such_document
 from skmt.catalog.team.remarks import Edit, Quote
 
 MOST_LABELLED = 50_000
@@ -44,7 +45,7 @@ class Remarker:
         if not (text := text.replace("\r\n", "\n").replace("\0", "").strip()):
             raise SkmtError("The note is empty. Write something first.")
         if (body := self._visible.bodies([document]).get(document)) is None:
-            raise NotFoundError(f"There is no document {document}. It may have been removed; search for it again.")
+            raise no_such_document(document)
         quoted = _located(body.text(), quote, prefix) if quote.strip() else Quote()
         return self._shown(self._whole.remarks.add(self._author, [document], "note", text, quoted))
 

@@ -28,7 +28,7 @@ class RestrictedSearcher(Searcher):
     """`catalog` holds only the visible sources."""
 
     def __init__(self, whole: Searcher, catalog: Catalog) -> None:
-        super().__init__(whole._collection, whole._repair)
+        super().__init__(whole.collection, whole.repair)
         self._whole, self._catalog = whole, catalog
         # Whatever is remembered about an index is remembered in its `Published`, so each set of sources has its own.
         self._indexes: WeakKeyDictionary[Published, Published] = WeakKeyDictionary()
@@ -47,7 +47,7 @@ class RestrictedSearcher(Searcher):
         )
 
     def _reader(self, whole: View) -> RestrictedReader:
-        visible, every = self._catalog.sources.locations(), self._collection.catalog.sources.locations()
+        visible, every = self._catalog.sources.locations(), self.collection.catalog.sources.locations()
         locations = set(visible.values())
         # The index knows a source by its location, which two addresses share if only their passwords differ.
         ambiguous = locations & {location for id, location in every.items() if id not in visible}

@@ -10,7 +10,7 @@ from skmt.tagger.annotation import Annotation, Text
 from skmt.tagger.options import Options
 from skmt.tagger.subjects.finder import SubjectFinder, SubjectFindings
 from skmt.tagger.subjects.joining import joined, no_subjects
-from skmt.tagger.tagger import Tagger, _batches
+from skmt.tagger.tagger import Tagger, batches_of
 from skmt.tagger.text.batch import ParsedBatch
 from skmt.tagger.text.sections import Section
 from skmt.tagger.text.words import Words
@@ -30,7 +30,7 @@ class _SharingTagger(Tagger):
 
     def read(self, sections: Iterable[Section]) -> Iterator[Words]:
         last, self._last = self._last, None
-        for texts in _batches(sections):
+        for texts in batches_of(sections):
             yield last[1] if last and last[0] == texts else self._reader.read(texts)
 
 
