@@ -34,7 +34,7 @@ class Client(FlaskClient):
         return sorted(hit["uri"].rpartition("/")[2] for hit in self.json("/api/search", q=query, limit=100)["hits"])
 
     def id_of(self, query):
-        [hit] = self.json("/api/search", q=query)["hits"]
+        [hit] = (each for each in self.json("/api/search", q=query)["hits"] if not each["closest"])
         return hit["id"]
 
     def holding(self, token):
