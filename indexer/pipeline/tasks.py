@@ -7,10 +7,10 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from indexer.extraction.content import Content, Limits, MailHeaders
+from indexer.extraction.content import Content, Limits, MailHeaders, Raw
 from indexer.pipeline.annotator import Subject, annotator_for
 from indexer.pipeline.recollection import Recollection, recollecting
-from indexer.pipeline.workers.executor import Lost
+from indexer.pipeline.workers.executor import Lost, WarmUp
 from indexer.pipeline.workers.watchdog import Watchdog
 from indexer.sources.listing import Found
 from indexer.sources.patterns import Patterns
@@ -35,6 +35,10 @@ _TAGGING_CHARACTERS_A_SECOND = 100_000
 
 _WITHOUT_DATELINE = ("spreadsheet", "csv", "json", "xml", "code")
 
+_WORTH_WARMING_UP = 30_000
+"""Bytes. Less is read sooner than all is loaded that a long run needs."""
+_SAMPLE = b"On 3 May 2020 Mr John Smith of Acme Inc said that the bank in Paris was good. Smith's prices rose.\n" * 310
+
 _patterns = cache(Patterns)
 
 
@@ -50,6 +54,11 @@ class Recipe:
         """Only a pattern for any depth reaches into a file. Of overlapping sources, any one may exclude."""
         chosen = (each for root, each in self.excludes if f"{uri}/".startswith(f"{root.rstrip('/')}/"))
         return any(_patterns(each).match(f"…/{path}") for each in chosen)
+
+    def rehearsal(self) -> WarmUp:
+        """Reading and tagging a sample loads what ordinary documents need."""
+        sample = Found("sample:", "", Raw("sample.txt", None, _SAMPLE))
+        return partial(_run, Read(replace(self, excludes=()), (sample,)))
 
     def annotate(self, subjects: list[Subject]) -> list[PackedAnnotation]:
         annotator = annotator_for(self.home)
@@ -99,6 +108,9 @@ class Read:
                 if not batch:
                     return
                 yield self._pack(batch)
+
+    def warm_up(self) -> WarmUp | None:
+        return self.recipe.rehearsal() if sum(each.size for each in self.inputs) > _WORTH_WARMING_UP else None
 
     def _extract(self, watchdog: Watchdog, memory: Recollection | None) -> Iterator[_Extracted]:
         from indexer.extraction.extract import extract
@@ -180,6 +192,10 @@ class Read:
         return Description(uri, parent, title, content.author, date, found.modified, *facts, digest), hints
 
 
+def _run(task: Read) -> object:
+    return list(task.run())
+
+
 def hash_of(text: str) -> str:
     return blake2b(text.encode(), digest_size=16).hexdigest() if text.strip() else ""
 
@@ -214,6 +230,9 @@ class Retag:
     def run(self) -> Iterator[list[tuple[int, bytes, PackedAnnotation]]]:
         annotations = self.recipe.annotate(list(map(self._subject, self.inputs)))
         yield [(each.id, each.digest, annotation) for each, annotation in zip(self.inputs, annotations, strict=True)]
+
+    def warm_up(self) -> WarmUp | None:
+        return self.recipe.rehearsal() if sum(len(each.text) for each in self.inputs) > _WORTH_WARMING_UP else None
 
     def _subject(self, document: StaleDocument) -> Subject:
         text, former = ("", None) if self.failure else (unpack_text(document.text), document.annotation)

@@ -1,8 +1,8 @@
 """What the pipeline needs from whatever runs its tasks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 TASKS_A_WORKER = 3
 """How many are submitted and not finished, at most. Most send one part, and then `Finished`."""
@@ -12,6 +12,17 @@ class Task(Protocol):
     def run(self) -> Iterator[Any]:
         """Called in a worker process. Each part goes back at once, so a long task needs little memory."""
         ...
+
+
+WarmUp = Callable[[], object]
+
+
+@runtime_checkable
+class Warming(Protocol):
+    """A task that knows what its like will need."""
+
+    def warm_up(self) -> WarmUp | None:
+        """What loads that for all workers at once. It must leave no thread and no open database."""
 
 
 @dataclass(frozen=True, slots=True)
