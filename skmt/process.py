@@ -12,7 +12,7 @@ from ontology.errors import SkmtError
 _NEW_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _NEW_OBJECTS_AT_START = 300_000
 # The numbers of glibc's M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD, each with its value in bytes.
-_MALLOC_OPTIONS = {-1: 128 << 20, -2: 8 << 20, -3: 32 << 20}
+_MALLOC_OPTIONS = {-1: 32 << 20, -2: 4 << 20, -3: 16 << 20}
 
 WORKER_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
@@ -31,6 +31,12 @@ def tune_process() -> None:
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         for option, value in _MALLOC_OPTIONS.items():
             mallopt(option, value)
+
+
+def return_free_memory() -> None:
+    """Give the system back what glibc keeps for later."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def onnx_runtime() -> Any:

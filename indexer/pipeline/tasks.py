@@ -23,8 +23,8 @@ from skmt.catalog.recognised import RecognisedPicture
 from skmt.entities.dates import dateline
 from skmt.settings import LimitSettings
 
-TASK_PACKED_BYTES = 170_000
-"""So much packed text is a quarter of a second's work, and enough for the tagger to reach its pace."""
+TASK_PACKED_BYTES = 100_000
+"""So much packed text is a fifth of a second's work, and enough for the tagger to reach its pace."""
 
 _BATCH_CHARACTERS = 700_000
 _BATCH_DOCUMENTS = 1000

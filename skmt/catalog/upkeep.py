@@ -22,7 +22,7 @@ class Upkeep:
 
     def enlarge_cache(self) -> None:
         """For the calling thread, if it writes much. A reader is faster with the system's cache alone."""
-        self._database.run("PRAGMA cache_size = -32768")
+        self._database.run("PRAGMA cache_size = -8192")
 
     def is_blank(self) -> bool:
         return not any(self._database.value(f"SELECT 1 FROM {table} LIMIT 1") for table in _USERS_TABLES)

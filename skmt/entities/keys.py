@@ -16,7 +16,7 @@ LONGEST_NAME = 120
 MARRIED = "mrs"
 """The suffix of a bare surname after Mrs or the like, who is often not the only one of that name."""
 
-_REMEMBERED = 1 << 16
+_REMEMBERED = 1 << 13
 WOMENS_TITLES = frozenset("mrs ms miss lady frau mme madame".split())
 TITLES = WOMENS_TITLES | frozenset(
     """

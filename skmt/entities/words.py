@@ -21,10 +21,10 @@ _IRREGULAR |= dict.fromkeys(["liz", "beth", "betty", "betsy"], "elizabeth")
 
 def without_umlauts(word: str) -> str:
     """Müller, Muller and Mueller are the same."""
-    return _UMLAUT.sub("", word)
+    return _UMLAUT.sub("", word) if "ae" in word or "oe" in word or "ue" in word else word
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 14)
 def skeleton(word: str) -> str:
     """The same for Khodorkovsky, Chodorkowski and the transliteration of Ходорковский."""
     return _VARYING.sub("", _SOUND.sub(lambda match: _SOUNDS[match[0]], without_umlauts(word))) or word

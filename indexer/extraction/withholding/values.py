@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from ahocorasick_rs import AhoCorasick
+
 from indexer.extraction.spans import Span
 
 PASSWORD_WORDS = (
@@ -27,8 +29,6 @@ _KEY_BODY = re.compile(rf"(?:{_GAP}*+{_KEY_HEADER})*+(?:{_GAP}*+{_KEY_LINE}{{20,
 _KEY_MATERIAL = re.compile(r"[A-Za-z0-9+/]{20,}")
 _LONGEST_KEY = 20_000
 
-_MARKS = "_:-J1="
-"""Rare characters, without which the cues that hold them need not be looked for."""
 _CUT = {
     ("putty-user-key",): r"(?s)PuTTY-User-Key-File-\d(?:(?!PuTTY-User).){0,20000}?Private-MAC: \w+",
     ("age-secret-key",): r"AGE-SECRET-KEY-1\w{50,}",
@@ -58,10 +58,6 @@ _CUT = {
 }
 """What to cut (the group, if there is one), under the lower-case cues without which the search is spared."""
 _PATTERNS = {cue: re.compile(pattern) for cues, pattern in _CUT.items() for cue in cues}
-_TOKEN_CUES = {
-    mark: [cue for cue in _PATTERNS if mark == next((each for each in _MARKS if each.lower() in cue), "")]
-    for mark in [*_MARKS, ""]
-}
 
 _SETTING = re.compile(
     rf"(?:(?P<password>{PASSWORD_WORD}|(?<![a-z])pwd?|(?:[_.-]|require)pass|(?<![a-z])psk)"
@@ -110,6 +106,8 @@ _WORD_OR_DATE = re.compile(r"\d{4}-\d\d-\d\d|[A-Z][a-z]{5}")
 _UNNAMED_CODES = re.compile(r"(?:[0-9a-f]{5}-[0-9a-f]{5}\s*){8,20}")
 _FEWEST_CODES = 4
 _CODES_WITHIN = 1500
+_CODE_CUES = ("key", "code", "códigos")
+_CUES = AhoCorasick(dict.fromkeys([*_NAME_CUES, *_PATTERNS, *_CODE_CUES]))
 
 
 class Cues:
@@ -117,9 +115,9 @@ class Cues:
 
     def __init__(self, text: str) -> None:
         self.lowered = lowered = text.replace("İ", "I").lower()  # The dotted capital would become two characters.
-        self.of_names = [cue for cue in _NAME_CUES if cue in lowered]
-        # A search for one character takes a fraction of the time of one for a word.
-        self.of_tokens = [cue for mark, cues in _TOKEN_CUES.items() if mark in text for cue in cues if cue in lowered]
+        found = set(_CUES.find_matches_as_strings(lowered, overlapping=True))
+        self.of_names = [cue for cue in _NAME_CUES if cue in found] if found else []
+        self.of_tokens, self.of_codes = found.intersection(_PATTERNS), found.intersection(_CODE_CUES)
 
 
 def private_keys(text: str) -> Iterator[Span]:
@@ -185,7 +183,7 @@ def recovery_codes(name: str, text: str, cues: Cues) -> Iterator[Span]:
         yield 0, len(text)
         return
     starts = [0] if _RECOVERY_CUE.search(name.lower()) else []
-    if "key" in cues.of_names or "code" in cues.lowered or "códigos" in cues.lowered:
+    if cues.of_codes:
         starts += [found.end() for found in _RECOVERY_CUE.finditer(cues.lowered)]
     searched = 0
     for start in starts:

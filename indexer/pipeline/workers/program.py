@@ -13,7 +13,7 @@ from importlib import import_module
 from typing import IO
 
 from indexer.pipeline.workers.executor import Finished, Lost
-from skmt.process import tune_process
+from skmt.process import return_free_memory, tune_process
 
 LONGEST_REQUEST = 1 << 17
 
@@ -76,6 +76,7 @@ def _serve_forks(requests: socket.socket) -> None:
 
 def _fork(requests: socket.socket, pipes: list[int]) -> int:
     gc.freeze()  # A collection would write to every object, and so copy the memory that the workers share.
+    return_free_memory()
     if not (pid := os.fork()):
         try:
             requests.close()

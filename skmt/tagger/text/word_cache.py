@@ -22,10 +22,10 @@ from skmt.tagger.text.parts_of_speech import PartOfSpeechModel
 from skmt.tagger.text.spelling import WORD, case_of, kind_of
 from skmt.tagger.text.traits import STATISTICS, roles_of, statistics_of
 
-_MOST_WORDS = 120_000
+_MOST_WORDS = 90_000
 _MOST_TOKENS = 1_000_000
 _MOST_CHARACTERS = 8_000_000
-_FIRST_ROOM, _ROOM = 2000, 140_000
+_FIRST_ROOM, _ROOM = 2000, 110_000
 """Rows. Memory that is never written costs nothing, and copying a large column to grow it does."""
 _LISTS = ("chunks", "texts", "keys", "singulars")
 

@@ -1,6 +1,8 @@
 """How jobs and tasks reach the workers."""
 
 import os
+import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -8,6 +10,7 @@ import pytest
 from indexer.commands.following import catch_up, follow
 from indexer.pipeline.workers import watchdog
 from indexer.pipeline.workers.executor import Lost
+from indexer.pipeline.workers.launching import ForkServer, Spawner
 from indexer.pipeline.workers.pool import worker_ahead
 from indexer.pipeline.workers.worker import Worker
 from skmt.collection.collection import Collection
@@ -55,6 +58,30 @@ class Exiting:
 def test_an_early_end_is_not_blamed_on_the_time_limit():
     [lost] = Worker(LimitSettings()).run(Exiting())
     assert lost.reason.startswith("crashed")
+
+
+def settle():
+    os.environ["SETTLED_BY"] = str(os.getpid())
+
+
+class Asking:
+    def run(self):
+        yield os.environ.get("SETTLED_BY"), os.getpid(), os.getpgrp()
+
+
+@pytest.mark.parametrize("kind", [Spawner, ForkServer] if sys.platform == "linux" else [Spawner])
+def test_workers_die_alone_and_only_forks_share_what_was_loaded(kind, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[3]))
+    before, limits = set(psutil.Process().children(recursive=True)), LimitSettings()
+    launcher = kind(limits)
+    doomed, other = (Worker(limits, launcher.launch(settle)) for _ in range(2))
+    [lost] = doomed.run(Exiting())
+    assert lost.reason.endswith(f"(status {watchdog.EXIT_STATUS})")
+    (settler, pid, group), _ = other.run(Asking())
+    assert pid == group and settler == (str(psutil.Process(pid).ppid()) if kind is ForkServer else None)
+    other.close()
+    launcher.close()
+    assert set(psutil.Process().children(recursive=True)) <= before
 
 
 @pytest.mark.parametrize(("stale", "tagged_again"), [("labels", False), ("words", False), ("tags", True)])
