@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from indexer.examples.reading import Warn, example_of
 from indexer.extraction.extract import extract
-from indexer.sources.listing import Found, Incomplete
+from indexer.sources.listing import FoundItem, Incomplete
 from indexer.web.source import web_source
 from ontology.errors import SkmtError
 from skmt.analyses.classification.records import Example
@@ -32,7 +32,7 @@ def dewey_examples(address: str, settings: WebSettings, warn: Warn) -> Iterator[
     for event in web_source(address, SourceOptions(depth=0), settings).scan({}):
         if isinstance(event, Incomplete):
             warn(f"Not all records were read: {event.reason}.")
-        elif isinstance(event, Found):
+        elif isinstance(event, FoundItem):
             records += 1
             content = next(extract(event.raw))
             numbers = {subject: int(found[1]) for subject in content.keywords if (found := _NUMBER.match(subject))}

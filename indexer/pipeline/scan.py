@@ -15,7 +15,7 @@ from indexer.pipeline.tasks import TASK_PACKED_BYTES, Read, Reading
 from indexer.sources.listing import (
     Bookmark,
     Event,
-    Found,
+    FoundItem,
     Gone,
     Incomplete,
     Skipped,
@@ -53,7 +53,7 @@ class Scan(Activity):
         """Some documents are stored untagged, or await OCR."""
         self._listing: Iterator[Event] | None = self._list()
         self._lists_quickly = False
-        self._waiting: deque[Found] = deque()
+        self._waiting: deque[FoundItem] = deque()
         self._waiting_bytes = 0
         self._task_bytes = _LEAST_TASK_BYTES
         self._seen = array("q")
@@ -105,7 +105,7 @@ class Scan(Activity):
                 self.progress.unchanged += 1
                 if event.fingerprint:
                     self._items.refresh(event.uri, event.fingerprint)
-            elif isinstance(event, Found):
+            elif isinstance(event, FoundItem):
                 found.append(event)
             elif isinstance(event, Skipped):
                 self.progress.skipped += 1
@@ -136,7 +136,7 @@ class Scan(Activity):
                 self._items.set_bookmark(self.source.id, self._bookmark.place)
             self._bookmark = None
 
-    def _queue(self, found: list[Found]) -> None:
+    def _queue(self, found: list[FoundItem]) -> None:
         current = self._items.current((each.uri for each in found), self._stamps)
         stored = self._items.ids(each.uri for each in found)
         shared = {each.uri for each in found if each.fingerprint and current.get(each.uri) == each.fingerprint}
@@ -152,7 +152,7 @@ class Scan(Activity):
                 self.progress.total += 1
 
     def _new_task(self, workers: int, *, alone: bool) -> Read | None:
-        files: list[Found] = []
+        files: list[FoundItem] = []
         size = 0
         # The last files are shared out, so that no worker is idle while another has a full task before it.
         most = _TASK_FILES if self._lists_quickly else min(_TASK_FILES, max(8, len(self._waiting) // workers))

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from indexer.pipeline.tasks import Read, Reading
-from indexer.sources.listing import Found
+from indexer.sources.listing import FoundItem
 from skmt.catalog.items import AwaitingOcr, Items, Stamps
 from skmt.catalog.recognised import RecognisedPicture
 
@@ -89,5 +89,5 @@ class Storer:
         return "" if state.out_of_reach else self._stamps.failed if state.failed else self._stamps.read
 
 
-def _is_out_of_reach(found: Found) -> bool:
+def _is_out_of_reach(found: FoundItem) -> bool:
     return found.raw.path is not None and not os.access(found.raw.path, os.R_OK)

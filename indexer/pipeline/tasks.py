@@ -12,7 +12,7 @@ from indexer.pipeline.annotator import Subject, annotator_for
 from indexer.pipeline.recollection import Recollection, recollecting
 from indexer.pipeline.workers.executor import Lost, WarmUp
 from indexer.pipeline.workers.watchdog import Watchdog
-from indexer.sources.listing import Found
+from indexer.sources.listing import FoundItem
 from indexer.sources.patterns import Patterns
 from ontology.errors import SkmtError
 from skmt.catalog.document_writer import Description, PackedDocument, StaleDocument
@@ -57,7 +57,7 @@ class Recipe:
 
     def rehearsal(self) -> WarmUp:
         """Reading and tagging a sample loads what ordinary documents need."""
-        sample = Found("sample:", "", Raw("sample.txt", None, _SAMPLE))
+        sample = FoundItem("sample:", "", Raw("sample.txt", None, _SAMPLE))
         return partial(_run, Read(replace(self, excludes=()), (sample,)))
 
     def annotate(self, subjects: list[Subject]) -> list[PackedAnnotation]:
@@ -91,7 +91,7 @@ class _Extracted(NamedTuple):
 @dataclass(frozen=True, slots=True, eq=False)
 class Read:
     recipe: Recipe
-    inputs: tuple[Found, ...]
+    inputs: tuple[FoundItem, ...]
     ocr: bool = False
     tries: int = 0
     failure: str = ""

@@ -6,7 +6,7 @@ from indexer.extraction.content import Raw
 from indexer.pipeline.activity import Activity
 from indexer.pipeline.stamps import text_stamps
 from indexer.pipeline.tasks import TASK_PACKED_BYTES, Read, Retag
-from indexer.sources.listing import Found
+from indexer.sources.listing import FoundItem
 from skmt.catalog.jobs import Job
 from skmt.catalog.places.addresses import file_path
 from skmt.collection.collection import Collection
@@ -38,7 +38,7 @@ class Update(Activity):
         if (scan := self._items.next_for_ocr(reading)) is None:
             return None
         raw = Raw(scan.name, file_path(scan.uri), scan.data, scan.content_type)
-        return Read(recipe, (Found(scan.uri, scan.fingerprint, raw, scan.modified),), ocr=True)
+        return Read(recipe, (FoundItem(scan.uri, scan.fingerprint, raw, scan.modified),), ocr=True)
 
     def _store(self, task: Read | Retag, part: Any) -> None:
         if isinstance(task, Retag):

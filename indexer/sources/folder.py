@@ -15,7 +15,7 @@ from indexer.extraction.formats import holds_records
 from indexer.sources.exclusions import PLACEHOLDER, Exclusions, is_placeholder
 from indexer.sources.listing import (
     Event,
-    Found,
+    FoundItem,
     Skipped,
     SourceOfflineError,
     Unchanged,
@@ -55,7 +55,7 @@ class Folder:
     def scan(self, known: Mapping[str, str]) -> Iterator[Event]:
         unfinished = []
         for event in self._list(known):
-            if isinstance(event, Found) and _is_fresh(event):
+            if isinstance(event, FoundItem) and _is_fresh(event):
                 unfinished.append(event)
             else:
                 yield event
@@ -135,18 +135,18 @@ class Folder:
             yield Unreachable(place.uri, "cannot be read: Permission denied")
         else:
             raw = Raw(readable_name(os.path.basename(place.path)), place.path, records=records)
-            yield Found(place.uri, fingerprint, raw, status.st_mtime, status.st_size)
+            yield FoundItem(place.uri, fingerprint, raw, status.st_mtime, status.st_size)
 
 
 def _fingerprint(status: os.stat_result, *, records: bool) -> str:
     return file_fingerprint(status) + ":records" * records
 
 
-def _is_fresh(found: Found) -> bool:
+def _is_fresh(found: FoundItem) -> bool:
     return 0 <= time.time() - (found.modified or 0) < _QUIET_SECONDS
 
 
-def _when_finished(found: Found, deadline: float) -> Iterator[Event]:
+def _when_finished(found: FoundItem, deadline: float) -> Iterator[Event]:
     while True:
         try:
             status = os.stat(found.raw.path or "")

@@ -1,7 +1,7 @@
 """What a source reports when it is scanned.
 
 After a scan that ends normally and reports no `Incomplete`, every document of the source that was not
-reported as `Found`, `Unchanged` or `Unreachable` is removed.
+reported as `FoundItem`, `Unchanged` or `Unreachable` is removed.
 """
 
 import os
@@ -18,7 +18,7 @@ class SourceOfflineError(SkmtError):
 
 
 @dataclass(frozen=True)  # With slots, sending it to a worker takes several times as long.
-class Found:
+class FoundItem:
     """A new or changed file or page."""
 
     uri: str
@@ -85,7 +85,7 @@ class Waiting:
     """Nothing to report yet: the writer should do other work and ask again."""
 
 
-Event = Found | Unchanged | Gone | Skipped | Unreachable | Incomplete | Bookmark | Waiting
+Event = FoundItem | Unchanged | Gone | Skipped | Unreachable | Incomplete | Bookmark | Waiting
 
 
 def file_fingerprint(status: os.stat_result) -> str:

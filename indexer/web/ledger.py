@@ -9,7 +9,7 @@ from email.utils import parsedate_to_datetime
 import msgspec
 
 from indexer.extraction.content import Raw
-from indexer.sources.listing import Event, Found, Gone, Skipped, Unchanged, Unreachable
+from indexer.sources.listing import Event, FoundItem, Gone, Skipped, Unchanged, Unreachable
 from indexer.web.fetching import address
 from indexer.web.fetching.client import Client, Response
 from indexer.web.fetching.errors import FetchError, GuardError, SkipError
@@ -149,7 +149,7 @@ class Ledger:
         self._reported.add(url)
         stored = self.stored(url)
         if raw and not (stored and stored.digest == current.digest):
-            yield Found(url, current.write(), raw, modified)
+            yield FoundItem(url, current.write(), raw, modified)
         else:
             yield Unchanged(url) if current == stored else Unchanged(url, current.write())
 

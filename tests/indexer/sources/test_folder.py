@@ -9,7 +9,7 @@ import pytest
 from indexer.sources import folder as folder_module
 from indexer.sources.exclusions import PLACEHOLDER, Exclusions, is_placeholder
 from indexer.sources.folder import Folder
-from indexer.sources.listing import Found, Skipped, SourceOfflineError, Unchanged, Waiting
+from indexer.sources.listing import FoundItem, Skipped, SourceOfflineError, Unchanged, Waiting
 from indexer.sources.patterns import Patterns
 from skmt.catalog.places.sources import SourceOptions
 from tests.driving import write
@@ -22,7 +22,7 @@ def scan(root, known=None, only=(), **options):
 
 
 def found(root, **options):
-    return [os.path.relpath(event.raw.path, root) for event in scan(root, **options) if isinstance(event, Found)]
+    return [os.path.relpath(event.raw.path, root) for event in scan(root, **options) if isinstance(event, FoundItem)]
 
 
 def reasons(root, **options):
@@ -91,7 +91,7 @@ def test_an_edit_that_keeps_size_and_time_is_noticed(tmp_path):
     [before] = scan(write(tmp_path, {"a.txt": "one"}))
     time.sleep(0.02)
     [after] = scan(write(tmp_path, {"a.txt": "two"}), {before.uri: before.fingerprint})
-    assert isinstance(after, Found)
+    assert isinstance(after, FoundItem)
 
 
 def test_a_missing_root_is_offline(tmp_path):

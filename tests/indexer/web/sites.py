@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl
 
-from indexer.sources.listing import Bookmark, Found, Gone, Incomplete, Skipped, Unchanged, Unreachable
+from indexer.sources.listing import Bookmark, FoundItem, Gone, Incomplete, Skipped, Unchanged, Unreachable
 from indexer.web.source import web_source
 from skmt.catalog.places.sources import SourceOptions
 from skmt.settings import WebSettings
@@ -144,14 +144,14 @@ class Follower:
                 self.bookmark = event.place
             else:
                 self.events.append(event)
-        self.found = {self._short(event.uri): event for event in self._of(Found)}
+        self.found = {self._short(event.uri): event for event in self._of(FoundItem)}
         self.skipped = {self._short(event.uri): event.reason for event in self._of(Skipped)}
         self.failed = {self._short(event.uri): event.reason for event in self._of(Unreachable)}
         self.incomplete = " ".join(event.reason for event in self._of(Incomplete))
-        reported = [event.uri for event in self._of(Found | Unchanged | Unreachable | Gone)]
+        reported = [event.uri for event in self._of(FoundItem | Unchanged | Unreachable | Gone)]
         assert len(reported) == len(set(reported))
         assert all(self.skipped.values())
-        self.known |= {event.uri: event.fingerprint for event in self._of(Found | Unchanged) if event.fingerprint}
+        self.known |= {event.uri: event.fingerprint for event in self._of(FoundItem | Unchanged) if event.fingerprint}
         gone = {event.uri for event in self._of(Gone)} | (set() if self.incomplete else set(self.known) - set(reported))
         self.known = {uri: fingerprint for uri, fingerprint in self.known.items() if uri not in gone}
         return self
