@@ -15,6 +15,7 @@ _MONTHS = {name: number for number, names in enumerate(_NAMES.split(";"), 1) for
 _MONTH = rf"(?P<month>{'|'.join(sorted(_MONTHS, key=len, reverse=True))})\.?"
 _ORDINAL = r"(?:st|nd|rd|th|er|\.)?"
 _YEAR = re.compile(r"[12](?<![\w$£€¥#][12])\d{3}(?!\d|[.,]\d|%)")
+_LETTERS = re.compile(r"[^\W\d_]{3,}")
 _ISO = re.compile(r"([-/])(\d\d)(?:\1(\d\d))?(?![\d/-])")
 _BEFORE = re.compile(
     rf"""\b(?: (?:(?P<day>\d\d?){_ORDINAL}[\s-]+(?:(?:day\s+)?of\s+|de\s+)?)? {_MONTH}
@@ -68,10 +69,9 @@ def dates_in(text: str, language: str = "en") -> Iterator[NamedDate]:
 
 
 def _lead(before: str) -> re.Match[str] | None:
-    # The pattern is slow, and most years follow a plain word.
-    last = before.rstrip().rpartition(" ")[2].lower()
-    is_plain = last.isalpha() and last not in _MONTHS and last not in ("of", "de")
-    return None if is_plain else _BEFORE.search(before)
+    # The pattern is slow, and most years follow no month.
+    may_match = before[-2:-1].isdigit() or not _MONTHS.keys().isdisjoint(_LETTERS.findall(before.lower()))
+    return _BEFORE.search(before) if may_match else None
 
 
 def _dated(year: int, lead: re.Match[str], language: str) -> str:

@@ -80,8 +80,9 @@ def block_of(key: str) -> str:
 
 
 def _plain(name: str) -> str:
-    name = _POSSESSIVE.sub("", name.strip())
-    return (name if name.isascii() else anyascii(name)).lower()
+    if name.isascii() and "'" not in name:
+        return name.strip().lower()
+    return anyascii(_POSSESSIVE.sub("", name.strip())).lower()
 
 
 @lru_cache(_REMEMBERED)
@@ -107,7 +108,8 @@ def _person(name: str) -> ParsedKey:
 
 
 def _body(kind: str, name: str) -> ParsedKey:
-    text = _DOTTED.sub(lambda match: match[0].replace(".", ""), _plain(name))
+    if "." in (text := _plain(name)):
+        text = _DOTTED.sub(lambda match: match[0].replace(".", ""), text)
     words = [_SPELLED_OUT.get(word, word) for word in _WORD.findall(text.replace("'", "").replace("&", " and "))]
     words, suffix = words[1:] if words[:1] == ["the"] else words, ""
     while kind == ORGANIZATION and words and (words[-1] in _LEGAL_FORMS or (suffix and words[-1] == "and")):

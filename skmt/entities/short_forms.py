@@ -22,19 +22,24 @@ class Sighting(NamedTuple):
 
 
 def acronyms_of(key: ParsedKey) -> set[str]:
-    initials = "".join(word[0] for word in key.words if word not in _GLUE)
-    forms = {initials, "".join(word[0] for word in key.words), initials + key.suffix[:1]}
-    return {form for form in forms if len(form) > 1} if key.kind == ORGANIZATION and key.words[1:] else set()
+    if key.kind != ORGANIZATION or len(key.words) < 2:
+        return set()
+    initials = "".join([word[0] for word in key.words if word not in _GLUE])
+    forms = (initials, "".join([word[0] for word in key.words]), initials + key.suffix[:1])
+    return {form for form in forms if len(form) > 1}
 
 
 def fullest_forms(seen: Mapping[ParsedKey, Sighting]) -> dict[ParsedKey, ParsedKey]:
     """For each key, the only fuller one that it can stand for, or else itself."""
     filed: dict[Hashable, list[ParsedKey]] = defaultdict(list)
-    found = {}
+    found, heads = {}, set[str]()
     for key in sorted(seen, key=lambda key: (fullness(key), key.kind == ORGANIZATION, key), reverse=True):
-        fitting = next(filter(None, _candidates(key, seen, filed)), []) if filed else []
+        # A name of several words can only stand for one that is filed under the same word.
+        may_fit = filed and (len(key.words) == 1 or without_umlauts(key.head) in heads)
+        fitting = next(filter(None, _candidates(key, seen, filed)), []) if may_fit else []
         found[key] = fitting[0] if len(fitting) == 1 else key
-        if found[key] is key:
+        if found[key] is key and key.kind != PLACE:
+            heads.add(without_umlauts(key.head))
             for heading in _headings(key):
                 filed[heading] += [key] * (len(filed[heading]) < _MOST_COMPARED)
     return found

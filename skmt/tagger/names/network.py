@@ -92,7 +92,7 @@ class NameNetwork:
         with self._embedding:
             table, filled = self._embedded.get(cache) or (self._model["layouts"][:0], np.zeros(0, bool))
             if (missing := len(cache.texts) - len(filled)) > 0:
-                room = missing + len(cache.texts)
+                room = missing + len(cache.texts) // 2
                 table, filled = np.pad(table, ((0, room), (0, 0))), np.pad(filled, (0, room))
                 self._embedded[cache] = table, filled
             if len(new := distinct(numbers[~filled[numbers]])):
