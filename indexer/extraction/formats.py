@@ -73,6 +73,8 @@ BINARY = Format("other", "application/octet-stream", "")
 READ_IN_ORDER = (TAR, MBOX, RECORDS, WARC)
 """Those that can be read straight from a compressed stream."""
 
+SHEET_TYPES = tuple(each.type for each in (CSV, XLSX, XLS, ODS, NUMBERS, DBASE))
+
 _SUFFIXES = {
     TEXT: "txt text",
     MARKDOWN: "md markdown mdown mkd rmd qmd",

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from indexer.extraction.content import Content, Limits, MailHeaders, Raw
+from indexer.extraction.formats import SHEET_TYPES
 from indexer.pipeline.annotator import Subject, annotator_for
 from indexer.pipeline.recollection import Recollection, recollecting
 from indexer.pipeline.workers.executor import Lost, WarmUp
@@ -33,7 +34,8 @@ _TAGGED_AT_ONCE = 1_000_000
 _TAGGING_CHARACTERS_A_SECOND = 100_000
 """Far below the real pace; it stretches the time limit for a long text."""
 
-_WITHOUT_DATELINE = ("spreadsheet", "csv", "json", "xml", "code")
+_WITHOUT_DATELINE = (*SHEET_TYPES, "xml")
+"""A date in a cell is one of the data."""
 
 _WORTH_WARMING_UP = 30_000
 """Bytes. Less is read sooner than all is loaded that a long run needs."""

@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 
 from indexer.extraction.content import Content, WithheldError
-from indexer.extraction.formats import suffix_of
+from indexer.extraction.formats import SHEET_TYPES, suffix_of
 from indexer.extraction.spans import Span, cut, without
 from indexer.extraction.withholding import names, tables, values
 from indexer.extraction.withholding.values import PASSWORD_WORD
@@ -17,7 +17,6 @@ _PASSWORDS = "holds passwords, which are never indexed"
 _CREDENTIALS = "holds passwords or access keys, which are never indexed"
 _CODES = "holds recovery codes, which are never indexed"
 
-_SHEETS = ("csv", "xlsx", "xls", "ods", "numbers", "dbf")
 _PLAIN = ("text", "csv", "xml")
 _HEAD = 20_000
 _SHORT = 2000
@@ -76,7 +75,7 @@ def _secrets(name: str, type: str, text: str) -> list[Span]:
     if keys and not any(map(str.isalnum, without(text, keys))):
         raise WithheldError(_KEY if "key" in cues.of_names else _CREDENTIALS)
     rows = list(tables.password_tables(text, cues, is_plain=type in _PLAIN))
-    if rows and (type in _SHEETS or (type in _PLAIN and len(without(text, rows)) < _SHORT)):
+    if rows and (type in SHEET_TYPES or (type in _PLAIN and len(without(text, rows)) < _SHORT)):
         raise WithheldError(_PASSWORDS)
     codes = list(values.recovery_codes(name, text, cues))
     if codes and type in _PLAIN and len(text) < _SHORT:

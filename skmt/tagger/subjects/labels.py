@@ -10,7 +10,7 @@ import numpy as np
 
 from ontology.arrays.hashing import extend, phrase_hash, word_hash, word_hashes
 from ontology.arrays.segments import distinct, groups_of
-from ontology.arrays.tables import HashIndex, Ragged, offsets_of
+from ontology.arrays.tables import Ragged, offsets_of
 from ontology.arrays.types import Hashes, Integers, Mask, TokenIds
 from ontology.store.lexicon import Lexicon
 from ontology.store.overlay import StatedLabel
@@ -18,6 +18,7 @@ from ontology.text.lemmas import has_lemmas, lemma_of
 from ontology.text.normal_forms import normalize
 from ontology.text.plurals import regular_singulars
 from ontology.text.tokens import token_key, tokenize
+from skmt.tagger.models import hash_index
 from skmt.tagger.text.foreign_words import without_elision
 from skmt.tagger.text.spelling import NUMBER, UNCASED, WORD, case_of
 from skmt.tagger.text.words import Words
@@ -84,8 +85,8 @@ class InflectedLabels:
         hashes, self._concepts, self._preferred, self._cases = np.array(sorted(rows), np.uint64).reshape(-1, 4).T
         phrases, owners = np.unique(hashes, return_inverse=True)
         self._rows = Ragged(offsets_of(owners, len(phrases)), self._concepts.astype(np.int32))
-        self.lookup = HashIndex(HashIndex.tables("", phrases), "").find
-        self._beginnings = HashIndex(HashIndex.tables("", np.array(sorted(beginnings), np.uint64)), "")
+        self.lookup = hash_index(phrases).find
+        self._beginnings = hash_index(np.array(sorted(beginnings), np.uint64))
 
     def continues(self, hashes: Hashes) -> Mask:
         return self._beginnings.find(hashes) >= 0

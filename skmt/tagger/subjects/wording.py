@@ -16,12 +16,12 @@ from ontology.text.common_words import COMMON_WORDS
 from ontology.text.language import ENGLISH, UNDETERMINED
 from ontology.text.lemmas import is_word_of
 from skmt.tagger.subjects.labels import InflectedLabels, LabelMatches, spelled_matches
+from skmt.tagger.text.foreign_words import GERMAN
 from skmt.tagger.text.parts_of_speech import ADJ
 from skmt.tagger.text.spelling import CAPITALS, FUNCTION, LONGEST_ACRONYM, LOWER, UNCASED
 from skmt.tagger.text.usage import WELL_KNOWN
 from skmt.tagger.text.words import Words
 
-_GERMAN = "de"
 _SAMPLE = 300
 """So many labels tell the language of a vocabulary that has no language tags."""
 
@@ -137,7 +137,7 @@ def _may_be_terms(matches: LabelMatches, language: str, words: Words) -> Mask:
     is_common = np.array([words.cache.texts[n].lower() in common for n in words.numbers[firsts].tolist()], bool)
     is_acronym = (matches.cases == CAPITALS) & (matches.ends - firsts == 1) & (words.lengths[firsts] <= LONGEST_ACRONYM)
     fits = ~is_common | (matches.ends - firsts > 1) | (written == UNCASED)
-    if language == _GERMAN:
+    if language == GERMAN:
         fits &= counts_between(words.cases != LOWER, firsts, matches.ends) > 0
     marks: Mask = np.where(is_acronym, written == CAPITALS, fits)
     return marks

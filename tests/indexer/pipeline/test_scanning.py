@@ -1,4 +1,5 @@
 import errno
+import io
 import json
 import os
 import shutil
@@ -163,3 +164,23 @@ def test_a_file_replaced_by_a_folder_and_back(tmp_path, home):
     write(folder, {"a.txt": "Wheat."})
     follow(collection, [collection.catalog.jobs.queue_scan(1, [(folder / "a.txt").as_uri()])], workers=1)
     assert names(collection) == ["a.txt"]
+
+
+def test_a_date_in_a_cell_does_not_date_the_sheet(home, tmp_path):
+    lines = ["3 March 2019", "The herons came back to the river, and we counted their nests."]
+    rows = "".join(
+        f"<table:table-row><table:table-cell><text:p>{each}</text:p></table:table-cell></table:table-row>"
+        for each in lines
+    )
+    spaces = " ".join(
+        f'xmlns:{each}="urn:oasis:names:tc:opendocument:xmlns:{each}:1.0"' for each in ("office", "table", "text")
+    )
+    body = f"<office:body><office:spreadsheet><table:table>{rows}</table:table></office:spreadsheet></office:body>"
+    sheet = io.BytesIO()
+    with zipfile.ZipFile(sheet, "w") as packed:
+        packed.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        packed.writestr("content.xml", f"<office:document-content {spaces}>{body}</office:document-content>")
+    folder = write(tmp_path / "files", {"count.ods": sheet.getvalue(), "letter.txt": "\n".join(lines)})
+    with index(home, folder)[0] as collection:
+        assert len(names(collection, "herons")) == 2
+        assert list(names(collection, "date:2019")) == ["letter.txt"]
