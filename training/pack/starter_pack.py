@@ -13,7 +13,9 @@ from training.pack.bodies import with_named_bodies
 from training.pack.entries import pack_entries
 from training.pack.minor import with_minor_entries
 from training.pack.released import with_released_ids
+from training.pack.short_names import with_short_names
 from training.pack.statistics import with_statistics
+from training.pack.twins import with_twins_joined
 
 # Seven steps either way move a cosine by about 0.01, and halve the size of the vectors.
 _VECTOR_STEPS = 7
@@ -23,7 +25,8 @@ _LEVEL = 17
 def build(english: Sequence[Article], simple: Sequence[Article]) -> list[Entry]:
     unifier, articles = Unifier(open_ontology(starter_pack=False)), [*english, *simple]
     entries = with_statistics(pack_entries(unifier, english, simple), articles, unifier.classes)
-    return with_minor_entries(with_named_bodies(entries, unifier.classes), articles, unifier)
+    entries = with_minor_entries(with_named_bodies(entries, unifier.classes), articles, unifier)
+    return with_short_names(with_twins_joined(entries, unifier.classes), unifier.classes)
 
 
 def in_compact_order(entries: Sequence[Entry]) -> list[Entry]:
