@@ -18,8 +18,8 @@ from skmt.tagger.version import tagger_version
 
 ROOT = Path(__file__).parents[1]
 # Each is a stamp, and the digest of the output under it.
-TAGS = ("72872589e1a7033f", "4f951501a3c5b227")
-LABELS = ("8380b6980cdc7a48", "2172176f7b544091")
+TAGS = ("01460ea529268216", "c3105e60c6f326fd")
+LABELS = ("7ce46dc73553c4d8", "2172176f7b544091")
 
 TEXTS = [
     Text(

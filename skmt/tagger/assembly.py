@@ -11,7 +11,7 @@ from skmt.tagger.annotation import MENTION, Annotation
 from skmt.tagger.disambiguation import Disambiguation
 from skmt.tagger.keyphrases.weighting import ConceptWeights
 from skmt.tagger.names.records import name_records
-from skmt.tagger.names.regions import outermost
+from skmt.tagger.names.regions import as_shown
 from skmt.tagger.text.words import BODY
 
 
@@ -21,11 +21,12 @@ def annotations_of(
     words, mentions = found.batch.words, found.mentions
     edges = np.arange(len(terms) + 1)
     concept_edges = np.searchsorted(weights.documents, edges)
-    in_body = np.flatnonzero((words.fields[mentions.matches.firsts] == BODY) & outermost(mentions.matches, words))
+    shown, end_offsets = as_shown(mentions.matches, words)
+    in_body = np.flatnonzero((words.fields[mentions.matches.firsts] == BODY) & shown)
     documents = mentions.documents[in_body]
     records = np.empty(len(in_body), MENTION)
     records["start"] = mentions.matches.start_offsets[in_body] - words.bodies[documents]
-    records["end"] = mentions.matches.end_offsets[in_body] - words.bodies[documents]
+    records["end"] = end_offsets[in_body] - words.bodies[documents]
     records["concept"] = weights.rows[in_body] - concept_edges[documents]
     records["score"] = mentions.scores[in_body]
 

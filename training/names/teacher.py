@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import onnx
 from huggingface_hub import snapshot_download
-from onnxruntime import InferenceSession, SessionOptions
 from safetensors.numpy import load_file
 from tokenizers import BertWordPieceTokenizer
 
@@ -17,6 +16,7 @@ from ontology.arrays.hashing import word_hash
 from ontology.arrays.types import Floats
 from ontology.files import cache_folder
 from skmt.encoder.graph import bert_graph
+from skmt.process import onnx_runtime
 from training.datasets.name_sets import MarkedName, MarkedText
 
 ENGLISH_TEACHER = "dslim/bert-base-NER"
@@ -56,9 +56,11 @@ class Teacher:
 class _TokenClassifier:
     def __init__(self, folder: Path) -> None:
         weights, config = load_file(folder / "model.safetensors"), json.loads((folder / "config.json").read_bytes())
-        options = SessionOptions()
+        options = onnx_runtime().SessionOptions()
         options.intra_op_num_threads = 1
-        self._session = InferenceSession(_with_all_states(bert_graph(weights, config, "vector")), options)
+        self._session = onnx_runtime().InferenceSession(
+            _with_all_states(bert_graph(weights, config, "vector")), options
+        )
         self._tokenizer = BertWordPieceTokenizer(str(folder / "vocab.txt"), lowercase=False)
         self._weight, self._bias = weights["classifier.weight"], weights["classifier.bias"]
         self._labels = [config["id2label"][str(number)].partition("-")[::2] for number in range(len(self._bias))]

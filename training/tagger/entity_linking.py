@@ -1,12 +1,13 @@
 """Fit the entity linker's weights on the links of Wikipedia articles: `python -m training.tagger.entity_linking`.
 
-A link shows what a name means, or that it means something the ontology lacks. Run this after the starter pack and
-`training.tagger.word_usage`. It prints what each kind of evidence is worth on articles that the fit did not see.
+A link shows what a name means, or that it means something the ontology lacks. So does a full name, once it is cut to
+one word. It prints what each kind of evidence is worth on articles that the fit did not see.
 """
 
 import bz2
 import lzma
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -23,13 +24,13 @@ from ontology.store.ontology import Ontology
 from skmt.tagger.annotation import Text
 from skmt.tagger.candidates.generation import listed_candidates
 from skmt.tagger.models import MODELS
-from skmt.tagger.names.features import MainNames, activation, standing, surroundings, unknown_standing
-from skmt.tagger.names.linker import SURE
+from skmt.tagger.names.linker import EntityLinker
 from skmt.tagger.names.surnames import Surnames
 from skmt.tagger.tagger import Tagger
 from skmt.tagger.text.spelling import LOWER
 from skmt.tagger.text.usage import PERSON, realms_of
 from training.datasets import KNOWLEDGE
+from training.datasets.shortened_names import SOMEONE, Passage, in_batches, shortened_sentences
 from training.datasets.wikipedia_samples import DUMPS, members
 from training.softmax import fit_softmax
 
@@ -37,17 +38,6 @@ _HEADING = re.compile(r"\n==.*")
 _KNOWN_BY_SURNAME = 0.35
 _FOLDS = 4
 _PENALTY = 2e-3
-
-
-@dataclass(frozen=True, slots=True)
-class Passage:
-    """A section of an article, which is about as long as a news story."""
-
-    page: int
-    text: str
-    targets: dict[str, str]
-    """The id that each of the page's anchors leads to."""
-    subject: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,16 +89,13 @@ def _is_namesake(anchor: str, target: str) -> bool:
     title = title_of(target)
     initials = "".join(word[0] for word in title.split() if word[0].isupper())
     surname = title.endswith(f" {anchor}") and title.istitle() and title.count(" ") == 1
-    return title.startswith((f"{anchor} (", f"{anchor}, ")) or initials == anchor or surname
+    return target == SOMEONE or title.startswith((f"{anchor} (", f"{anchor}, ")) or initials == anchor or surname
 
 
-def examples_of(batch: list[Passage], weights: dict[str, float], tagger: Tagger) -> Examples:
+def examples_of(batch: Sequence[Passage], linker: EntityLinker, tagger: Tagger) -> Examples:
     parsed, ontology = tagger.parse([Text(passage.text) for passage in batch]), tagger.ontology
-    words, lexicon, all_english = (
-        parsed.words,
-        ontology.lexicon,
-        replace(parsed.languages, english=np.ones(len(batch), bool)),
-    )
+    words, lexicon = parsed.words, ontology.lexicon
+    all_english = replace(parsed.languages, english=np.ones(len(batch), bool))
     found = listed_candidates(replace(parsed, languages=all_english), ontology)
     # The ontology's links of the article's own subject are the very answers.
     subjects = ontology.find_all([passage.subject for passage in batch])
@@ -116,36 +103,27 @@ def examples_of(batch: list[Passage], weights: dict[str, float], tagger: Tagger)
     found = Surnames(ontology).added(found, words, parsed.names)
     found = found.keep((lexicon.cases[found.senses] != LOWER) | (lexicon.ranks[found.senses] == 0))
     matches, documents = found.matches, words.documents[found.matches.firsts]
-    known = standing(found, MainNames(ontology)(found), parsed, ontology)
-    known |= surroundings(found, words, parsed.contexts, ontology)
-    unknown = unknown_standing(found, parsed, ontology)
+    ranking = linker.ranking(found, np.full(len(matches), -1), parsed)
     owners = np.concatenate([found.owners, np.arange(len(matches))])
-    order, size = np.argsort(owners, kind="stable"), len(found.owners)
-    features = {name: np.pad(values, (0, len(matches))) for name, values in known.items()}
-    features |= {name: np.pad(values, (size, 0)) for name, values in unknown.items()}
+    features = {name: np.pad(values, (0, len(matches))) for name, values in ranking.features.items()}
+    features |= {name: np.pad(values, (len(found.owners), 0)) for name, values in ranking.of_unknown.items()}
 
-    scores = np.sum([weights.get(name, 0) * values for name, values in features.items()], axis=0)
-    sure = (softmax(scores[order], owners[order])[np.argsort(order)] > SURE)[:size]
-    spread = activation(found, documents[found.owners], sure, ontology)
-    features |= {name: np.pad(values, (0, len(matches))) for name, values in spread.items()}
-
-    anchors = words.written(matches.firsts, matches.ends)
-    targets = [batch[each].targets.pop(anchor, "") for each, anchor in zip(documents.tolist(), anchors, strict=True)]
+    anchors, left = words.written(matches.firsts, matches.ends), [dict(passage.targets) for passage in batch]
+    targets = [left[each].pop(anchor, "") for each, anchor in zip(documents.tolist(), anchors, strict=True)]
     right = found.concepts == ontology.find_all(targets)[found.owners]
     in_simple = [SIMPLE_WIKI + target.removeprefix(ENGLISH_WIKI) for target in targets]
     right |= found.concepts == ontology.find_all(in_simple)[found.owners]
     namesake = np.array(list(map(_is_namesake, anchors, targets)))
     usable = (found.any(right) | namesake) & (words.cases[matches.firsts] != LOWER)
+    order = np.argsort(owners, kind="stable")
     rows = order[usable[owners[order]]]
     pages = np.array([passage.page for passage in batch])[documents[owners[rows]]]
     right = np.concatenate([right, ~found.any(right)])
     return Examples({name: values[rows] for name, values in features.items()}, owners[rows], right[rows], pages)
 
 
-def all_examples(weights: dict[str, float], tagger: Tagger) -> Examples:
-    sections = list(passages())
-    sections += filter(None, [by_surnames(each, tagger.ontology) for each in sections])
-    parts = [examples_of(sections[at : at + 200], weights, tagger) for at in range(0, len(sections), 200)]
+def all_examples(sections: Sequence[Passage], linker: EntityLinker, tagger: Tagger) -> Examples:
+    parts = [examples_of(batch, linker, tagger) for batch in in_batches(sections)]
     return Examples(
         {name: np.concatenate([part.features[name] for part in parts]).astype(float) for name in parts[0].features},
         np.concatenate([part.owners + (number << 32) for number, part in enumerate(parts)]),
@@ -177,10 +155,12 @@ def report(examples: Examples) -> None:
 def train() -> dict[str, Stored]:
     ontology = open_ontology()
     tagger = Tagger(ontology)
-    weights = {"popularity: among its rivals": 1.0}
+    sections = list(passages())
+    sections += [*filter(None, [by_surnames(each, ontology) for each in sections]), *shortened_sentences(tagger)]
+    weights: dict[str, float] = defaultdict(float, {"popularity: among its rivals": 1.0})
     # Activation spreads from the names that are sure, which takes weights to tell.
     for _ in range(2):
-        examples = all_examples(weights, tagger)
+        examples = all_examples(sections, EntityLinker(ontology, weights), tagger)
         weights = dict(zip(examples.features, fit(examples, list(examples.features)).tolist(), strict=True))
     report(examples)
     return {name: np.array(weight, np.float32) for name, weight in weights.items()}

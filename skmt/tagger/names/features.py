@@ -6,7 +6,7 @@ The weights are fitted by `training.tagger.entity_linking` on the links of Wikip
 import numpy as np
 
 from ontology.arrays.hashing import phrase_hash
-from ontology.arrays.segments import distinct, groups_of, places_in
+from ontology.arrays.segments import distinct, groups_of, highest_of, places_in
 from ontology.arrays.tables import first_of_pairs
 from ontology.arrays.types import ConceptNumbers, Features, Floats, Integers, Mask
 from ontology.store.ontology import Ontology
@@ -14,13 +14,16 @@ from ontology.text.tokens import name_words
 from ontology.text.vectors import unit_rows
 from skmt.tagger.matches import Candidates, Matches
 from skmt.tagger.names.kinds import kinds_of, suitability
-from skmt.tagger.names.surnames import are_guesses
+from skmt.tagger.names.surnames import are_brief, are_guesses
 from skmt.tagger.text.batch import ParsedBatch
 from skmt.tagger.text.contexts import Contexts
 from skmt.tagger.text.spelling import CAPITALS, LOWER
 from skmt.tagger.text.usage import GROUP, OTHER, PERSON, PLACE, WORK, realms_of
 from skmt.tagger.text.words import Words
 
+SURE = 0.5
+"""The probability from which a name counts as context for the others."""
+_RARITY = 300
 _DIMENSIONS = 128
 """The starter pack's vectors are cut to this length, and rivals must be measured alike."""
 _USUAL_CLOSENESS = 0.2
@@ -53,12 +56,17 @@ def standing(found: Candidates, main_names: Mask, batch: ParsedBatch, ontology: 
     single, firsts = (found.matches.name_lengths == 1)[owners], found.matches.firsts[owners]
     cases, written = lexicon.cases[senses], words.cases[firsts]
     guessed = are_guesses(found, words, ontology)
+    given = single & words.usage.given[firsts]
     uses = lexicon.anchors[senses] * ~guessed + 0.5
     return {
         "kind": np.log(suitability(found, batch.names, ontology) + 0.05),
         "popularity: among its rivals": np.log(uses / np.bincount(owners, uses)[owners]),
         "popularity: its main name": main_names & ~guessed,
         "popularity: not listed so": guessed,
+        "popularity: guessed group": guessed & (realms == GROUP),
+        "popularity: of a guess": guessed * ontology.popularity[found.concepts],
+        "popularity: guessed by a given name": guessed & given,
+        "popularity: listed under a given name": ~guessed & given,
         "popularity: of the concept": np.maximum(ontology.popularity[found.concepts] - _OBSCURE, 0),
         "popularity: in WordNet": np.log1p(lexicon.counts[senses] * (ranks > 0)),
         "popularity: WordNet's first": ranks == 1,
@@ -120,20 +128,23 @@ def surroundings(found: Candidates, words: Words, contexts: Contexts, ontology: 
     cues *= ontology.named[found.concepts]
     _, same = groups_of(words.documents[matches.firsts] << 32 | found.senses)
     counts, topic = np.bincount(same)[same], closeness(found.concepts, matches, words, contexts, ontology)
+    topic = np.bincount(same, topic)[same] / counts
     return {
-        "topic": np.bincount(same, topic)[same] / counts,
+        "topic": topic,
+        "topic: of a brief text": topic * are_brief(words)[words.documents[matches.firsts]],
         "neighbours: here": cues,
         "neighbours: elsewhere": (np.bincount(same, cues)[same] - cues) / counts,
     }
 
 
-def activation(found: Candidates, documents: Integers, sure: Mask, ontology: Ontology) -> Features:
+def activation(found: Candidates, documents: Integers, probabilities: Floats, ontology: Ontology) -> Features:
     """Spreading activation over article links (Waltinger 5.1), from the names that are already fairly sure.
 
-    `documents` and `sure` have the shape (candidates,). The context cloud is all that the sure names' articles
-    link to. A link to a concept that everything links to, such as the United States, passes little on.
+    `documents` and `probabilities` have the shape (candidates,). The context cloud is all that the sure names'
+    articles link to. A link to a concept that everything links to, such as the United States, passes little on.
+    Links are so rare that one between two doubtful meanings speaks for both.
     """
-    firsts, groups = groups_of(documents << 32 | found.concepts)
+    (firsts, groups), sure = groups_of(documents << 32 | found.concepts), probabilities > SURE
     concepts, owners = found.concepts[firsts], documents[firsts]
     keys, active = owners << 32 | concepts, np.bincount(groups, sure, len(firsts)) > 0
     sources, places = ontology.related.locate(concepts)
@@ -147,11 +158,15 @@ def activation(found: Candidates, documents: Integers, sure: Mask, ontology: Ont
     # Rival meanings of one name often link to each other, which says nothing about this text.
     phrases = found.matches.phrases[found.owners]
     direct = (targets >= 0) & (phrases[firsts][sources] != phrases[firsts][targets])
-    spread = np.bincount(sources, strengths * (direct & active[targets]), len(keys))
-    spread += np.bincount(targets[direct], (strengths * active[sources])[direct], len(keys))
+    ones, others = np.append(sources[direct], targets[direct]), np.append(targets[direct], sources[direct])
+    passed, likely = np.tile(strengths[direct], 2), highest_of(probabilities, groups, len(keys))
+    spread = np.bincount(ones, passed * active[others], len(keys))
+    # Countries and cities are linked with too many of a name's bearers to tell them apart.
+    telling = passed * likely[others] * (realms_of(concepts[others], ontology) != PLACE)
     spelt = first_of_pairs(groups[sure], phrases[sure])
     return {
         "linked names: directly": np.log1p(2 * spread)[groups],
+        "linked names: however doubtful": np.log1p(_RARITY * np.bincount(ones, telling, len(keys)))[groups],
         "linked names: through the cloud": np.log1p(np.bincount(sources, strengths * shared, len(keys)))[groups],
         "other names": np.bincount(groups[sure][spelt], minlength=len(keys))[groups] - sure > 0,
     }

@@ -12,6 +12,7 @@ from skmt.tagger.text.batch import Names, name_follows
 from skmt.tagger.text.parts_of_speech import ADJ, NOUN, PROPN
 from skmt.tagger.text.spelling import (
     APART,
+    CAPITALISED,
     CAPITALS,
     COMPANY,
     FUNCTION,
@@ -77,6 +78,9 @@ class NameForms:
     def _only_a_name(self) -> Mask:
         """A query such as "paris" gives the name finder little to go by, but it is no ordinary word."""
         marks: Mask = self._famous & (self._capital > NO_ORDINARY_WORD * self._lower) & (self._length > 3)
+        # Nor does the finder see every rare name, as in a list.
+        is_missed = self._names.proper[self._first] & ~self._names.inside[self._first] & (self._case == CAPITALISED)
+        marks |= is_missed & (self._capital > 3 * self._lower) & (self._length > 3) & self._noun
         marks &= self._kind & (APART | ROLE | COMPANY) == 0
         marks |= (self._case == UNCASED) & (self._kind & WORD > 0)
         return marks

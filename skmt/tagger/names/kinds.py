@@ -23,7 +23,8 @@ _SUITS = np.array(
         [0.3, 0.0, 0.0, 1.0, 0.6, 0.6, 0.7],  # organization
     ]
 ).T
-_LEAST_SUITED, _WELL_SUITED = 0.15, 0.9
+_LEAST_SUITED, _WELL_SUITED, _OF_FOUNDER = 0.15, 0.9, 0.4
+_FAMOUS_PLACE, _FAMOUS_GROUP = 0.7, 0.45
 _LOCATION = 15
 """The lexicographer file."""
 _COUNTRY = "wn:country.n.02"
@@ -51,6 +52,10 @@ def suitability(found: Candidates, names: Names, ontology: Ontology) -> Floats:
     # What is likelier a person or an organization is no town or region, but a country acts as a government or a team.
     located = ontology.category[found.concepts[rows]] == _LOCATION
     suited[rows[located & one_of(shares.argmax(axis=1), (PERSON, GROUP))]] = 0
+    # So may "Moscow" and "Texas". And the finder takes a company for its founder: "Siemens makes trains".
+    popularity = ontology.popularity[found.concepts[rows]]
+    suited[rows[located & (shares.argmax(axis=1) == GROUP) & (popularity > _FAMOUS_PLACE)]] = _LEAST_SUITED
+    suited[rows] += _OF_FOUNDER * shares[:, PERSON] * ((sorts == GROUP) & (popularity > _FAMOUS_GROUP))
     acting = np.flatnonzero((sorts == PLACE) & (shares[:, GROUP] + shares[:, PLACE] > shares[:, PERSON]))
     acting = acting[suited[rows[acting]] < _WELL_SUITED]
     owners, ancestors = ontology.ancestors.gather(found.concepts[rows[acting]])

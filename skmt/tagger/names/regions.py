@@ -13,7 +13,7 @@ from ontology.arrays.types import ConceptNumbers, Integers, Mask
 from ontology.store.ontology import Ontology
 from skmt.tagger.matches import Candidates, Matches
 from skmt.tagger.text.batch import Names, name_follows
-from skmt.tagger.text.spelling import POSSESSIVE
+from skmt.tagger.text.spelling import ABBREVIATION, POSSESSIVE
 from skmt.tagger.text.usage import PLACE, realms_of
 from skmt.tagger.text.words import Words
 
@@ -27,7 +27,7 @@ _LEVELS = {
     "wn:county.n.02": 1,
 }
 """A place lies in one of a higher level. The first class that fits counts, since WordNet files some under several."""
-_STATE = 2
+_STATE, _LONGEST_ABBREVIATION = 2, 2
 _LONGEST_REGION, _STEPS_UP, _FIRST_LINKS = 3, 4, 4
 
 
@@ -38,6 +38,17 @@ def have_regions(matches: Matches, words: Words) -> Mask:
 def outermost(matches: Matches, words: Words) -> Mask:
     """Mark all but the regions that lie within the match before them."""
     return ~shifted(have_regions(matches, words), 1) | (matches.start_offsets >= shifted(matches.end_offsets, 1))
+
+
+def as_shown(matches: Matches, words: Words) -> tuple[Mask, Integers]:
+    """Which matches are mentions, and where each ends. "Conn." is no part of a town's name, and needs its own link."""
+    shown, own_ends = outermost(matches, words), words.ends[matches.ends - 1]
+    regions = np.flatnonzero(~shown)
+    tokens = matches.firsts[regions]
+    regions = regions[(words.kinds[tokens] & ABBREVIATION > 0) | (words.lengths[tokens] <= _LONGEST_ABBREVIATION)]
+    ends = matches.end_offsets.copy()
+    shown[regions], ends[regions - 1] = True, own_ends[regions - 1]
+    return shown, ends
 
 
 def with_regions(found: Candidates, words: Words, names: Names, ontology: Ontology) -> Candidates:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ontology.arrays.hashing import word_hash
 from ontology.arrays.segments import among, groups_of, places_in, shifted
 from ontology.arrays.tables import spans
 from ontology.arrays.types import Hashes, Integers, TokenIds
@@ -32,7 +33,8 @@ _LEAST_SHARE = 0.15
 _UNKNOWN = -1
 """In place of a match, for a longer name that the ontology lacks. Its short forms mean nothing known either."""
 
-_LONGEST_ACRONYM = 8
+_US = np.uint64(word_hash("us"))
+_LONGEST_ACRONYM, _FAMOUS = 8, 0.4
 
 
 def resolve_short_names(found: Candidates, words: Words, names: Names, ontology: Ontology) -> Candidates:
@@ -55,8 +57,9 @@ def resolve_short_names(found: Candidates, words: Words, names: Names, ontology:
 
     # "Washington" may be the city although George Washington was named. "Google" is known, if "Google Foo" is not.
     lexicon = ontology.lexicon
-    famous = ontology.named[found.concepts] & well_known(found.senses, lexicon)
     groups = ontology.named[found.concepts] & (realms_of(found.concepts, ontology) == GROUP)
+    famous = ontology.named[found.concepts] & well_known(found.senses, lexicon)
+    famous |= groups & (ontology.popularity[found.concepts] > _FAMOUS)
     is_famous, is_group = (np.append(found.any(marks), False)[theirs] for marks in (famous, groups))
     # Nor is "Barclays" short for "Barclays Capital", as it is for "Barclays Plc".
     has_legal_form = np.append(words.kinds[matches.ends - 1] & COMPANY > 0, False)[fulls]
@@ -98,16 +101,21 @@ def _rows(tokens: TokenIds, fulls: Integers | int, kind: int) -> Integers:
 
 
 def _of_full_names(found: Candidates, words: Words, names: Names, ontology: Ontology) -> Integers:
-    """Rows of (token, match, kind): a person goes by either end of the name, and a group by its first word."""
+    """Rows of (token, match, kind): a person goes by either end of the name, and a group by its first word or,
+    like the Miami Dolphins, by a plural at its end.
+    """
     rows = np.flatnonzero(names.ends - names.firsts > 1)
     firsts, lasts, kinds = names.firsts[rows], names.ends[rows] - 1, names.kinds[rows]
     named = np.flatnonzero(found.any(ontology.named[found.concepts]))
     fulls = np.append(named, _UNKNOWN)[places_in(found.matches.ends[named], lasts + 1)]
     person, group = kinds == PERSON, (kinds == GROUP) & ~are_nationalities(words.hashes(firsts))
-    # Neither "Scottish Green Party" nor "Bank of England" goes by its first word.
+    # Neither "Scottish Green Party", "U.S. Lines" nor "Bank of England" goes by its first word.
+    group &= words.hashes(firsts) != _US
     group &= (words.kinds[firsts] | words.kinds[firsts + 1]) & (FUNCTION | POSSESSIVE) == 0
     # Beside "Caterpillar Inc", an unknown "Caterpillar Mitsubishi" has no claim to the first word.
     group &= (fulls != _UNKNOWN) | ~among(words.keys[firsts], words.keys[firsts[group & (fulls != _UNKNOWN)]])
+    plural = words.hashes(lasts) != words.cache.singular_hashes.values[words.numbers[lasts]]
+    team = (kinds == GROUP) & (fulls != _UNKNOWN) & plural
     # A headline's "OBAMA SPEAKS" is too often taken for one name.
     person &= (fulls != _UNKNOWN) | ~words.headline[firsts]
     return np.concatenate(
@@ -115,6 +123,7 @@ def _of_full_names(found: Candidates, words: Words, names: Names, ontology: Onto
             _rows(lasts[person], fulls[person], PERSON),
             _rows(firsts[person], fulls[person], PERSON),
             _rows(firsts[group], fulls[group], GROUP),
+            _rows(lasts[team], fulls[team], GROUP),
         ]
     )
 

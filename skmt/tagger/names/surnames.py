@@ -1,42 +1,81 @@
-"""A surname that stands alone may mean anyone of that name whom the document's other names link to."""
+"""Guesses for a name of one word that the document does not give in full.
+
+A surname may mean anyone of that name whom the other names link to. A caption, a headline or a post has no room to
+introduce anyone, so there a surname, a given name or a first word may also mean its best-known bearers.
+"""
 
 import numpy as np
 
 from ontology.arrays.hashing import phrase_hash, word_hash
-from ontology.arrays.segments import among, distinct, places_in
+from ontology.arrays.segments import among, distinct, one_of, places_in
 from ontology.arrays.tables import first_of_pairs, run_starts, spans
 from ontology.arrays.types import ConceptNumbers, Integers, Mask, TokenIds
 from ontology.store.ontology import Ontology
 from ontology.text.tokens import name_words
 from skmt.tagger.matches import Candidates, Matches
 from skmt.tagger.text.batch import Names
-from skmt.tagger.text.usage import PERSON, PLACE, realms_of
+from skmt.tagger.text.usage import GROUP, PERSON, PLACE, realms_of
 from skmt.tagger.text.words import Words
 
 _LEAST_SHARE = 0.25
-"""How likely a name must be a person's."""
+"""How likely a name must be of the bearer's kind."""
+_BRIEF = 64
+"""Tokens."""
+_MOST_BEARERS, _LEAST_POPULAR, _LEAST_USED = 40, 0.15, 5
 
 
 class Surnames:
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
-        # For each person, read when first needed: the hash of the label's last word, and the label's phrase.
-        self._last_words, self._phrases = np.zeros(len(ontology), np.uint64), np.zeros(len(ontology), np.int32)
+        # For each bearer, read when first needed: the hashes of the label's first and last word, and its phrase.
+        self._first_words, self._last_words = np.zeros((2, len(ontology)), np.uint64)
+        self._phrases = np.zeros(len(ontology), np.int32)
+        self._bearers: dict[str, ConceptNumbers] = {}
 
     def added(self, found: Candidates, words: Words, names: Names) -> Candidates:
         """The candidates, with Paul Allen among those of "Allen" in a text that names Microsoft."""
-        lexicon, tokens = self._ontology.lexicon, _lone_surnames(found.matches, words, names)
+        lexicon, lone = self._ontology.lexicon, _lone_names(found.matches, words, names)
+        guesses = self._linked(lone, found, words, names), self._best_known(lone, words, names)
+        tokens, bearers = map(np.concatenate, zip(*guesses, strict=True))
+        if not len(tokens):
+            return found
+        order = np.argsort(tokens, kind="stable")
+        tokens, bearers = tokens[order], bearers[order]
+        rows, senses = lexicon.senses.locate(self._phrases[bearers])
+        theirs = lexicon.senses.values[senses] == bearers[rows]
+        rows, senses = rows[theirs], senses[theirs]
+        return _with_senses(found, tokens[rows], self._phrases[bearers[rows]], senses, bearers[rows], words)
+
+    def _linked(self, lone: Integers, found: Candidates, words: Words, names: Names) -> tuple[TokenIds, ConceptNumbers]:
+        tokens = names.firsts[lone[names.shares[lone, PERSON] > _LEAST_SHARE]]
+        tokens = tokens[~words.usage.given[tokens]]
         documents, people = self._linked_people(found, words.documents[tokens], words)
         keys = self._last_words[people] + documents.astype(np.uint64)
         order = np.argsort(keys, kind="stable")
         low, high = (keys[order].searchsorted(words.keys[tokens], side) for side in ("left", "right"))
-        if not (high > low).any():
-            return found
-        tokens, people = tokens.repeat(high - low), people[order[spans(low, high - low)]]
-        rows, senses = lexicon.senses.locate(self._phrases[people])
-        theirs = lexicon.senses.values[senses] == people[rows]
-        rows, senses = rows[theirs], senses[theirs]
-        return _with_senses(found, tokens[rows], self._phrases[people[rows]], senses, people[rows], words)
+        return tokens.repeat(high - low), people[order[spans(low, high - low)]]
+
+    def _best_known(self, lone: Integers, words: Words, names: Names) -> tuple[TokenIds, ConceptNumbers]:
+        tokens = names.firsts[lone]
+        lone = lone[are_brief(words)[words.documents[tokens]] & (words.usage.capital[tokens] >= _LEAST_USED)]
+        lone = lone[names.shares[lone][:, [PERSON, GROUP]].max(axis=1) > _LEAST_SHARE]
+        lists = [self._bearers_of(words.cache.keys[number]) for number in words.numbers[names.firsts[lone]].tolist()]
+        rows, bearers = lone.repeat(list(map(len, lists))), np.concatenate([lone[:0], *lists])
+        suited = names.shares[rows, realms_of(bearers, self._ontology)] > _LEAST_SHARE
+        return names.firsts[rows[suited]], bearers[suited]
+
+    def _bearers_of(self, word: str) -> ConceptNumbers:
+        if word not in self._bearers:
+            ontology = self._ontology
+            concepts = ontology.lexicon.matching(f"{word} ")
+            concepts = concepts[ontology.named[concepts] & (ontology.popularity[concepts] >= _LEAST_POPULAR)]
+            concepts = concepts[one_of(realms_of(concepts, ontology), (PERSON, GROUP))]
+            concepts = concepts[np.argsort(-ontology.popularity[concepts], kind="stable")[: 3 * _MOST_BEARERS]]
+            self._read(concepts)
+            is_surname = (self._last_words[concepts] == word_hash(word)) & (realms_of(concepts, ontology) == PERSON)
+            fits = (is_surname | (self._first_words[concepts] == word_hash(word))) & (self._phrases[concepts] >= 0)
+            self._bearers[word] = concepts[fits][:_MOST_BEARERS]
+        return self._bearers[word]
 
     def _linked_people(self, found: Candidates, wanted: Integers, words: Words) -> tuple[Integers, ConceptNumbers]:
         """Pairs of a wanted document and a person. A place links to too many people to tell anything."""
@@ -55,11 +94,17 @@ class Surnames:
         new = distinct(people[self._last_words[people] == 0])
         labels = [name_words(label) or [label] for label in self._ontology.labels(new)]
         self._phrases[new] = self._ontology.lexicon.lookup(np.array(list(map(phrase_hash, labels)), np.uint64))
+        self._first_words[new] = [word_hash(label[0]) for label in labels]
         self._last_words[new] = [word_hash(label[-1]) for label in labels]
 
 
+def are_brief(words: Words) -> Mask:
+    """Shape (documents,)."""
+    return np.diff(words.documents.searchsorted(np.arange(len(words.bodies) + 1))) <= _BRIEF
+
+
 def are_guesses(found: Candidates, words: Words, ontology: Ontology) -> Mask:
-    """Shape (candidates,): the people whom the lexicon does not list under the one word that the text has."""
+    """Shape (candidates,): the bearers whom the lexicon does not list under the one word that the text has."""
     lexicon, matches = ontology.lexicon, found.matches
     phrases = lexicon.lookup(words.hashes(matches.firsts))[found.owners]
     listed = (lexicon.senses.offsets[phrases] <= found.senses) & (found.senses < lexicon.senses.offsets[phrases + 1])
@@ -68,16 +113,19 @@ def are_guesses(found: Candidates, words: Words, ontology: Ontology) -> Mask:
     return marks
 
 
-def _lone_surnames(matches: Matches, words: Words, names: Names) -> TokenIds:
-    """Those that no longer name or match of the document has."""
-    single = names.ends - names.firsts == 1
-    tokens = names.firsts[single & (names.shares[:, PERSON] > _LEAST_SHARE) & ~words.usage.given[names.firsts]]
-    in_longer = np.flatnonzero(names.joined[:-1] | names.joined[1:])
+def _lone_names(matches: Matches, words: Words, names: Names) -> Integers:
+    """The names of one word that no longer name or match of the document has."""
+    rows = np.flatnonzero(names.ends - names.firsts == 1)
+    tokens = names.firsts[rows]
     following = np.searchsorted(matches.ends, tokens, "right")
     starts, lengths = np.append(matches.firsts, len(names.joined)), np.append(matches.name_lengths, 1)
     alone = (starts[following] > tokens) | (starts[following] == tokens) & (lengths[following] == 1)
-    lone: TokenIds = tokens[alone & ~among(words.keys[tokens], words.keys[in_longer])]
-    return lone
+    return rows.compress(alone & ~in_longer_names(tokens, words, names))
+
+
+def in_longer_names(tokens: TokenIds, words: Words, names: Names) -> Mask:
+    """Whether the token's document has its word in a name of several."""
+    return among(words.keys[tokens], words.keys[names.joined[:-1] | names.joined[1:]])
 
 
 def _with_senses(

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ontology.arrays.hashing import extend, phrase_hash, word_hashes
-from ontology.arrays.segments import places_in
+from ontology.arrays.segments import one_of, places_in
 from ontology.arrays.types import Hashes, Mask, TokenIds
 from ontology.store.lexicon import Lexicon
 from skmt.tagger.matches import Matches
@@ -15,11 +15,16 @@ from skmt.tagger.text.usage import GROUP, PERSON
 from skmt.tagger.text.words import Words
 
 _US, *_LEGAL_FORMS = word_hashes(["us", "corporation", "company", "inc", "limited"])
+_FILLERS = word_hashes(
+    """and international industries systems stores banking bank trust products brands companies enterprises
+    communications technologies electronics""".split()
+)
+"""What a company's name has before its legal form and may lose with it: "Goldman Sachs and Co"."""
 _THE, _UNITED_STATES = phrase_hash(["the"]), phrase_hash(["united", "states"])
-_MOST_LEGAL_FORMS, _LONGEST_NAME = 3, 12
+_MOST_LEGAL_FORMS, _LONGEST_NAME = 4, 12
 
-_RARE, _USUAL_SURNAME = 5, 60
-"""In how many articles a word has a capital. Too many people share a usual surname to tell them by their subject."""
+_RARE = 5
+"""In how many articles a word has a capital."""
 
 
 def of_organizations(words: Words, names: Names, lexicon: Lexicon) -> Matches:
@@ -31,7 +36,10 @@ def of_organizations(words: Words, names: Names, lexicon: Lexicon) -> Matches:
     stems = [ends]
     for _ in range(_MOST_LEGAL_FORMS):
         kinds = words.kinds[stems[-1] - 1]
-        stems.append(stems[-1] - ((kinds & COMPANY > 0) | (kinds & (WORD | NUMBER) == 0)) * (stems[-1] - firsts > 1))
+        filler = (stems[-1] < ends) & one_of(words.hashes(stems[-1] - 1), _FILLERS)
+        stems.append(
+            stems[-1] - ((kinds & COMPANY > 0) | (kinds & (WORD | NUMBER) == 0) | filler) * (stems[-1] - firsts > 1)
+        )
     american = (words.hashes(firsts) == _US) & (words.cases[firsts] == CAPITALS)
     stem, has_form = _hashes(firsts, stems[1], words), stems[1] < ends
     # Rows of (hash, the number of its words, whether it applies), the likeliest first.
@@ -63,20 +71,20 @@ def _hashes(firsts: TokenIds, ends: TokenIds, words: Words, opening: int = 0) ->
 
 
 def without_middles(words: Words, names: Names, lexicon: Lexicon) -> Matches:
-    """People of three names, such as "Barack H. Obama", looked up by the first and the last."""
-    firsts, usage = names.firsts[(names.kinds == PERSON) & (names.ends - names.firsts == 3)], words.usage
+    """People of three or four names, such as "Barack H. Obama", looked up by the first and the last."""
+    rows = (names.kinds == PERSON) & one_of(names.ends - names.firsts, (3, 4))
+    firsts, ends, usage = names.firsts[rows], names.ends[rows], words.usage
     # The second of "Gabriel García Márquez" is a surname.
-    middle_name = usage.given[firsts + 1] | (usage.capital[firsts + 1] < _RARE)
-    firsts = firsts[(words.lengths[firsts + 1] <= 2) | middle_name & (usage.capital[firsts + 2] < _USUAL_SURNAME)]
-    phrases = lexicon.lookup(extend(words.hashes(firsts), words.hashes(firsts + 2)))
-    offsets, none = (words.starts[firsts], words.ends[firsts + 2]), np.full(len(firsts), -1, np.int32)
-    return Matches(firsts, firsts + 3, phrases, none, *offsets, np.full(len(firsts), 2))[phrases >= 0]
+    is_middle = (words.lengths[firsts + 1] <= 2) | usage.given[firsts + 1] | (usage.capital[firsts + 1] < _RARE)
+    phrases = lexicon.lookup(extend(words.hashes(firsts), words.hashes(ends - 1)))
+    offsets, none = (words.starts[firsts], words.ends[ends - 1]), np.full(len(firsts), -1, np.int32)
+    return Matches(firsts, ends, phrases, none, *offsets, np.full(len(firsts), 2))[is_middle & (phrases >= 0)]
 
 
 def have_middle_names(matches: Matches, words: Words) -> Mask:
     """For the matches of people. An initial is no name."""
     middles = words.lengths.take(matches.firsts + 1, mode="clip")
-    marks: Mask = (matches.ends - matches.firsts == 3) & (matches.name_lengths == 2) & (middles > 2)
+    marks: Mask = (matches.ends - matches.firsts > 2) & (matches.name_lengths == 2) & (middles > 2)
     return marks
 
 

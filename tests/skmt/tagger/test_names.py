@@ -55,6 +55,33 @@ def test_a_short_name_means_what_the_full_one_does(meanings, text, full, short):
     assert meanings(text)[short] == meanings(text)[full]
 
 
+@pytest.mark.parametrize(
+    ("text", "name", "label"),
+    [
+        ("Serena and Venus won the doubles title at the tennis tournament.", "Serena", "Serena Williams"),
+        ("Marie and Pierre discovered radium.", "Pierre", "Pierre Curie"),
+        ("Armstrong played the trumpet and sang with Ella.", "Armstrong", "Louis Armstrong"),
+        ("Armstrong and Aldrin walked on the lunar surface.", "Armstrong", "Neil Armstrong"),
+        ("Siemens makes trains.", "Siemens", "Siemens"),
+        ("Goldman Sachs and Co advised the board.", "Goldman Sachs and Co", "Goldman Sachs"),
+        ("Procter and Gamble Co raised prices.", "Procter and Gamble Co", "Procter & Gamble"),
+        ("General Motors Corp raised prices.", "General Motors Corp", "General Motors"),
+        ("The Miami Dolphins lost. The Dolphins fired their coach.", "Dolphins", "Miami Dolphins"),
+        ("The plant in Tampa, Fla. was sold.", "Fla.", "Florida"),
+        ("She won an Academy Award.", "Academy Award", "Academy Award"),
+    ],
+)
+def test_a_name_in_another_form_is_linked(tagger, meanings, text, name, label):
+    assert tagger.ontology.label(tagger.ontology.find(meanings(text)[name])) == label
+
+
+def test_a_state_is_not_the_colony_that_it_was(found_by):
+    assert found_by("wn:american_state.n.01", "She moved from Pennsylvania to New Jersey.") == [
+        "Pennsylvania",
+        "New Jersey",
+    ]
+
+
 def test_a_surname_goes_with_the_nearest_full_name(tagger):
     links = links_of(tagger, "Bill Clinton spoke. Clinton left. Then Hillary Clinton spoke, and Clinton stayed.")
     bill, first, hillary, second = (concept for _, concept in links)
@@ -89,6 +116,9 @@ def test_a_place_stays_one_beside_its_namesake(found_by):
         "NEXT WEEK WILL BRING MORE RAIN AND HARD WORK",
         "Big Banks Take That Risk As Time Runs Out",
         "Mr. Cook said that John would call.",
+        "John and Paul will join the call at ten.",
+        "Michelle said that George is out of the office today.",
+        "The minutes were taken by Williams and approved by Brown.",
         "Mr Crosby will send the invoice.",
         "I asked Steven Reid and Ian Gibson to send the invoice by Friday.",
         "Is it the answer (A)? (AB) is not.",
