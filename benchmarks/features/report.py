@@ -31,7 +31,8 @@ def print_timings(fixed: Sequence[Timing], by_size: Mapping[int, Sequence[Timing
         cells[each.feature][each.interface] = _cell(each)
     interfaces = list(dict.fromkeys(each.interface for each in fixed))
     rows = ([feature, *(row.get(each, "") for each in interfaces)] for feature, row in cells.items())
-    print_table(["Seconds", *interfaces], rows)
+    if fixed:
+        print_table(["Seconds", *interfaces], rows)
     lines = zip(*map(_by_feature, by_size.values()), strict=True)
     rows = ([f"{line[0].feature}, {line[0].interface}", *map(_cell, line)] for line in lines)
     print_table(["Seconds", *(f"{size:,} documents" for size in by_size)], rows)

@@ -15,6 +15,15 @@ T = TypeVar("T")
 WORDS = ["river", "music", "war", "football", "film"]
 QUERIES = [*WORDS, "is:wn:city.n.01", "is:wn:animal.n.01", "is:wn:person.n.01"]
 PREFIXES = ["cap", "pre", "mus", "uni", "foo"]
+QUESTIONS = [
+    "why do rivers flood in spring?",
+    "who invented the telephone?",
+    "how do bees make honey?",
+    "when did the roman empire fall?",
+    "what is the largest island in the world?",
+]
+ENTITIES = ["wn:united_states.n.01", "wn:france.n.01", "wn:england.n.01"]
+NAMES = ["France", "London", "Albert Einstein", "United Nations", "Mozart", "Canada", "NASA", "Nobody Nowhere"]
 DOCUMENTS = range(1, 6)
 COMMONEST_TAGS = "SELECT ?tag (COUNT(*) AS ?n) { ?d dcterms:subject ?tag } GROUP BY ?tag ORDER BY DESC(?n) LIMIT 10"
 
@@ -22,7 +31,7 @@ COMMONEST_TAGS = "SELECT ?tag (COUNT(*) AS ?n) { ?d dcterms:subject ?tag } GROUP
 @dataclass(frozen=True, slots=True)
 class Timing:
     feature: str
-    interface: Literal["command", "Python", "HTTP", "page"]
+    interface: Literal["command", "Python", "HTTP", "page", "MCP"]
     seconds: float
     peer: str = ""
     peer_seconds: float = 0

@@ -170,7 +170,12 @@ class IndexProjection:
 
     def _wanted_engine(self) -> str:
         known = self._state(NEXT) or self._state(CURRENT)
-        return self._catalog.facts.pinned_engine or (known.engine if known else ENGINES[0])
+        if chosen := self._catalog.facts.pinned_engine or (known and known.engine):
+            return chosen
+        from skmt.search.engines.whoosh.writer import MOST_DOCUMENTS
+
+        # After a restore, most of a large collection would otherwise be indexed twice.
+        return ENGINES[self._catalog.count() > MOST_DOCUMENTS]
 
     def _create(self, file: str, engine_name: str) -> State:
         engine = engine_named(engine_name)
