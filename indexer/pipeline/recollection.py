@@ -6,7 +6,7 @@ from pathlib import Path
 
 from indexer.extraction.content import Content, Writing
 from skmt.catalog.catalog import FILE_NAME
-from skmt.catalog.recognised import Recognised, RecognisedPicture, opened
+from skmt.catalog.files.recognised import Recognised, RecognisedPicture, opened
 
 
 class Recollection:

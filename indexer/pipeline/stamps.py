@@ -7,7 +7,7 @@ from indexer.extraction.formats import extractor_version, installed_programs
 from ontology.languages.bundle import bundles_version
 from ontology.store.loading import open_ontology
 from skmt.analyses.labelling import labelling_version
-from skmt.catalog.items import Stamps
+from skmt.catalog.files.items import Stamps
 from skmt.catalog.packing import TextStamps
 from skmt.entities.version import QUOTING_VERSION, ROSTER_VERSION
 from skmt.search.index.terms import WORDS_VERSION

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from indexer.pipeline.tasks import Read, Reading
 from indexer.sources.listing import FoundItem
-from skmt.catalog.items import AwaitingOcr, Items, Stamps
-from skmt.catalog.recognised import RecognisedPicture
+from skmt.catalog.files.items import AwaitingOcr, Items, Stamps
+from skmt.catalog.files.recognised import RecognisedPicture
 
 
 @dataclass(slots=True)

@@ -18,9 +18,9 @@ from indexer.sources.patterns import Patterns
 from ontology.errors import SkmtError
 from skmt.catalog.document_writer import Description, PackedDocument, StaleDocument
 from skmt.catalog.entities.roster import Envelope
+from skmt.catalog.files.recognised import RecognisedPicture
 from skmt.catalog.packing import Hints, PackedAnnotation, TextStamps, pack_text, unpack_text
 from skmt.catalog.places.addresses import member_uri
-from skmt.catalog.recognised import RecognisedPicture
 from skmt.entities.dates import dateline
 from skmt.settings import LimitSettings
 

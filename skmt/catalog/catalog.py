@@ -15,7 +15,7 @@ from skmt.catalog.documents import Changes
 from skmt.catalog.entities.decisions import Decisions
 from skmt.catalog.entities.name_lists import NameLists
 from skmt.catalog.facts import Facts
-from skmt.catalog.items import Items
+from skmt.catalog.files.items import Items
 from skmt.catalog.jobs import Jobs
 from skmt.catalog.packing import unpack_subjects
 from skmt.catalog.passages import Encodings

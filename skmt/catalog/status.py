@@ -7,7 +7,7 @@ from msgspec import Struct
 from skmt.catalog.catalog import Catalog
 from skmt.catalog.disk import DISK_FULL_WARNING, has_room
 from skmt.catalog.facts import PAUSED
-from skmt.catalog.items import Notice
+from skmt.catalog.files.items import Notice
 from skmt.catalog.jobs import Job
 from skmt.catalog.places.sources import SourceOptions
 

@@ -11,7 +11,7 @@ from skmt.catalog.attachments.blocking import Blocked
 from skmt.catalog.attachments.corrections import Action, Block, Correction, Unattached
 from skmt.catalog.document_reader import DocumentReader
 from skmt.catalog.documents import no_such_document
-from skmt.catalog.items import Notice, Stamps
+from skmt.catalog.files.items import Notice, Stamps
 from skmt.catalog.jobs import Job
 from skmt.catalog.places.sources import StoredSource
 from skmt.catalog.saved import SavedSearch, SavedSearches

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from skmt.catalog.facts import PAUSED
-from skmt.catalog.items import Notice
+from skmt.catalog.files.items import Notice
 from skmt.catalog.places.addresses import readable
 from skmt.catalog.status import SourceStatus
 from skmt.collection.collection import Collection

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from ontology.errors import NotFoundError, SkmtError
 from ontology.files import cache_folder, private_folder
-from skmt.catalog.items import Notice
+from skmt.catalog.files.items import Notice
 from skmt.catalog.jobs import Job
 from skmt.catalog.places.sources import WEB_SEARCH, StoredSource
 from skmt.catalog.status import Status

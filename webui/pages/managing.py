@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from flask import render_template, request, url_for
 
-from skmt.catalog.items import Notice
+from skmt.catalog.files.items import Notice
 from webui.context import asked_number, current_access
 from webui.operations import corrections as corrections_api
 from webui.operations import saved as saved_api

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from skmt.catalog.database import Database
-from skmt.catalog.items import WITHIN
+from skmt.catalog.files.items import WITHIN
 
 
 class Disk(NamedTuple):

@@ -8,8 +8,8 @@ from msgspec import Struct
 from skmt.catalog.changes import record_change
 from skmt.catalog.database import AMONG, Database, as_json
 from skmt.catalog.document_writer import DocumentWriter
-from skmt.catalog.recognised import Recognised
-from skmt.catalog.withheld import Withheld
+from skmt.catalog.files.recognised import Recognised
+from skmt.catalog.files.withheld import Withheld
 
 _LISTED = "FROM items JOIN listings ON item = id AND source = ?"
 # "0" is the character after "/", so this is the address itself and everything below it.
