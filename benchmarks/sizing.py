@@ -35,6 +35,7 @@ _COLUMNS = [
     "Index, bytes each",
     "Seconds",
     "Peak MB",
+    "Check, s",
     "Queries",
     "Median, ms",
     "p95, ms",
@@ -86,7 +87,7 @@ def engine_rows(home: Path, source: Path, size: int, further_engines: list[str])
                 (home / "skmt.toml").write_text(f'[opensearch]\naddresses = ["{node.address}"]\nreplicas = 0\n')
             command = ["reindex"] if engine in further_engines else ["index", source]
             cost = measure(SKMT, "--home", home, *command, "--engine", engine)
-            searching = _search_columns(home)
+            searching = [f"{measure(SKMT, '--home', home, 'check').seconds:.1f}", *_search_columns(home)]
             stored, memory = _bytes(home / "index", "**/*"), f"{cost.megabytes:,.0f}"
             if node:
                 node.ask("POST", f"/{alias_of(home)}/_flush")

@@ -119,10 +119,15 @@ def _advice(text: str, error: ValueError) -> str:
     return next((advice for sign, advice in causes.items() if re.search(sign, line[:1000])), usual)
 
 
+def _sets_nothing(data: bytes) -> bool:
+    """Most files are so, and a search starts faster without the parsers."""
+    headings = {f"[{name}]".encode() for name in Settings.__struct_fields__}
+    return all(line in headings for line in data.splitlines() if line and not line.startswith(b"#"))
+
+
 def read_settings(home: Path) -> Settings:
     path = home / FILE_NAME
-    # Most are as they were made, and a search starts faster without the parsers.
-    if not path.exists() or (data := path.read_bytes()) == TEMPLATE.read_bytes():
+    if not path.exists() or _sets_nothing(data := path.read_bytes()):
         return Settings()
     import tomllib
 

@@ -5,11 +5,11 @@ Passages are filed under a hash of all that went into them, their *content*, so 
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from ontology.arrays.types import Floats, Integers
 from ontology.text.vectors import unit_rows
@@ -21,8 +21,7 @@ FOREIGN = "FROM annotations WHERE language NOT IN ('en', 'und')"
 _LEVELS = 127
 
 
-@dataclass(frozen=True, eq=False)
-class EncodedPassages:
+class EncodedPassages(Struct, frozen=True, eq=False, dict=True):
     spans: Integers
     """Shape (passages, 2): where each starts and ends in the text."""
     levels: Integers

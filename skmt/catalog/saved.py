@@ -1,6 +1,5 @@
 """Saved searches, and the keys that open their feeds."""
 
-import secrets
 from collections.abc import Callable, Sequence
 from typing import Literal
 
@@ -63,6 +62,8 @@ class SavedSearches:
 
     def open_feed(self, id: int) -> None:
         """Give the search a key, unless it has one: somebody may be following that."""
+        import secrets
+
         statement = "UPDATE saved_searches SET feed_key = ? WHERE id = ? AND user IS ? AND feed_key IS NULL"
         self._database.run(statement, secrets.token_urlsafe(24), id, self._user)
 

@@ -12,21 +12,43 @@ from skmt.catalog.collection_data import CollectionData
 from skmt.catalog.entities.roster import is_key
 from skmt.catalog.projection import DamagedProjectionError, ProjectionUnavailableError
 from skmt.search import conditions as c
-from skmt.search.answers.clouds import clouds_of
-from skmt.search.answers.facets import facets_of
 from skmt.search.answers.hits import Listing, collapsed, hits_of, listing, marked_documents
 from skmt.search.answers.long_marking import Marking
 from skmt.search.answers.spelling import correction
-from skmt.search.answers.suggestions import completions, sense_choices
 from skmt.search.engines.empty import EmptyReader
 from skmt.search.engines.engine import ENGINES, ReplacedIndexError, engine_named
 from skmt.search.index.state import CURRENT, FOLDER, State, read_state
 from skmt.search.planning.concepts import resolve
 from skmt.search.planning.entities import directory_of, visible
 from skmt.search.planning.planner import Plan, marks_of
-from skmt.search.query import CONCEPT_FIELDS, MAIL_FIELDS, Clause, Negation, Node, joined, parse, refinement, written
+from skmt.search.query import (
+    CONCEPT_FIELDS,
+    MAIL_FIELDS,
+    Clause,
+    Group,
+    Negation,
+    Node,
+    joined,
+    parse,
+    refinement,
+    written,
+)
 from skmt.search.ranking.ordering import ordered, plan, relevant_to
-from skmt.search.results import Clouds, Cluster, Clusters, Hit, Mode, Part, Passages, Range, Results, Sort, Suggestion
+from skmt.search.results import (
+    Clouds,
+    Cluster,
+    Clusters,
+    FacetValue,
+    Hit,
+    Mode,
+    Part,
+    Passages,
+    Range,
+    Results,
+    SenseChoice,
+    Sort,
+    Suggestion,
+)
 from skmt.search.vectors.index import VectorIndex, VectorReader
 from skmt.search.view import Published, View
 
@@ -93,10 +115,10 @@ class Searcher:
         return Results(
             total=page.total,
             hits=tuple(hits_of(view, listed)),
-            facets=facets_of(view, planned.condition) if facets and page.total else {},
+            facets=_facets(view, planned.condition) if facets and page.total else {},
             distinct=page.distinct,
             offset=offset,
-            senses=sense_choices(view, parsed, read_as) if (facets if senses is None else senses) else (),
+            senses=_senses(view, parsed, read_as) if (facets if senses is None else senses) else (),
             correction=None if planned.sentences else correction(view, parsed, read_as, page.total),
             notes=(*planned.notes, *behind, *self._asking_for_encoder(view, planned)),
             mode=read_as,
@@ -125,6 +147,8 @@ class Searcher:
 
     @_repairing
     def suggest(self, prefix: str, limit: int = 10) -> list[Suggestion]:
+        from skmt.search.answers.suggestions import completions
+
         return completions(self.view(), prefix, limit) if limit > 0 else []
 
     @_repairing
@@ -148,6 +172,8 @@ class Searcher:
 
     @_repairing
     def clouds(self, query: str, *, mode: Mode = "auto", size: int = 40) -> Clouds:
+        from skmt.search.answers.clouds import clouds_of
+
         if not 1 <= size <= LARGEST_CLOUD:
             raise SkmtError(f"A cloud has from 1 to {LARGEST_CLOUD} tags.")
         view = self.view()
@@ -241,6 +267,18 @@ class Searcher:
                 raise
             return self._opened(self._state(), attempts - 1)
         return Published(state, reader)
+
+
+def _facets(view: View, condition: c.Condition) -> dict[str, tuple[FacetValue, ...]]:
+    from skmt.search.answers.facets import facets_of
+
+    return facets_of(view, condition)
+
+
+def _senses(view: View, query: Group, mode: Mode) -> tuple[SenseChoice, ...]:
+    from skmt.search.answers.suggestions import sense_choices
+
+    return sense_choices(view, query, mode)
 
 
 def _part(view: View, node: Node) -> Part:

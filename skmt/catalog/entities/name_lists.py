@@ -1,6 +1,5 @@
 """Saved lists of names or queries. A saved search refers to one as `list:KEY`, and takes it along when deleted."""
 
-import secrets
 from collections.abc import Sequence
 
 import msgspec
@@ -14,6 +13,8 @@ class NameLists:
 
     def add(self, lines: Sequence[str]) -> str:
         """Returns its key, which cannot be guessed."""
+        import secrets
+
         key = secrets.token_hex(8)
         self._database.run("INSERT INTO name_lists VALUES (?, ?)", key, as_json(lines))
         return key

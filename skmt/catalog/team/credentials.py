@@ -1,7 +1,5 @@
 """The secrets that stand for a user: scripts' tokens, browsers' sign-ins and invitations. Only hashes are stored."""
 
-import hashlib
-import secrets
 import time
 from collections.abc import Collection
 from typing import Literal
@@ -33,6 +31,8 @@ class Credentials:
 
     def issue(self, user: int, kind: Kind, name: str = "", issuer: int | None = None) -> str:
         """The secret, which cannot be had again."""
+        import secrets  # It loads OpenSSL, which a search starts faster without.
+
         secret, now = secrets.token_hex(24), time.time()
         expires = now + LIFETIMES[kind] if kind in LIFETIMES else None
         with self._database.transaction():
@@ -73,5 +73,7 @@ class Credentials:
 
     def _hash(self, secret: str, kind: Kind) -> bytes:
         """A fast hash does for 192 random bits. With the identity in it, a restore revives no sign-in or invitation."""
+        import hashlib
+
         salt = "" if kind == "token" else self._facts.identity
         return hashlib.sha256(f"{kind}:{salt}:{secret}".encode(errors="replace")).digest()

@@ -10,7 +10,6 @@ import threading
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain, compress, count, filterfalse
 from operator import not_
@@ -18,6 +17,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 import Stemmer  # type: ignore[import-not-found]
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from ontology.languages.bundle import compounding_languages, load_bundle, plain
@@ -203,8 +203,7 @@ def _part_terms(key: tuple[str, str]) -> list[str]:
 _PART_TERMS = _Memo(_part_terms)
 
 
-@dataclass(frozen=True, eq=False)
-class Words:
+class Words(Struct, frozen=True, eq=False, dict=True):
     """The words of a document's title, and then of its text."""
 
     forms: list[str]

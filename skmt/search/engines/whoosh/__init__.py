@@ -1,6 +1,6 @@
 """Whoosh, with a codec of arrays.
 
-Whoosh imports two functions that SKMT never calls, whose modules take longer to load than a search takes. So it is
+Whoosh imports some functions that SKMT never calls, whose modules take longer to load than a search takes. So it is
 imported here with stand-ins for those, which load them when called.
 """
 
@@ -10,7 +10,13 @@ from collections.abc import Callable
 from importlib import import_module
 from types import ModuleType
 
-_DEFERRED = {"urllib.request": "urlretrieve", "whoosh.lang.morph_en": "variations"}
+_DEFERRED = {
+    "html": "escape",
+    "urllib.request": "urlretrieve",
+    "whoosh.lang.dmetaphone": "double_metaphone",
+    "whoosh.lang.morph_en": "variations",
+    "whoosh.lang.porter": "stem",
+}
 
 
 def _deferred(module: str, name: str) -> Callable[..., object]:
@@ -24,6 +30,7 @@ def _import_whoosh() -> None:
         setattr(sys.modules[module], _DEFERRED[module], _deferred(module, _DEFERRED[module]))
     try:
         import_module("whoosh.query")
+        import_module("whoosh.fields")
     finally:
         for module in missing:
             del sys.modules[module]
