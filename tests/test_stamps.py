@@ -18,8 +18,8 @@ from skmt.tagger.version import tagger_version
 
 ROOT = Path(__file__).parents[1]
 # Each is a stamp, and the digest of the output under it.
-TAGS = ("01460ea529268216", "c3105e60c6f326fd")
-LABELS = ("7ce46dc73553c4d8", "2172176f7b544091")
+TAGS = ("a8032d6eb081d67b", "c3105e60c6f326fd")
+LABELS = ("9b0a37f308ba88d0", "2172176f7b544091")
 
 TEXTS = [
     Text(

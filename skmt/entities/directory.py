@@ -24,7 +24,7 @@ Vocabulary = Callable[[str], Iterable[tuple[str, int]]]
 
 _REMEMBERED = 1 << 15
 _RARE, _SHORT_ACRONYM, _WELL_KNOWN = 0.2, 3, 40
-_LEAST_LINKED = (0.5, 0.1)
+_LEAST_LINKED = (0.7, 0.1)
 """The share of its documents whose links speak for the others: of one word, and of a longer name or an acronym."""
 
 
@@ -142,7 +142,10 @@ class Directory:
 
     def _read_block(self, name: str) -> tuple[_KeyFacts, NameBlock]:
         def keeps_link(key: str, target: str) -> bool:
-            return is_key(target) or self._kind(target) in (parsed(key).kind, "other")
+            if is_key(target) or self._kind(target) == parsed(key).kind:
+                return True
+            # One text's "RTO" may be a kind of operating system, which says nothing of another's.
+            return self._kind(target) == "other" and bool(self._ontology.named[self._ontology.find(target)])
 
         facts = _KeyFacts(self._vocabulary(f"{name}\t"), keeps_link)
         uses = {

@@ -11,7 +11,7 @@ from skmt.entities.dates import dates_in
 from skmt.entities.mail import addresses_in, correspondent_key, local_parts, thread_links
 from skmt.entities.quoting import Span
 from skmt.entities.short_forms import Sighting, acronyms_of, fullest_forms
-from skmt.entities.words import is_given_name
+from skmt.entities.words import is_given_name, is_ordinary
 from skmt.tagger.annotation import NAME_KINDS, UNLINKED, Annotation
 
 _TITLE = re.compile(r"\b([A-Z][a-z]{1,11})\.?\s+$")
@@ -21,11 +21,8 @@ _JOINED_AFTER = re.compile(r"-[A-Z]|(?<=[a-z]) [A-Z](?:[a-z]|\.? [A-Z])")
 _CAPITALISED_BEFORE = re.compile(r"\w [A-Z][a-z]+ $")
 _COURTESIES = frozenset("mr mrs ms herr frau".split())
 _SURE_FORMS = frozenset("inc corp ltd plc llc gmbh".split())
-_COMMON_NOUNS = frozenset(
-    """
-    administration agency association authority bank board commission committee company corporation council court
-    department exchange fund government group institute ministry office state union university
-    """.split()
+_BODIES = frozenset(
+    "assembly association commission committee corporation council institute ministry union university".split()
 )
 _CIRCULAR = 10
 """A mail to more recipients than this says nothing of who knows whom."""
@@ -82,6 +79,8 @@ def _add_names(drafts: Drafts, text: str, annotation: Annotation, addresses: lis
     for start, end, kind, concept in annotation.names.tolist():
         is_in_address = (place := bisect_right(ends, start)) < len(ends) and addresses[place][0] < end
         spelling = " ".join(text[start:end].split())
+        if ")" in spelling and "(" not in spelling:
+            continue  # The end of a longer name.
         if concept == UNLINKED and spelling.islower() and spelling.isalpha():
             continue  # As likely the verb jack as a hasty Jack.
         before = _TITLE.search(text, max(start - 14, 0), start) if " " not in spelling else None
@@ -101,7 +100,7 @@ def _add_names(drafts: Drafts, text: str, annotation: Annotation, addresses: lis
         draft = drafts[key]
         draft.spellings[spelling] = None
         draft.spans.append((start, end))
-        draft.is_titled |= title in k.TITLES
+        draft.is_titled |= title in _COURTESIES or (title in k.TITLES and not is_given_name(key.head))
         if concept != UNLINKED:
             draft.concepts.append(annotation.concepts[concept])
 
@@ -176,7 +175,9 @@ def _merged(drafts: Drafts, text: str) -> Drafts:
 def _is_anyone(key: k.ParsedKey) -> bool:
     """A bare Jeff is someone else in each document, and so is the Bank."""
     is_bare = not key.words[1:] and not key.suffix
-    return is_bare and (key.head in _COMMON_NOUNS or (key.kind == k.PERSON and is_given_name(key.head)))
+    return is_bare and (
+        key.head in _BODIES or is_ordinary(key.head) or (key.kind == k.PERSON and is_given_name(key.head))
+    )
 
 
 def _tag_weights(places: dict[k.ParsedKey, list[int]]) -> dict[k.ParsedKey, float]:

@@ -12,7 +12,7 @@ _SOUNDS |= {"w": "v", "y": "i"}
 _SOUND = re.compile("|".join(_SOUNDS))
 _VARYING = re.compile(r"^i(?=e)|(?<=[aeiou])j$|-|(.)(?=\1)")
 _INNER_VOWELS = re.compile("(?<=.)[aeiou]+(?=.)")
-_LONG_NAME, _EVERYDAY = 7, 300
+_LONG_NAME, _EVERYDAY, _ORDINARY = 7, 300, 40
 _IRREGULAR = {"bob": "robert", "bobby": "robert", "bill": "william", "billy": "william", "dick": "richard"}
 _IRREGULAR |= {"ted": "edward", "ned": "edward", "tony": "anthony", "peggy": "margaret", "drew": "andrew"}
 _IRREGULAR |= dict.fromkeys(["liz", "beth", "betty", "betsy"], "elizabeth")
@@ -72,11 +72,22 @@ def can_be_one(first: str, second: str) -> bool:
 
 
 @lru_cache(1 << 14)
+def _articles_by_case(word: str) -> list[int]:
+    from skmt.tagger.text.usage import documents_by_case  # A search starts faster without.
+
+    counts: list[int] = documents_by_case(word_hashes([word]))[0].tolist()
+    return counts
+
+
 def articles_with(word: str) -> int:
     """How many of Wikipedia's articles use it."""
-    from skmt.tagger.text.usage import documents_with  # Few blocks need it, and a search starts faster without.
+    return sum(_articles_by_case(word))
 
-    return int(documents_with(word_hashes([word]))[0])
+
+def is_ordinary(word: str) -> bool:
+    """Whether it is common, and often in lower case."""
+    lower, capital = _articles_by_case(word)
+    return lower >= _ORDINARY and 2 * lower > capital
 
 
 def is_everyday(word: str) -> bool:

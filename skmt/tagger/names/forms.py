@@ -63,6 +63,7 @@ class NameForms:
         found, first, last, is_name = self._found, self._first, self._last, self._name_kind != NO_NAME
         as_word = np.where(self._named, is_name | self._only_a_name(), self._as_class()) & self._has_its_case()
         fits: Mask = np.where(first == last, as_word, is_name | self._as_phrase())
+        fits &= ~(self._named & (first == last) & self._is_unheard_of())
         fits &= ~(found.plural & (self._named | (self._realms == WORK)))
         fits &= self._named | (self._name_kind != PERSON) & ~self._as_adjective()
         fits &= ~(self._named & (self._name_kind == GROUP) & self._is_another_s())
@@ -83,6 +84,14 @@ class NameForms:
         marks |= is_missed & (self._capital > 3 * self._lower) & (self._length > 3) & self._noun
         marks &= self._kind & (APART | ROLE | COMPANY) == 0
         marks |= (self._case == UNCASED) & (self._kind & WORD > 0)
+        return marks
+
+    def _is_unheard_of(self) -> Mask:
+        """What no article mentions needs a telling capital: "Pretax profit" is no company's."""
+        ontology, concepts, first = self._ontology, self._found.concepts, self._first
+        before_noun = self._names.unsure[first] & (self._words.pos.take(first + 1, mode="clip") == NOUN)
+        unknown = (ontology.popularity[concepts] == 0) & (concepts >= ontology.wordnet_size)
+        marks: Mask = unknown & ((self._case == LOWER) | before_noun & ~self._words.headline[first])
         return marks
 
     def _as_class(self) -> Mask:

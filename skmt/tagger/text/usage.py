@@ -53,7 +53,13 @@ class Usage(Struct, frozen=True, eq=False):
 
 def documents_with(hashes: Hashes) -> Integers:
     """In how many articles each word stands, in either case."""
-    counts: Integers = load_model("word-usage")["counts"][_index().find(hashes)].sum(axis=1)
+    counts: Integers = documents_by_case(hashes).sum(axis=1)
+    return counts
+
+
+def documents_by_case(hashes: Hashes) -> Integers:
+    """Shape (words, 2): in lower case, and with a capital."""
+    counts: Integers = load_model("word-usage")["counts"][_index().find(hashes)]
     return counts
 
 

@@ -11,6 +11,7 @@ import pytest
 import skmt
 from ontology.errors import SkmtError
 from skmt.rdf.store import RdfStore
+from skmt.search.entities.timeline import _main_years
 from skmt.search.query import refine
 from tests.conftest import run_skmt
 from tests.driving import index, names, write
@@ -182,6 +183,11 @@ def test_dates_in_the_text(collection, owner):
     assert [(each["label"], collection.searcher.count(each["query"])) for each in bars] == [
         (year, 1) for year in ("1984", "1998", "2019", "2020")
     ]
+
+
+def test_stray_years_do_not_squeeze_a_timeline():
+    assert _main_years({1979: 13, 1999: 144, 2000: 600, 2001: 945, 2027: 1}) == (1999, 2001)
+    assert _main_years({1998: 1, 1999: 144, 2000: 600, 2001: 945}) == (1998, 2001)
 
 
 def test_the_pages(owner):
