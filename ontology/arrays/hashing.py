@@ -20,7 +20,11 @@ def word_hash(folded_word: str) -> int:
 
 
 def word_hashes(folded_words: Iterable[str]) -> Hashes:
-    return np.fromiter(map(word_hash, folded_words), np.uint64)
+    words = folded_words if isinstance(folded_words, list) else list(folded_words)
+    try:
+        return np.fromiter(map(xxh3_64_intdigest, map(str.encode, words)), np.uint64, len(words))
+    except UnicodeEncodeError:  # Half of a surrogate pair.
+        return np.fromiter(map(word_hash, words), np.uint64)
 
 
 def extend(hashes: ArrayLike, next_word_hashes: ArrayLike) -> Hashes:

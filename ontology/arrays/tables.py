@@ -87,14 +87,6 @@ class Ragged:
         return owners, self.values[positions]
 
 
-@dataclass(frozen=True, slots=True)
-class Ancestors(Ragged):
-    """Each concept's ancestors, nearest first, without the concept itself."""
-
-    distances: Integers
-    """Parallel to `values`: the least number of steps up, from 1."""
-
-
 class Strings:
     """A ragged table of UTF-8 bytes, read as text."""
 

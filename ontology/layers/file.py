@@ -7,25 +7,21 @@ better than a line for each entry, and then its vectors as signed bytes. A line 
 import io
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from itertools import chain, islice
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import msgspec
 import numpy as np
 import zstandard
-from numpy.typing import NDArray
 
 from ontology.errors import SkmtError
 from ontology.files import replacing
-from ontology.layers.entry import Entry, Name, Parent, Statement, title_of
-from ontology.layers.vectors import quantised, restored
+from ontology.layers.block import EntryBlock, blocks
+from ontology.layers.entry import Entry, title_of
 
 FORMAT = 2
 """Format 1 had no remarks, languages or statements."""
 _MAGIC = b"skmt layer "
-_BLOCK = 8192
 _WINDOW_BITS = 26
 
 
@@ -41,12 +37,6 @@ class Remarks(msgspec.Struct, frozen=True):
 NO_REMARKS = Remarks()
 
 
-def blocks(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
-    stream = iter(entries)
-    while block := list(islice(stream, _BLOCK)):
-        yield block
-
-
 def write_layer(
     path: Path, entries: Iterable[Entry], *, level: int = 3, vector_steps: int = 127, remarks: Remarks = NO_REMARKS
 ) -> int:
@@ -59,25 +49,31 @@ def write_layer(
     compressor = zstandard.ZstdCompressor(compression_params=parameters)
     with replacing(path) as draft, compressor.stream_writer(draft.open("wb")) as stream:
         stream.write(b"%s%d\n%s\n" % (_MAGIC, FORMAT, msgspec.json.encode(remarks)))
-        for block in blocks(entries):
-            for part in _encoded(block, vector_steps):
+        for block in blocks(entries, vector_steps):
+            for part in _encoded(block):
                 stream.write(part)
                 stream.flush()  # Text and vectors each get an entropy table of their own.
-            count += len(block)
+            count += len(block.ids)
         stream.write(b"null\n")
     return count
 
 
 def read_layer(path: Path) -> Iterator[Entry]:
     """The entries as they were written, but for their vectors, which come back rounded and of unit length."""
+    for block in read_blocks(path):
+        yield from block.entries()
+
+
+def read_blocks(path: Path) -> Iterator[EntryBlock]:
     with _opened(path) as (stream, version, _):
         while (columns := msgspec.json.decode(stream.readline())) is not None:
-            *fields, widths = columns
+            ids, labels, *fields, widths = columns
             if version == 1:
                 fields += [[""] * len(widths), [()] * len(widths)]
+            labels = [title_of(id) if label is None else label for id, label in zip(ids, labels, strict=True)]
             shape = len(widths) - widths.count(0), max(widths)
             vectors = np.frombuffer(stream.read(shape[0] * shape[1]), np.int8).reshape(shape)
-            yield from _decoded(fields, widths, iter(restored(vectors)))
+            yield EntryBlock._make([ids, labels, *fields, widths, vectors])
         stream.read()  # The checksum is verified at the end.
 
 
@@ -103,48 +99,7 @@ def _opened(path: Path) -> Iterator[tuple[BinaryIO, int, Remarks]]:
         ) from error
 
 
-def _encoded(block: list[Entry], vector_steps: int) -> tuple[bytes, bytes]:
-    widths = [0 if entry.vector is None else len(entry.vector) for entry in block]
-    vectors = np.zeros((len(widths) - widths.count(0), max(widths)), np.float32)
-    for row, vector in enumerate(each.vector for each in block if each.vector is not None and len(each.vector)):
-        vectors[row, : len(vector)] = vector
-    columns = [
-        [entry.id for entry in block],
-        # Most labels repeat the id, and most entries have their label as a name.
-        [None if entry.label == title_of(entry.id) else entry.label for entry in block],
-        [[None if name.text == entry.label else name.text for name in entry.names] for entry in block],
-        [[round(float(name.count), 3) for name in entry.names] for entry in block],
-        [[(parent.id, parent.source) for parent in entry.parents] for entry in block],
-        [bool(entry.named) for entry in block],
-        [round(float(entry.popularity), 3) for entry in block],
-        [entry.gloss for entry in block],
-        [entry.aliases for entry in block],
-        [entry.related for entry in block],
-        [entry.language for entry in block],
-        [entry.statements for entry in block],
-        widths,
-    ]
-    return msgspec.json.encode(columns) + b"\n", quantised(vectors, vector_steps).tobytes()
-
-
-def _decoded(fields: list[list[Any]], widths: list[int], vectors: Iterator[NDArray[np.float32]]) -> Iterator[Entry]:
-    # Most entries have one of a few classes.
-    shared_parents = cache(lambda *pairs: tuple(map(Parent, pairs[::2], pairs[1::2])))
-    for key, label, texts, counts, parents, named, popularity, gloss, aliases, related, language, said, width in zip(
-        *fields, widths, strict=True
-    ):
-        shown = title_of(key) if label is None else label
-        yield Entry(
-            key,
-            shown,
-            tuple([Name(shown if text is None else text, count) for text, count in zip(texts, counts, strict=True)]),
-            shared_parents(*chain.from_iterable(parents)),
-            named,
-            popularity,
-            gloss,
-            tuple(aliases),
-            tuple(related),
-            next(vectors)[:width] if width else None,
-            language,
-            tuple(map(Statement._make, said)) if said else (),
-        )
+def _encoded(block: EntryBlock) -> tuple[bytes, bytes]:
+    # Most labels repeat the id.
+    labels = [None if label == title_of(id) else label for id, label in zip(block.ids, block.labels, strict=True)]
+    return msgspec.json.encode([block.ids, labels, *block[2:-1]]) + b"\n", block.vectors.tobytes()

@@ -1,31 +1,46 @@
-"""Fills a draft with WordNet's nouns, patched."""
+"""Fills a draft with WordNet's nouns, patched. As a program, it prints their vectors."""
 
-import math
-from collections.abc import Iterator, Sequence
+import gc
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from itertools import chain
 
-from ontology.arrays.hashing import word_hash
-from ontology.layers.entry import Entry, Name
-from ontology.layers.file import blocks
-from ontology.store.draft import Draft
+import numpy as np
+
+from ontology.arrays.tables import Tables
+from ontology.store.concept import Origin
+from ontology.store.draft import Draft, owners_of
+from ontology.store.vectors import Steps, text_steps, vector_tables
 from ontology.text.tokens import name_words
-from ontology.wordnet.database import Synset, read_irregular_plurals, read_synsets
+from ontology.text.vectors import DIMENSIONS
+from ontology.wordnet.database import Lemma, Synset, read_irregular_plurals, read_synsets
 from ontology.wordnet.labels import USAGE, definition, is_instance, showable_names
 from ontology.wordnet.patch import Patch, read_patch
 
 SOURCE, PATCH_SOURCE = "WordNet", "WordNet patch"
 
-_RELATIONS = {"#m": "holonyms", "#p": "holonyms", "#s": "holonyms", ";c": "domains"}
-_SYMBOLS = frozenset({"@", "@i", USAGE, *_RELATIONS})
-_PATCH_RANK = 99
+_RELATIONS = {"holonyms": ("#m", "#p", "#s"), "domains": (";c",)}
+_SYMBOLS = frozenset({"@", "@i", USAGE, *chain(*_RELATIONS.values())})
+_FROM_PATCH = Lemma("", rank=99, count=0)
 """Puts a name from the patch after WordNet's own senses of it, and before those of the layers."""
+_AT_ONCE = 15_000
 _WELL_KNOWN = 1000
 """The tag count at which a concept's popularity is 1."""
 
 
-def add_wordnet(draft: Draft) -> Iterator[Sequence[Entry]]:
-    """Add the synsets, yielding blocks of the entries from which their vectors are computed."""
-    synsets, patch = read_synsets(_SYMBOLS), read_patch()
-    return blocks(_add(draft, synset, synsets, patch) for synset in synsets)
+def wordnet_draft(advance: Callable[[int], object]) -> Draft:
+    draft, synsets, patch = Draft(None, Origin.WORDNET), read_synsets(_SYMBOLS), read_patch()
+    for start in range(0, len(synsets), _AT_ONCE):
+        _add(draft, block := synsets[start : start + _AT_ONCE], synsets, patch)
+        advance(len(block))
+    return draft
+
+
+def wordnet_vectors() -> Tables:
+    """From a process of their own, since they take as long as the draft. If that fails, this one meets the cause."""
+    done = subprocess.run([sys.executable, "-P", "-m", __name__], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    return vector_tables(_steps() if done.returncode else np.frombuffer(done.stdout, np.int8).reshape(-1, DIMENSIONS))
 
 
 def irregular_plurals() -> dict[str, list[str]]:
@@ -35,28 +50,44 @@ def irregular_plurals() -> dict[str, list[str]]:
     }
 
 
-def _add(draft: Draft, synset: Synset, synsets: Sequence[Synset], patch: Patch) -> Entry:
-    names = showable_names(synset, synsets, patch)
-    label = names[0] if names else None
-    concept = draft.add_concept(synset.id, label, definition(synset), named=is_instance(synset))
-    alias = f"wn30:{synset.offset:08}-n"
-    draft.add_key(alias, word_hash(alias), concept)
-    draft.set("concept.category", concept, synset.category)
-    draft.set("concept.stigmatising", concept, synset.id in patch.stigmatising)
-    count = sum(lemma.count for lemma in synset.lemmas)
-    draft.set("concept.popularity", concept, min(1, math.log1p(count) / math.log1p(_WELL_KNOWN)))
+def _steps() -> Steps:
+    synsets, patch = read_synsets(_SYMBOLS), read_patch()
+    texts = [" ".join([*dict.fromkeys([each.lemmas[0].text, *_lemmas(each, patch)]), each.gloss]) for each in synsets]
+    del synsets
+    return np.concatenate([text_steps(texts[start : start + _AT_ONCE]) for start in range(0, len(texts), _AT_ONCE)])
 
-    lemmas = {lemma.text: lemma for lemma in synset.lemmas if lemma.text not in patch.dropped.get(synset.id, ())}
-    for text in dict.fromkeys([*names, *lemmas]):
-        count, rank = (lemmas[text].count, lemmas[text].rank) if text in lemmas else (0, _PATCH_RANK)
-        draft.add_name(concept, text, count, rank, hidden=text not in names)
 
-    parents = _parents(synset, synsets, patch)
-    draft.links["parents"].add(concept, list(parents), map(draft.source, parents.values()))
-    for pointer in synset.pointers:
-        if pointer.symbol in _RELATIONS:
-            draft.links[_RELATIONS[pointer.symbol]].add(concept, [synsets[pointer.target].id])
-    return Entry(synset.id, synset.lemmas[0].text, tuple(map(Name, lemmas)), gloss=synset.gloss)
+def _add(draft: Draft, block: Sequence[Synset], synsets: Sequence[Synset], patch: Patch) -> None:
+    concepts, shown = np.arange(len(block)) + len(draft), [showable_names(each, synsets, patch) for each in block]
+    names = (
+        (concept, text, lemma.rank, lemma.count, text not in fit)
+        for concept, synset, fit in zip(concepts.tolist(), block, shown, strict=True)
+        for lemmas in [_lemmas(synset, patch)]
+        for text in dict.fromkeys([*fit, *lemmas])
+        for lemma in [lemmas.get(text, _FROM_PATCH)]
+    )
+    owners, texts, ranks, counts, hidden = zip(*names, strict=True)
+    draft.add_names(owners, texts, rank=ranks, count=counts, hidden=hidden)
+    uses = [sum([lemma.count for lemma in each.lemmas]) for each in block]
+    draft.add_concepts(
+        [each.id for each in block],
+        [fit[0] if fit else None for fit in shown],
+        list(map(definition, block)),
+        named=list(map(is_instance, block)),
+        category=[each.category for each in block],
+        stigmatising=[each.id in patch.stigmatising for each in block],
+        popularity=np.minimum(1, np.log1p(uses) / np.log1p(_WELL_KNOWN)),
+    )
+    draft.add_keys(concepts, [f"wn30:{each.offset:08}-n" for each in block])
+    draft.add_parents(concepts, [list(_parents(each, synsets, patch).items()) for each in block])
+    for name, symbols in _RELATIONS.items():
+        targets = [[synsets[to.target].id for to in each.pointers if to.symbol in symbols] for each in block]
+        draft.links[name].add(owners_of(targets, concepts), chain.from_iterable(targets))
+
+
+def _lemmas(synset: Synset, patch: Patch) -> dict[str, Lemma]:
+    dropped = patch.dropped.get(synset.id, ())
+    return {lemma.text: lemma for lemma in synset.lemmas if lemma.text not in dropped}
 
 
 def _parents(synset: Synset, synsets: Sequence[Synset], patch: Patch) -> dict[str, str]:
@@ -75,3 +106,8 @@ def _parents(synset: Synset, synsets: Sequence[Synset], patch: Patch) -> dict[st
 
 def _hypernyms(synset: Synset, synsets: Sequence[Synset]) -> list[Synset]:
     return [synsets[pointer.target] for pointer in synset.pointers if pointer.symbol[0] == "@"]
+
+
+if __name__ == "__main__":
+    gc.disable()
+    sys.stdout.buffer.write(_steps().data)

@@ -14,11 +14,16 @@ from tqdm import tqdm
 from ontology.arrays.container import Compiled, is_in_use, open_compiled
 from ontology.errors import SkmtError
 from ontology.files import cache_folder, draft_in, private_folder, replacing
-from ontology.layers.file import read_layer
+from ontology.layers.file import read_blocks
 from ontology.store.stage import Stage, compiled_in
 
 _WORDNET_NOUNS = 82_115
-_TITLES = {"wordnet": "WordNet", "pack": "the starter pack", "general": "the layers", "own": "the vocabularies"}
+_TITLES = {
+    "wordnet": "WordNet",
+    "pack": "the ontology",
+    "general": "the layers",
+    "own": "the vocabularies",
+}
 # Several installed versions of SKMT may share the cache, so it keeps what was used lately.
 _CACHED_FOLDERS = 8
 _CACHED_SECONDS = 14 * 24 * 3600
@@ -31,10 +36,10 @@ Compiler = Callable[[Path, Callable[[int], object]], None]
 def general_compiler(stage: Stage, below: Compiled | None) -> Compiler:
     from ontology.store.compiler import compile_entries, compile_wordnet
 
-    if below is None:
+    if not stage.files:
         return compile_wordnet
-    entries = chain.from_iterable(map(read_layer, stage.files))
-    return lambda folder, advance: compile_entries(folder, below, entries, advance)
+    blocks = chain.from_iterable(map(read_blocks, stage.files))
+    return lambda folder, advance: compile_entries(folder, below, blocks, advance)
 
 
 def build(stage: Stage, compiler: Compiler) -> Compiled:

@@ -1,23 +1,25 @@
 """Turns a draft into a compiled folder."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ontology.arrays.container import Compiled, ContainerWriter, writing
 from ontology.arrays.tables import HashIndex, Ragged, Tables, first_of_pairs
 from ontology.arrays.types import ConceptNumbers, Floats, Integers, Mask, Stored
-from ontology.layers.entry import Entry
-from ontology.layers.file import blocks
-from ontology.layers.vectors import quantised
+from ontology.layers.block import EntryBlock
 from ontology.store import hierarchy
-from ontology.store.backbone import PATCH_SOURCE, SOURCE, add_wordnet, irregular_plurals
+from ontology.store.ancestors import Ancestors
+from ontology.store.backbone import PATCH_SOURCE, SOURCE, irregular_plurals, wordnet_draft, wordnet_vectors
 from ontology.store.concept import Origin
-from ontology.store.draft import Draft, Links
+from ontology.store.draft import NO_CONCEPT, OWNERS, Draft, Links
 from ontology.store.hierarchy import IsA
-from ontology.store.name_index import completion_tables, hidden_names, lexicon_tables, name_hashes
-from ontology.text.vectors import DIMENSIONS, word_vectors
+from ontology.store.name_index import completion_tables, hidden_names, lexicon_tables
+from ontology.store.spelling import mark_slurs, spelled
+from ontology.store.vectors import Steps, entry_steps, write_vectors
 from ontology.wordnet.patch import Slurs, read_patch
 
 Advance = Callable[[int], object]
@@ -25,66 +27,82 @@ Advance = Callable[[int], object]
 
 
 def compile_wordnet(folder: Path, advance: Advance) -> None:
-    draft = Draft(None, Origin.WORDNET, Slurs())
-    with writing(folder) as writer:
-        writer.stream("vectors", "|i1", vectors_of(add_wordnet(draft), advance))
-        writer.facts |= {"wordnet_size": len(draft), "irregular_plurals": irregular_plurals()}
-        finish(draft, writer)
+    with ThreadPoolExecutor(1) as thread, writing(folder) as writer:
+        vectors, draft = thread.submit(wordnet_vectors), wordnet_draft(advance)
+        writer.facts |= _wordnet_facts(draft)
+        finish(draft, writer, Slurs())
+        writer.add(vectors.result())
 
 
-def compile_entries(folder: Path, below: Compiled, entries: Iterable[Entry], advance: Advance) -> None:
-    draft = Draft(below, Origin.GENERAL, read_patch().slurs)
-
-    def created() -> Iterator[Sequence[Entry]]:
-        for block in blocks(entries):
-            yield draft.add(block)
-            advance(len(block))
-
-    with writing(folder) as writer:
-        writer.stream("vectors", "|i1", vectors_of(created(), lambda _: None))
-        writer.facts["wordnet_size"] = below.facts["wordnet_size"]
-        finish(draft, writer)
+def compile_entries(folder: Path, below: Compiled | None, blocks: Iterable[EntryBlock], advance: Advance) -> None:
+    """With nothing below them, they go on WordNet, which then needs no folder of its own."""
+    with ThreadPoolExecutor(1) as thread, writing(folder) as writer:
+        vectors = thread.submit(lambda: below.tables if below else wordnet_vectors())
+        base = below or foundation(draft := wordnet_draft(advance), _wordnet_facts(draft))
+        draft = Draft(base, Origin.GENERAL)
+        write_vectors(writer, added(draft, blocks, advance), vectors.result)
+        writer.facts |= {name: base.facts[name] for name in ("wordnet_size", "irregular_plurals")}
+        finish(draft, writer, read_patch().slurs)
 
 
-def vectors_of(created: Iterable[Sequence[Entry]], advance: Advance) -> Iterator[Integers]:
-    """A row for each new concept: the entry's vector, or else that of its names and gloss."""
-    for block in created:
-        rows = np.zeros((len(block), DIMENSIONS), np.float32)
-        texts = {}
-        for row, entry in enumerate(block):
-            if entry.vector is None:
-                texts[row] = " ".join(
-                    [*dict.fromkeys([entry.label, *(name.text for name in entry.names)]), entry.gloss]
-                )
-            else:
-                rows[row, : len(entry.vector)] = entry.vector
-        if texts:
-            rows[list(texts)] = word_vectors().texts(list(texts.values()))
-        yield quantised(rows)
-        advance(len(block))
+def added(draft: Draft, blocks: Iterable[EntryBlock], advance: Advance) -> Iterator[Steps]:
+    """Adds each block to the draft, and yields the vectors of its new concepts."""
+    for block in blocks:
+        yield entry_steps(block, draft.add(block))
+        advance(len(block.ids))
 
 
-def finish(draft: Draft, writer: ContainerWriter) -> Tables:
-    """Write all but the vectors. Gives back the draft's columns, the index of its ids and a vocabulary's links."""
+def foundation(draft: Draft, facts: dict[str, Any]) -> Compiled:
+    """A draft's concepts and links, in memory and without a lexicon: enough to compile another draft on."""
     tables = draft.close()
-    # The links of a general layer are large, and are let go as soon as they are written.
-    add_links: Callable[[Tables], None] = tables.update if draft.origin == Origin.USER else writer.add
+    _arrange(draft, tables, _merge(draft, tables))
+    return Compiled(Path(), "", tables, facts | {"sources": list(draft.sources)})
+
+
+def finish(draft: Draft, writer: ContainerWriter, slurs: Slurs) -> Tables:
+    """Write all but the vectors. Gives back the draft's columns and links, and the index of its ids."""
+    tables = draft.close()
+    kept = set(tables) - {f"{kind}.concept" for kind in OWNERS}
+    tables |= spelled(tables, slurs)
+    mark_slurs(draft, tables, slurs)
+    needed_here = {name for name in tables if name.startswith(("key.", "name."))} - kept
     survivors = _merge(draft, tables)
-    order = np.argsort(tables["key.hash"])
-    tables |= HashIndex.tables("keys", tables["key.hash"][order]) | {"keys.concepts": tables["key.concept"][order]}
-    for name, owners in (("concept.keys", "key.concept"), ("concept.names", "name.concept")):
-        rows = np.arange(len(tables[owners]), dtype=np.int32)
-        writer.add(Ragged.grouped(tables[owners], rows, len(draft)).tables(name))
-    for name in ("holonyms", "domains", "related"):
-        add_links(_relation(draft, name, tables, survivors).tables(name))
-    add_links(_hierarchy(draft, tables, survivors))
-    tables |= name_hashes(draft)
     tables["name.hidden"] = hidden_names(tables)
-    writer.add(lexicon_tables(tables))
-    writer.add(completion_tables(tables))
-    writer.add(tables)
+    with ThreadPoolExecutor(1) as thread:  # Both halves are mostly sorting, which lets other threads run.
+        completion = thread.submit(completion_tables, dict(tables))
+        _arrange(draft, tables, survivors)
+        _write(writer, lexicon_tables(tables))
+        _write(writer, completion.result())
+    _write(writer, {name: values for name, values in tables.items() if name not in needed_here})
     writer.facts["sources"] = list(draft.sources)
     return tables
+
+
+def _wordnet_facts(draft: Draft) -> dict[str, Any]:
+    return {"wordnet_size": len(draft), "irregular_plurals": irregular_plurals()}
+
+
+def _write(writer: ContainerWriter, tables: Tables) -> None:
+    for name, values in tables.items():
+        narrow = name.endswith(".offsets") and values[-1] < 2**31
+        writer.stream(name, "<i4" if narrow else values.dtype.str, [values])
+
+
+def _arrange(draft: Draft, tables: dict[str, Stored], survivors: ConceptNumbers) -> None:
+    """Adds the index of the ids, each concept's ids and names, and all links."""
+    hashes = np.frombuffer(draft.key_hashes, np.uint64)
+    concepts = tables["key.concept"][len(tables["key.concept"]) - len(hashes) :]
+    if draft.below:
+        hashes = np.append(draft.below.tables["keys.hashes"][:-1], hashes)
+        concepts = np.append(survivors[draft.below.tables["keys.concepts"]], concepts)
+    order = np.argsort(hashes)
+    tables |= HashIndex.tables("keys", hashes[order]) | {"keys.concepts": concepts[order]}
+    for kind, name in OWNERS.items():
+        rows = np.flatnonzero(tables[f"{kind}.concept"] != NO_CONCEPT).astype(np.int32)
+        tables |= Ragged.grouped(tables[f"{kind}.concept"][rows], rows, len(draft)).tables(name)
+    for name in ("holonyms", "domains", "related"):
+        tables |= _relation(draft, name, tables, survivors).tables(name)
+    tables |= _hierarchy(draft, tables, survivors)
 
 
 def _merge(draft: Draft, tables: dict[str, Stored]) -> Integers:
@@ -100,7 +118,7 @@ def _merge(draft: Draft, tables: dict[str, Stored]) -> Integers:
     survivors = np.where(tables["concept.origin"] == Origin.WORDNET, concepts, oldest).astype(np.int32)
     np.maximum.at(tables["concept.popularity"], survivors, tables["concept.popularity"].copy())
     for name in ("key.concept", "name.concept"):
-        tables[name] = survivors[tables[name]]
+        tables[name] = np.where(tables[name] == NO_CONCEPT, NO_CONCEPT, survivors[tables[name]])
     return survivors
 
 
@@ -181,15 +199,15 @@ def _hierarchy(draft: Draft, tables: Tables, survivors: ConceptNumbers) -> dict[
         parents.tables("parents")
         | {"parents.sources": Ragged.grouped(links.children, links.sources, size).values}
         | links.downwards(size).tables("children")
-        | ancestors.tables("ancestors")
-        | {"ancestors.distances": ancestors.distances, "concept.depth": depth}
-        | {"concept.information_content": _information_content(draft, ancestors)}
+        | ancestors.tables()
+        | {"concept.depth": depth, "concept.information_content": _information_content(draft, ancestors)}
     )
 
 
-def _information_content(draft: Draft, ancestors: Ragged) -> Floats:
+def _information_content(draft: Draft, ancestors: Ancestors) -> Floats:
     """Seco's measure (Kalender, formula 3.4). Lower layers keep their values, on which models were fitted."""
-    descendants = np.bincount(ancestors.values[ancestors.offsets[draft.first_new] :], minlength=len(draft))
+    sharing = np.bincount(ancestors.rows[draft.first_new :], minlength=len(ancestors.lists))
+    descendants = np.bincount(ancestors.values, sharing[ancestors.lists.owners()], len(draft))
     scale = np.log(max(draft.below.facts["wordnet_size"] if draft.below else len(draft), descendants.max() + 1))
     content: Floats = (1 - np.log1p(descendants) / scale).astype(np.float32)
     if draft.below:

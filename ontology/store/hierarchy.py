@@ -8,9 +8,10 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ontology.arrays.tables import Ancestors, Ragged, first_of_pairs, offsets_of, run_starts
+from ontology.arrays.tables import Ragged, first_of_pairs, offsets_of, run_starts
 from ontology.arrays.types import ConceptNumbers, Integers, Mask
 from ontology.errors import SkmtError
+from ontology.store.ancestors import Ancestors
 
 DEEPEST = 100
 _CONCEPTS_AT_ONCE = 1 << 15
@@ -94,12 +95,15 @@ def levels(links: IsA, size: int) -> list[Integers]:
 
 
 def ancestors_of(parents: Ragged) -> Ancestors:
-    parts = [
-        _climb(parents, np.arange(start, min(start + _CONCEPTS_AT_ONCE, len(parents))))
-        for start in range(0, len(parents), _CONCEPTS_AT_ONCE)
-    ]
+    concepts, counts = np.arange(len(parents)), np.diff(parents.offsets)
+    # Those without a parent are alike, and so are those with the same single one.
+    kinds = np.where(counts > 0, len(parents) + concepts, -1)
+    kinds[counts == 1] = parents.values[parents.offsets[:-1][counts == 1]]
+    _, examples, rows = np.unique(kinds, return_index=True, return_inverse=True)
+    starts = range(0, len(examples), _CONCEPTS_AT_ONCE)
+    parts = [_climb(parents, examples[start : start + _CONCEPTS_AT_ONCE]) for start in starts]
     counts, values, distances = (np.concatenate(each) for each in zip(*parts, strict=True))
-    return Ancestors(np.concatenate([[0], np.cumsum(counts)]), values, distances)
+    return Ancestors(rows.astype(np.int32), Ragged(np.append(0, np.cumsum(counts)), values), distances)
 
 
 def _climb(parents: Ragged, concepts: ConceptNumbers) -> tuple[Integers, Integers, Integers]:

@@ -1,6 +1,9 @@
 """Finds concepts by name: whole phrases in batches for the tagger, and prefixes for suggestions."""
 
+import struct
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,7 +13,11 @@ from ontology.arrays.tables import HashIndex, Ragged, Tables, run_starts
 from ontology.arrays.types import ConceptNumbers, Floats, Integers, Numbers
 from ontology.text.tokens import name_words
 
-_KEY_BYTES = 8
+KEY_BYTES = 8
+"""The rows of the completion tables are ordered by so many bytes of their text."""
+_FEW_ROWS = 32
+FAME_STEPS = 1000
+"""To one unit of fame, which is stored in 16 bits."""
 
 
 class Lexicon:
@@ -62,7 +69,8 @@ class Lexicon:
         if among is not None:
             weights = among[concepts]
             present = np.flatnonzero(weights)
-            concepts, fame = concepts[present], fame[present] / 3 + np.log1p(weights[present], dtype=np.float32)
+            concepts, fame = concepts[present], fame[present] / np.float32(3 * FAME_STEPS)
+            fame += np.log1p(weights[present], dtype=np.float32)
             exact = exact[among[exact] > 0]
             exact = exact[np.argsort(-among[exact].astype(np.float64), kind="stable")]
         return list(dict.fromkeys([*exact.tolist(), *_best(concepts, fame, limit)]))[:limit]
@@ -84,16 +92,20 @@ class Lexicon:
         """The rows of the completion tables whose text starts with these bytes."""
         if not start:
             return slice(0)
-        keys, head = self._tables["completion.keys"], start[:_KEY_BYTES]
-        low = keys.searchsorted(np.uint64(int.from_bytes(head.ljust(_KEY_BYTES, b"\x00"))))
-        high = keys.searchsorted(np.uint64(int.from_bytes(head.ljust(_KEY_BYTES, b"\xff"))), side="right")
-        if len(start) <= _KEY_BYTES:
+        positions, text = self._tables["completion.positions"], self._tables["completion.text"]
+        head = (start[:KEY_BYTES],)
+        read = partial(struct.Struct(f"{len(head[0])}s").unpack_from, text.data)
+        low = bisect_left(positions.data, head, key=read)
+        high = bisect_right(positions.data, head, low, key=read)
+        if len(start) <= KEY_BYTES:
             return slice(low, high)
-        rows, text = np.arange(low, high), self._tables["name.folded.values"]
-        for place, byte in enumerate(start[_KEY_BYTES:], _KEY_BYTES):
-            rows = rows[text.take(self._tables["completion.positions"][rows] + np.int64(place), mode="clip") == byte]
-            if not len(rows):
-                break
+        rows, place = np.arange(low, high), KEY_BYTES
+        while len(rows) > _FEW_ROWS and place < len(start):
+            rows = rows[text.take(positions[rows] + np.int64(place), mode="clip") == start[place]]
+            place += 1
+        if place < len(start):
+            whole = text.data
+            return rows.compress([whole[at : at + len(start)] == start for at in positions[rows].tolist()])
         return rows
 
 
@@ -103,7 +115,7 @@ def _typed(prefix: str) -> bytes:
     return (words + " " if words and prefix[-1].isspace() else words).encode(errors="replace")
 
 
-def _best(concepts: ConceptNumbers, fame: Floats, limit: int) -> list[int]:
+def _best(concepts: ConceptNumbers, fame: Integers | Floats, limit: int) -> list[int]:
     """The `limit` most famous distinct concepts, or more, without sorting the many that are far behind."""
     wanted = 4 * max(limit, 1)
     while True:

@@ -1,8 +1,8 @@
 """Opens a collection's ontology, compiling whatever is not compiled yet.
 
-The general ontology is compiled in up to three stages, each on the one before: WordNet, the starter pack and the
-collection's general layers. Its vocabularies are a fourth, which holds only themselves. A stage's folder is named by
-the hash of all that goes into it, so nothing is ever changed in place.
+The ontology is compiled in up to three stages, each on the one before: WordNet with the starter pack, the collection's
+general layers, and its vocabularies, which hold only themselves. A stage's folder is named by the hash of all that goes
+into it, so nothing is ever changed in place.
 """
 
 import os
@@ -24,9 +24,10 @@ from ontology.store.stage import Stage, compiled_in
 STARTER_PACK = Path(__file__).parents[1] / "data" / "starter-pack.layer"
 _COMPILER = {
     "arrays": ["container", "hashing", "tables", "types"],
-    "layers": ["entry", "file", "vectors"],
-    "store": ["backbone", "building", "compiler", "concept", "draft", "hierarchy", "name_index", "stage"],
-    "text": ["normal_forms", "tokens", "vectors"],
+    "layers": ["block", "entry", "file", "vectors"],
+    "store": """ancestors backbone building compiler concept draft hierarchy lexicon name_index spelling stage
+        vectors""".split(),
+    "text": ["chunks", "normal_forms", "tokens", "vectors"],
     "wordnet": ["database", "labels", "patch"],
 }
 SOURCES = (
@@ -81,9 +82,10 @@ def _assembled(stages: Sequence[Compiled]) -> Ontology:
 
 def plan(home: Path | None, layers: Sequence[Layer], *, starter_pack: bool = True) -> list[Stage]:
     shared = cache_folder() / "ontology"
-    stages = [Stage.named("wordnet", shared, [], [shipped_digest(*SOURCES)], None)]
     if starter_pack and (pack := _pack_digest()):
-        stages.append(Stage.named("pack", shared, [STARTER_PACK], [stages[-1].folder.name, pack], None))
+        stages = [Stage.named("pack", shared, [STARTER_PACK], [shipped_digest(*SOURCES), pack], None)]
+    else:
+        stages = [Stage.named("wordnet", shared, [], [shipped_digest(*SOURCES)], None)]
     general = sorted((layer for layer in layers if not layer.is_vocabulary), key=lambda layer: layer.kind == RETIRED)
     vocabularies = [layer for layer in layers if layer.is_vocabulary]
     for name, group in ("general", general), (_OWN, vocabularies):

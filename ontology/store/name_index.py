@@ -4,29 +4,14 @@ import numpy as np
 
 from ontology.arrays.hashing import extend
 from ontology.arrays.tables import HashIndex, Ragged, Tables, offsets_of, run_starts
-from ontology.arrays.types import Floats, Integers, Stored
+from ontology.arrays.types import Floats, Integers, Mask, Stored
 from ontology.store.concept import Origin
-from ontology.store.draft import Draft
+from ontology.store.draft import NO_CONCEPT
+from ontology.store.lexicon import FAME_STEPS, KEY_BYTES
 
 _SPACE, _NEWLINE = b" \n"
 _USES_A_TAG = 20
 """WordNet's tags were counted in far less text than Wikipedia's links."""
-
-
-def name_hashes(draft: Draft) -> dict[str, Stored]:
-    """Each name's phrase hash, and the index of all the beginnings of longer names."""
-    words, lengths = np.frombuffer(draft.word_hashes, np.uint64), np.frombuffer(draft.word_counts, np.int32)
-    starts = np.cumsum(lengths) - lengths
-    hashes = words[starts]
-    beginnings = [draft.below.tables["beginnings.hashes"][:-1] if draft.below else hashes[:0]]
-    for place in range(1, lengths.max(initial=0)):
-        longer = np.flatnonzero(lengths > place)
-        beginnings.append(hashes[longer])
-        hashes[longer] = extend(hashes[longer], words[starts[longer] + place])
-    if draft.below:
-        hashes = np.concatenate([draft.below.tables["name.hash"], hashes])
-    ordered = np.sort(np.concatenate(beginnings))
-    return {"name.hash": hashes} | HashIndex.tables("beginnings", ordered[run_starts(ordered)])
 
 
 def hidden_names(tables: Tables) -> Integers:
@@ -39,7 +24,7 @@ def hidden_names(tables: Tables) -> Integers:
 
 def lexicon_tables(tables: Tables) -> dict[str, Stored]:
     """Each phrase's senses: the user's, then WordNet's by rank, then the others by how often they were seen."""
-    rows = np.flatnonzero(tables["concept.offensive"][tables["name.concept"]] == 0)
+    rows = np.flatnonzero(_usable(tables))
     rows = rows[np.lexsort((tables["name.concept"][rows], tables["name.hash"][rows]))]
 
     # Names that differ only in case or punctuation, or that several layers give, make one sense.
@@ -67,24 +52,28 @@ def lexicon_tables(tables: Tables) -> dict[str, Stored]:
 
 def completion_tables(tables: Tables) -> dict[str, Stored]:
     """Every word of every name that may be shown, ordered by the eight bytes that start there."""
-    folded = Ragged.stored(tables, "name.folded")
-    text = np.append(folded.values, np.zeros(8, np.uint8))
+    text, sizes = np.append(tables["name.folded"], np.zeros(KEY_BYTES, np.uint8)), tables["name.folded_size"]
     after_gap = np.append(True, (text[:-9] == _SPACE) | (text[:-9] == _NEWLINE))
-    positions = np.flatnonzero(after_gap & (text[:-8] != _NEWLINE))
-    names = np.searchsorted(folded.offsets, positions, side="right") - 1
-    shown = (tables["name.hidden"] | tables["concept.offensive"][tables["name.concept"]])[names] == 0
+    positions, starts = np.flatnonzero(after_gap & (text[:-8] != _NEWLINE)), sizes.cumsum(dtype=np.int64) - sizes
+    names = np.searchsorted(starts, positions, side="right") - 1
+    shown = (_usable(tables) & (tables["name.hidden"] == 0))[names]
     positions, names = positions[shown], names[shown]
 
     keys = np.ndarray(len(text) - 7, ">u8", text, strides=(1,))[positions].astype(np.uint64)
     order = np.argsort(keys, kind="stable")
     positions, names = positions[order], names[order]
-    is_later_word = positions != folded.offsets[names]
+    fame = _fame(tables)[names] - np.float32(2) * (positions != starts[names])  # A later word counts for less.
     return {
-        "completion.keys": keys[order],
+        "completion.text": text,
         "completion.positions": positions.astype(np.min_scalar_type(len(text))),
         "completion.concepts": tables["name.concept"][names],
-        "completion.fame": _fame(tables)[names] - np.float32(2) * is_later_word,
+        "completion.fame": np.rint(fame * FAME_STEPS).clip(-32_000, 32_000).astype(np.int16),
     }
+
+
+def _usable(tables: Tables) -> Mask:
+    usable: Mask = (tables["name.concept"] != NO_CONCEPT) & (tables["concept.offensive"][tables["name.concept"]] == 0)
+    return usable
 
 
 def _fame(tables: Tables) -> Floats:
@@ -93,7 +82,7 @@ def _fame(tables: Tables) -> Floats:
     is_label = np.zeros(len(concepts), bool)
     is_label[np.unique(concepts, return_index=True)[1]] = True
     uses = tables["name.count"] * np.where(in_wordnet, np.float32(_USES_A_TAG), np.float32(1)) + 1
-    most_uses = np.zeros(len(tables["concept.popularity"]), np.float32)
+    most_uses = np.zeros(len(tables["concept.popularity"]) + 1, np.float32)  # The last is for NO_CONCEPT.
     np.maximum.at(most_uses, concepts, uses)
     # A rare synonym, such as "capital of Japan", borrows little of its concept's fame.
     share = np.where(is_label, 1, np.sqrt(uses / most_uses[concepts]))
@@ -104,6 +93,6 @@ def _fame(tables: Tables) -> Floats:
         + 0.5 * in_wordnet
         + 10 * (tables["name.origin"] == Origin.USER)
         - 0.1 * np.minimum(tables["name.rank"], 5)
-        - 0.01 * np.diff(tables["name.folded.offsets"])
+        - 0.01 * tables["name.folded_size"]
     )
     return fame.astype(np.float32)

@@ -9,20 +9,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from ontology.arrays.container import Compiled
 from ontology.arrays.hashing import word_hash
-from ontology.arrays.tables import Ancestors, HashIndex, Ragged, Strings
+from ontology.arrays.tables import HashIndex, Ragged, Strings
 from ontology.arrays.types import ConceptNumbers, Integers
-from ontology.layers.vectors import restored
 from ontology.store.addresses import addresses
+from ontology.store.ancestors import Ancestors
 from ontology.store.concept import Concept
 from ontology.store.lexicon import Lexicon
-from ontology.text.vectors import DIMENSIONS
+from ontology.store.vectors import stored_vectors
 
 
 class Ontology:
     """Numbers hold only within one version, except WordNet's, which come first. Stored data holds ids."""
 
     def __init__(self, stages: Sequence[Compiled]) -> None:
-        """Each stage was compiled on the one before it, and holds everything but the vectors of the earlier ones."""
+        """Each stage was compiled on the one before it, and holds all that the earlier ones do."""
         top, tables = stages[-1], stages[-1].tables
         self.folder = top.folder
         """Others may keep here what they derive from this ontology; it goes when the ontology does."""
@@ -33,7 +33,7 @@ class Ontology:
         self.parents = Ragged.stored(tables, "parents")
         """The shown one is first."""
         self.children = Ragged.stored(tables, "children")
-        self.ancestors = Ancestors(*(tables[f"ancestors.{part}"] for part in ("offsets", "values", "distances")))
+        self.ancestors = Ancestors.stored(tables)
         self.holonyms = Ragged.stored(tables, "holonyms")
         """What each concept is a part, a member or a substance of."""
         self.domains = Ragged.stored(tables, "domains")
@@ -55,11 +55,11 @@ class Ontology:
         self.popularity: NDArray[np.float32] = tables["concept.popularity"]
 
         self._tables, self._sources = tables, top.facts["sources"]
-        self._vectors = [stage.tables["vectors"].reshape(-1, DIMENSIONS) for stage in stages]
         self._index = HashIndex(tables, "keys")
         self._keys, self._names = Ragged.stored(tables, "concept.keys"), Ragged.stored(tables, "concept.names")
         self._key_texts, self._name_texts = Strings(tables, "key.text"), Strings(tables, "name.text")
-        self._labels, self._glosses = Strings(tables, "concept.label"), Strings(tables, "concept.gloss")
+        self._glosses = Strings(tables, "concept.gloss")
+        self._label_rows = tables["concept.label"].data
 
     def __len__(self) -> int:
         return len(self.named)
@@ -94,14 +94,14 @@ class Ontology:
         return [self._key_texts[key] for key in self._keys[concept] if key != self._tables["concept.key"][concept]]
 
     def label(self, concept: SupportsIndex) -> str:
-        return self._labels[concept]
+        return self._name_texts[self._label_rows[concept]]
 
     def labels(self, concepts: ConceptNumbers) -> list[str]:
-        return self._labels.take(concepts)
+        return self._name_texts.take(self._tables["concept.label"].take(concepts))
 
     def gloss(self, concept: SupportsIndex) -> str:
         """The definition, without WordNet's examples."""
-        return self._glosses[concept]
+        return "" if self.offensive[concept] else self._glosses[concept]
 
     def synonyms(self, concept: SupportsIndex) -> list[str]:
         """The names that are fit to show, the label first."""
@@ -146,14 +146,7 @@ class Ontology:
 
     def vectors(self, concepts: ArrayLike) -> NDArray[np.float32]:
         """Shape (concepts, 256): unit vectors of the articles, or else of the names and glosses."""
-        numbers = np.asarray(concepts, np.int64)
-        rows = np.zeros((len(numbers), DIMENSIONS), np.int8)
-        start = 0
-        for stage in self._vectors:
-            inside = np.flatnonzero((numbers >= start) & (numbers < start + len(stage)))
-            rows[inside] = stage[numbers[inside] - start]
-            start += len(stage)
-        return restored(rows)
+        return stored_vectors(self._tables, np.asarray(concepts, np.int64))
 
     def _distance(self, concept: int, ancestor: SupportsIndex) -> float:
         distances: Integers = self.ancestors.distances[self.ancestors.span(concept)][

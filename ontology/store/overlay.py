@@ -1,6 +1,7 @@
 """The general ontology with the user's vocabularies laid over it. They only add concepts, names and links."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple, SupportsIndex
 
 import msgspec
@@ -12,12 +13,13 @@ from ontology.arrays.container import Compiled
 from ontology.arrays.tables import Strings
 from ontology.arrays.types import ConceptNumbers, Integers, Numbers, Stored
 from ontology.layers.entry import Statement
+from ontology.store.ancestors import Ancestors
 from ontology.store.lexicon import Lexicon
 from ontology.store.ontology import Ontology
 from ontology.store.overlay_rows import AddedRows
 from ontology.text.vectors import DIMENSIONS
 
-RELATIONS = ("parents", "children", "ancestors", "holonyms", "domains", "related")
+RELATIONS = ("parents", "children", "holonyms", "domains", "related")
 _COLUMNS = ("named", "offensive", "stigmatising", "origin", "category", "depth", "information_content", "popularity")
 
 
@@ -56,7 +58,7 @@ class Overlay(Ontology):
         self.version = xxhash.xxh3_64_hexdigest(f"{general.version}{compiled.digest}{self.vocabularies}".encode())
         self.lexicon = _JoinedLexicon(general.lexicon, self.own.lexicon, self.numbers)
         for name in RELATIONS:
-            added = (self._tables[f"added.{name}.{part}"] for part in ("owners", "values", "distances"))
+            added = (self._tables[f"added.{name}.{part}"] for part in ("owners", "values"))
             setattr(self, name, AddedRows(getattr(general, name), len(self), *added))
         self._statements = Strings(self._tables, "concept.statements")
 
@@ -67,6 +69,11 @@ class Overlay(Ontology):
         column = np.concatenate([getattr(self._general, name), getattr(self.own, name)[self._borrowed :]])
         setattr(self, name, column)
         return column
+
+    @cached_property
+    def ancestors(self) -> Ancestors:  # type: ignore[override]
+        added = (self._tables[f"added.ancestors.{part}"] for part in ("owners", "values", "distances"))
+        return self._general.ancestors.extended(len(self), *added)
 
     def __len__(self) -> int:
         return self._first + len(self.own) - self._borrowed

@@ -1,6 +1,5 @@
 """Compiles a collection's vocabularies as a small ontology of their own, on an excerpt of the general one."""
 
-import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -10,18 +9,20 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from ontology.arrays.container import Compiled, ContainerWriter, writing
-from ontology.arrays.hashing import word_hash, word_hashes
+from ontology.arrays.container import writing
+from ontology.arrays.hashing import word_hashes
 from ontology.arrays.tables import HashIndex, Ragged, Tables
 from ontology.arrays.types import ConceptNumbers, Integers, Stored
+from ontology.layers.block import blocks
 from ontology.layers.entry import Entry, Name, Statement
-from ontology.layers.file import blocks
 from ontology.layers.statements import LABELS, SAME_NAME, SYNONYMS, recalled_statements
-from ontology.store.compiler import Advance, finish, vectors_of
+from ontology.store.ancestors import Ancestors
+from ontology.store.compiler import Advance, added, finish, foundation
 from ontology.store.concept import Origin
-from ontology.store.draft import Draft
+from ontology.store.draft import Draft, owners_of
 from ontology.store.ontology import Ontology
 from ontology.store.overlay import RELATIONS, StatedLabel, overlaid_numbers
+from ontology.store.vectors import vector_tables, write_vectors
 from ontology.text.vectors import DIMENSIONS
 from ontology.wordnet.patch import Slurs
 
@@ -40,12 +41,11 @@ def compile_overlay(
     namesakes = general.find_all([_namesake(entry) for _, entry in listed])
     entries = [_prepared(entry) for _, entry in listed]
     borrowed = _borrowed(entries, general)
-    # What users write in their own vocabulary is theirs to judge.
-    draft = Draft(_excerpt(general, borrowed), Origin.USER, Slurs())
+    draft = Draft(foundation(_excerpt(general, borrowed), {"wordnet_size": general.wordnet_size}), Origin.USER)
     with writing(folder) as writer:
-        new_vectors = vectors_of(map(draft.add, blocks(entries)), advance)
-        writer.stream("vectors", "|i1", chain([np.zeros((len(borrowed), DIMENSIONS), np.int8)], new_vectors))
-        tables = finish(draft, writer)
+        unused = vector_tables(np.zeros((len(borrowed), DIMENSIONS), np.int8))
+        write_vectors(writer, added(draft, blocks(entries), advance), lambda: unused)
+        tables = finish(draft, writer, Slurs())  # What users write in their own vocabulary is theirs to judge.
         places = HashIndex(tables, "keys").find(word_hashes(entry.id for entry in entries))
         rows = np.where(places < 0, -1, tables["keys.concepts"][places])
         facts = _Facts(len(draft), {entry.id for entry in entries})
@@ -85,38 +85,33 @@ def _borrowed(entries: Sequence[Entry], general: Ontology) -> ConceptNumbers:
     return np.union1d(concepts, general.ancestors.gather(concepts)[1]).astype(np.int32)
 
 
-def _excerpt(general: Ontology, concepts: ConceptNumbers) -> Compiled:
-    """Their ids and hierarchy, in memory. They pass for WordNet's, which no layer can merge."""
-    draft = Draft(None, Origin.WORDNET, Slurs())
-    for number in concepts.tolist():
-        label = None if general.offensive[number] else general.label(number)
-        row = draft.add_concept(general.id(number), label, "", named=bool(general.named[number]))
-        for alias in general.aliases(number):
-            draft.add_key(alias, word_hash(alias), row)
-        draft.set("concept.category", row, general.category[number])
-        draft.set("concept.stigmatising", row, bool(general.stigmatising[number]))
-        sources = map(draft.source, general.parent_sources(number))
-        draft.links["parents"].add(row, general.ids(general.parents[number]), sources)
-    writer = ContainerWriter(memory := io.BytesIO())
-    finish(draft, writer)
-    data = memory.getvalue()
-    tables = {name: np.frombuffer(data, dtype, count, start) for name, (dtype, start, count) in writer.layout.items()}
-    return Compiled(Path(), "", tables, writer.facts | {"wordnet_size": general.wordnet_size})
+def _excerpt(general: Ontology, concepts: ConceptNumbers) -> Draft:
+    """Their ids and hierarchy. They pass for WordNet's, which no layer can merge."""
+    draft, rows, numbers = Draft(None, Origin.WORDNET), np.arange(len(concepts)), concepts.tolist()
+    labels = [None if general.offensive[number] else general.label(number) for number in numbers]
+    columns = {name: getattr(general, name)[concepts] for name in ("named", "category", "stigmatising")}
+    draft.add_concepts(general.ids(concepts), labels, [""] * len(rows), **columns)
+    aliases = list(map(general.aliases, numbers))
+    draft.add_keys(owners_of(aliases, rows), list(chain.from_iterable(aliases)))
+    parents = (zip(general.ids(general.parents[each]), general.parent_sources(each), strict=True) for each in numbers)
+    draft.add_parents(rows, list(map(list, parents)))
+    return draft
 
 
 def _added_links(general: Ontology, tables: Tables, numbers: ConceptNumbers) -> dict[str, Stored]:
     """For each relation, the links that the general ontology lacks, by the overlay's numbers."""
-    added: dict[str, Stored] = {}
+    links: dict[str, Stored] = {}
     borrowed = numbers[numbers < len(general)]
-    for name in RELATIONS:
-        relation = Ragged.stored(tables, name)
-        owners, values = numbers[relation.owners()], numbers[relation.values]
+    for name in (*RELATIONS, "ancestors"):
+        relation = Ragged.stored(tables, name) if name in RELATIONS else Ancestors.stored(tables)
+        rows, places = relation.locate(np.arange(len(numbers)))
+        owners, values = numbers[rows], numbers[relation.values[places]]
         which, known = getattr(general, name).gather(borrowed)
         new = ~np.isin(_pairs(owners, values), _pairs(borrowed[which], known))
-        distances = tables["ancestors.distances"][new] if name == "ancestors" else np.zeros(0, np.uint8)
-        parts = {"owners": owners[new], "values": values[new], "distances": distances}
-        added |= {f"added.{name}.{part}": array for part, array in parts.items()}
-    return added
+        links |= {f"added.{name}.owners": owners[new], f"added.{name}.values": values[new]}
+        if isinstance(relation, Ancestors):
+            links[f"added.{name}.distances"] = relation.distances[places[new]]
+    return links
 
 
 def _pairs(left: Integers, right: Integers) -> Integers:

@@ -6,22 +6,21 @@ from typing import SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ontology.arrays.tables import Ancestors, Ragged, offsets_of, spans
+from ontology.arrays.tables import Ragged, offsets_of, spans
 from ontology.arrays.types import Integers, Stored
 
 
-class AddedRows(Ancestors):
-    """Each row is that of `base`, if it has one, and then the added values. Only ancestors have distances."""
+class AddedRows(Ragged):
+    """Each row is that of `base`, if it has one, and then the added values."""
 
     _base: Ragged
     _size: int
     _owners: Integers
     """The row of each added value, in order."""
     _added: Stored
-    _distances: Integers
 
-    def __init__(self, base: Ragged, size: int, owners: Integers, added: Stored, distances: Integers) -> None:
-        vars(self).update(_base=base, _size=size, _owners=owners, _added=added, _distances=distances)
+    def __init__(self, base: Ragged, size: int, owners: Integers, added: Stored) -> None:
+        vars(self).update(_base=base, _size=size, _owners=owners, _added=added)
 
     def __len__(self) -> int:
         return self._size
@@ -51,12 +50,4 @@ class AddedRows(Ancestors):
 
     @cached_property
     def values(self) -> Stored:
-        return np.insert(self._base.values, self._places(), self._added)
-
-    @cached_property
-    def distances(self) -> Integers:
-        assert isinstance(self._base, Ancestors)
-        return np.insert(self._base.distances, self._places(), self._distances)
-
-    def _places(self) -> Integers:
-        return self._base.offsets.take(self._owners + 1, mode="clip")
+        return np.insert(self._base.values, self._base.offsets.take(self._owners + 1, mode="clip"), self._added)

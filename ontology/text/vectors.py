@@ -13,12 +13,14 @@ from numpy.typing import NDArray
 
 from ontology.arrays.types import Integers
 from ontology.errors import SkmtError
+from ontology.text.chunks import Numbering
 
 DIMENSIONS = 256
 
 _PACKED = Path(__file__).parents[1] / "data" / "word-vectors"
 _TABLE, _PIECES = "l2_supercat_256.safetensors", "l2_supercat_tokenizer_config.json"
 _WORD = re.compile(r"[^\W_]+")
+_SPACES = {code: code if chr(code).isalnum() else ord(" ") for code in range(128)}
 _LONGEST_WORD = 32
 _LONGEST_ACRONYM = 4
 _WORDS_AT_ONCE, _TEXTS_AT_ONCE = 16, 20_000
@@ -85,16 +87,17 @@ class WordVectors:
         """Shape (texts, 256): the direction of the sum of each text's words, or zeros if it has none."""
         sums = np.zeros((len(texts), DIMENSIONS), np.float32)
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
-            numbers: dict[str, int] = {}
-            rows = [
-                [numbers.setdefault(word, len(numbers)) for word in _WORD.findall(text)]
-                for text in texts[start : start + _TEXTS_AT_ONCE]
-            ]
+            numbers = Numbering()
+            rows = [numbers.of(_plain_words(text)) for text in texts[start : start + _TEXTS_AT_ONCE]]
             vectors = self.words(list(numbers))
-            for index, row in enumerate(rows, start):
+            for total, row in zip(sums[start:], rows, strict=False):
                 for part in range(0, len(row), 4096):
-                    sums[index] += vectors[row[part : part + 4096]].sum(axis=0)
+                    total += np.add.reduce(vectors.take(row[part : part + 4096], axis=0))
         return unit_rows(sums)
+
+
+def _plain_words(text: str) -> list[str]:
+    return text.translate(_SPACES).split() if text.isascii() else _WORD.findall(text)
 
 
 def _marked(word: str) -> str:

@@ -1,18 +1,19 @@
 """Reads the nouns of the WordNet 3.0 database files that setup.py packs."""
 
+import re
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+from msgspec import Struct
 
 from ontology.errors import SkmtError
 
 ARCHIVE = Path(__file__).parents[1] / "data" / "wordnet.zip"
 
 
-@dataclass(frozen=True, slots=True)
-class Lemma:
+class Lemma(Struct, frozen=True):
     text: str
     rank: int
     """The synset's place among the word's senses, from 1."""
@@ -20,8 +21,7 @@ class Lemma:
     """How often the word was tagged with this sense."""
 
 
-@dataclass(frozen=True, slots=True)
-class Pointer:
+class Pointer(Struct, frozen=True):
     symbol: str
     target: int
     """The number of a noun synset."""
@@ -29,8 +29,7 @@ class Pointer:
     """The lemma it starts from, from 1; 0 for the whole synset."""
 
 
-@dataclass(frozen=True, slots=True)
-class Synset:
+class Synset(Struct, frozen=True):
     """A noun synset. Its number, here and in every ontology, is its place in the database."""
 
     id: str
@@ -64,25 +63,17 @@ def read_synsets(symbols: frozenset[str]) -> list[Synset]:
     """All the noun synsets, with their pointers of the given kinds."""
     lines = archive_lines("data.noun")
     numbers = {line[:8]: number for number, line in enumerate(lines)}
-    counts = {(key.partition("%")[0], offset): int(count) for key, offset, _, count in _senses()}
-    offsets = {fields[0]: fields[-int(fields[2]) :] for fields in map(str.split, archive_lines("index.noun"))}
+    senses = {(key.partition("%")[0], offset): (int(rank), int(count)) for key, offset, rank, count in _senses()}
+    pointer = re.compile(rf" ({'|'.join(map(re.escape, symbols))}) (\d+) n (..)")
     synsets = []
     for line in lines:
         head, _, gloss = line.partition(" | ")
-        offset, category, _, size, *rest = head.split()
+        offset, category, _, size, rest = head.split(" ", 4)
         end = 2 * int(size, 16)
-        lemmas = [
-            Lemma(
-                word.replace("_", " "), offsets[word.lower()].index(offset) + 1, counts.get((word.lower(), offset), 0)
-            )
-            for word in rest[:end:2]
-        ]
-        pointers = [
-            Pointer(rest[at], numbers[rest[at + 1]], int(rest[at + 3][:2], 16))
-            for at in range(end + 1, len(rest), 4)
-            if rest[at] in symbols and rest[at + 2] == "n"
-        ]
-        name = f"wn:{rest[0].lower()}.n.{lemmas[0].rank:02}"
+        words = rest.split(" ", end)
+        lemmas = [Lemma(word.replace("_", " "), *senses[word.lower(), offset]) for word in words[:end:2]]
+        pointers = [Pointer(symbol, numbers[to], int(lemma, 16)) for symbol, to, lemma in pointer.findall(words[-1])]
+        name = f"wn:{words[0].lower()}.n.{lemmas[0].rank:02}"
         synsets.append(Synset(name, int(offset), int(category), tuple(lemmas), tuple(pointers), gloss.strip()))
     return synsets
 

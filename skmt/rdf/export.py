@@ -67,8 +67,7 @@ def export_ontology(ontology: Ontology, format: str = "n3", *, branch: str | Non
         top = ontology.find(branch)
         if top is None:
             raise SkmtError(f"There is no concept {branch}. Give an id such as wn:car.n.01; `skmt suggest` finds ids.")
-        places = np.flatnonzero(ontology.ancestors.values == top)
-        inside[top] = inside[np.searchsorted(ontology.ancestors.offsets, places, "right") - 1] = True
+        inside[top] = inside[ontology.ancestors.descendants(top)] = True
         scheme, title = f"<{OWN}ontology:{escaped(ontology.id(top))}>", f"{title}: {ontology.label(top)}"
 
     def described() -> Iterator[str]:

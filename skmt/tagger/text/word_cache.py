@@ -27,6 +27,8 @@ _MOST_TOKENS = 1_000_000
 _MOST_CHARACTERS = 8_000_000
 _FIRST_ROOM, _ROOM = 2000, 110_000
 """Rows. Memory that is never written costs nothing, and copying a large column to grow it does."""
+_VECTOR_STEPS = np.float32(256)
+"""To a unit. All vectors are rounded to them, so that the stored ones take 16 bits and yet equal new ones."""
 _LISTS = ("chunks", "texts", "keys", "singulars")
 
 
@@ -68,6 +70,7 @@ class WordCache:
         if known:
             for name, each in self._columns().items():
                 each.add(known[name].reshape(-1, *each.values.shape[1:]))
+            self.vectors.values /= _VECTOR_STEPS
         self._answers: dict[tuple[object, bool], _Column] = {}
         self._answering = threading.Lock()
         self.number_of_the = int(self.numbers(["the"])[0])
@@ -83,7 +86,8 @@ class WordCache:
     def tables(self) -> Tables:
         lists = zip(_LISTS, (list(self._chunks), self.texts, self.keys, self.singulars), strict=True)
         texts = {name: np.frombuffer("\n".join(lines).encode(), np.uint8) for name, lines in lists}
-        return texts | {name: column.values for name, column in self._columns().items()}
+        columns = {name: column.values for name, column in self._columns().items()}
+        return texts | columns | {"vectors": (self.vectors.values * _VECTOR_STEPS).astype(np.int16)}
 
     def numbers(self, tokens: Sequence[str]) -> Integers:
         numbers = self._words.of(tokens)
@@ -132,6 +136,7 @@ class WordCache:
         kinds = list(map(kind_of, tokens, keys))
         singulars = self._singulars(keys)
         vectors = word_vectors().words([t.rstrip(".") if k & WORD else "" for t, k in zip(tokens, kinds, strict=True)])
+        vectors = np.rint(vectors * _VECTOR_STEPS) / _VECTOR_STEPS
         self.texts += tokens
         self.keys += keys
         self.singulars += singulars

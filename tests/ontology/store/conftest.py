@@ -2,15 +2,18 @@
 
 import itertools
 
+import numpy as np
 import pytest
 
 from ontology.arrays.container import open_compiled
-from ontology.layers.entry import Entry
+from ontology.layers.block import blocks
 from ontology.store import compiler
 from ontology.store.concept import Origin
+from ontology.store.draft import Draft
 from ontology.store.ontology import Ontology
 from ontology.store.overlay import Overlay
 from ontology.store.overlay_compiler import compile_overlay
+from ontology.store.vectors import text_steps, vector_tables
 
 BACKBONE = {
     "entity": None,
@@ -22,15 +25,15 @@ BACKBONE = {
 }
 
 
-def _add_backbone(draft):
-    for word, parent in BACKBONE.items():
-        concept = draft.add_concept(f"wn:{word}", word, "", named=False)
-        draft.add_name(concept, word, 5, 1)
-        draft.set("concept.stigmatising", concept, word == "criminal")
-        draft.set("concept.category", concept, 3 + concept)
-        if parent:
-            draft.links["parents"].add(concept, [f"wn:{parent}"], [draft.source("WordNet")])
-    return [[Entry(f"wn:{word}", word) for word in BACKBONE]]
+def _backbone(advance):
+    draft = Draft(None, Origin.WORDNET)
+    words, concepts = list(BACKBONE), np.arange(len(BACKBONE))
+    draft.add_names(concepts, words, count=5, rank=1)
+    stigmatising = [word == "criminal" for word in words]
+    ids = [f"wn:{word}" for word in words]
+    draft.add_concepts(ids, words, [""] * len(words), stigmatising=stigmatising, category=3 + concepts)
+    draft.add_parents(concepts, [[(f"wn:{parent}", "WordNet")] if parent else [] for parent in BACKBONE.values()])
+    return draft
 
 
 @pytest.fixture(scope="session")
@@ -38,7 +41,8 @@ def stacked(tmp_path_factory):
     """Compile stages, each an origin and its entries, on the small backbone."""
     folder, numbers = tmp_path_factory.mktemp("stacked"), itertools.count()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(compiler, "add_wordnet", _add_backbone)
+        patch.setattr(compiler, "wordnet_draft", _backbone)
+        patch.setattr(compiler, "wordnet_vectors", lambda: vector_tables(text_steps(list(BACKBONE))))
         compiler.compile_wordnet(folder / "backbone", lambda _: None)
 
     def stack(*stages):
@@ -48,7 +52,7 @@ def stacked(tmp_path_factory):
             if origin == Origin.USER:
                 compile_overlay(Ontology(compiled), [("mine", "csv", entries)], target, lambda _: None)
                 return Overlay(Ontology(compiled), open_compiled(target))
-            compiler.compile_entries(target, compiled[-1], entries, lambda _: None)
+            compiler.compile_entries(target, compiled[-1], blocks(entries), lambda _: None)
             compiled.append(open_compiled(target))
         return Ontology(compiled)
 

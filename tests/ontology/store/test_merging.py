@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from ontology.layers import block
 from ontology.layers.entry import Entry, Name, Parent
 from ontology.store.concept import Case, Concept, Origin
 
@@ -116,7 +117,7 @@ def test_vectors_come_from_the_entry_or_else_from_its_words(stacked):
     given = entity("wiki:A", "A", vector=np.array([3, 4], np.float32))
     ontology = stacked((GENERAL, [given]), (USER, [Entry("urn:town", "town", gloss="a small city")]))
     town, short, city, writer = ontology.vectors(ontology.find_all(["urn:town", "wiki:A", "wn:city", "wn:writer"]))
-    assert short[:3] == pytest.approx([0.6, 0.8, 0], abs=0.01)
+    assert short[:3] == pytest.approx([0.6, 0.8, 0], abs=0.02)
     assert town @ city > 0.5 > town @ writer
 
 
@@ -129,3 +130,25 @@ def test_only_a_general_entry_without_a_label_makes_a_class_a_name(stacked):
     general = [Entry("wn:city", "", named=True), Entry("wn:writer", "writer", named=True)]
     ontology = stacked((GENERAL, general), (USER, [Entry("wn:thief", "", named=True)]))
     assert ids(ontology, np.flatnonzero(ontology.named)) == ["wn:city"]
+
+
+def test_vectors_are_stored_once_and_keep_their_concepts_through_stages(stacked, monkeypatch):
+    monkeypatch.setattr(block, "_BLOCK_SIZE", 5)
+    random = np.random.default_rng(0)
+    choices = [random.integers(-6, 7, width).astype(np.float32) for width in (64, 128, 200, 256)]
+    for vector in choices:
+        vector[0] = 7  # Such vectors need no rounding.
+    vectors = [choices[each] for each in random.integers(0, 4, 60)]
+    entries = [entity(f"wiki:{n}", f"N{n}", vector=vector) for n, vector in enumerate(vectors)]
+    ontology, plain = stacked((GENERAL, entries[:30]), (GENERAL, entries[30:])), stacked()
+    expected = [np.pad(vector, (0, 256 - len(vector))) / np.linalg.norm(vector) for vector in vectors]
+    assert np.allclose(ontology.vectors(ontology.find_all([each.id for each in entries])), expected, atol=1e-6)
+    assert np.array_equal(ontology.vectors(range(len(plain))), plain.vectors(range(len(plain))))
+    assert ontology._tables["vectors.halves"].size <= plain._tables["vectors.halves"].size + 2 * 7 * 64
+
+
+def test_a_label_that_is_no_name_is_shown_but_not_found(stacked):
+    entry = Entry("wiki:A", "Mercury (planet)", (Name("Mercury"), Name("."), Name("x" * 300)))
+    ontology = stacked((GENERAL, [entry]), (GENERAL, [entity("wiki:B", "B")]))
+    assert ontology.synonyms(ontology.find("wiki:A")) == ["Mercury (planet)", "Mercury"]
+    assert not len(ontology.lexicon.senses_of("Mercury (planet)")) and ontology.lexicon.complete("offensive") == []
