@@ -18,8 +18,8 @@ from skmt.tagger.version import tagger_version
 
 ROOT = Path(__file__).parents[1]
 # Each is a stamp, and the digest of the output under it.
-TAGS = ("a8032d6eb081d67b", "c3105e60c6f326fd")
-LABELS = ("9b0a37f308ba88d0", "2172176f7b544091")
+TAGS = ("a098fd89473c805c", "b9215392a2a4fa42")
+LABELS = ("b13e2dacb911dd04", "2172176f7b544091")
 
 TEXTS = [
     Text(

@@ -6,7 +6,7 @@ import numpy as np
 
 from ontology.arrays.hashing import phrase_hash
 from ontology.arrays.segments import groups_of
-from ontology.arrays.types import Hashes, Integers, Mask, Vectors
+from ontology.arrays.types import Hashes, Integers, Mask
 from ontology.store.ontology import Ontology
 from ontology.text.tokens import name_words
 from ontology.wordnet.database import concepts_by_sense_key
@@ -14,12 +14,13 @@ from skmt.tagger.annotation import Span, Text
 from skmt.tagger.candidates.phrases import given_matches
 from skmt.tagger.matches import Candidates
 from skmt.tagger.senses.model import neighbour_hashes
-from skmt.tagger.text.contexts import contexts_of, surroundings
+from skmt.tagger.senses.surroundings import Surroundings, surroundings_in_blocks
+from skmt.tagger.text.contexts import contexts_of
 from skmt.tagger.text.spelling import LOWER
 from skmt.tagger.text.word_cache import WordCache
 from skmt.tagger.text.words import read_words
 from training.datasets.semcor import semcor_documents
-from training.tagger.sense_knowledge import Network
+from training.tagger.sense_knowledge import Network, joined
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,7 @@ class Inventory:
 class Examples:
     """SemCor's ambiguous nouns. `around` has a row for each noun, and the other arrays one for each candidate."""
 
-    around: Vectors
+    around: Surroundings
     owners: Integers
     rows: Integers
     right: Mask
@@ -75,7 +76,7 @@ def read_examples(ontology: Ontology, inventory: Inventory, cache: WordCache) ->
     lexicon, concept_of = ontology.lexicon, concepts_by_sense_key()
     row_of = np.full(len(lexicon.cases), -1)
     row_of[inventory.senses] = np.arange(len(inventory.senses))
-    parts, count = [], 0
+    parts, around, count = [], list[Surroundings](), 0
     for number, document in enumerate(semcor_documents()):
         nouns = [word for word in document.words if any(key in concept_of for key in word.sense_keys)]
         text = Text(document.text, spans=tuple(Span(word.start, word.end) for word in nouns))
@@ -94,9 +95,8 @@ def read_examples(ontology: Ontology, inventory: Inventory, cache: WordCache) ->
         matches, owners = found.matches, found.owners
         forms = np.where(~found.plural & (matches.singular >= 0)[owners], 2, found.plural)
         before, after = neighbour_hashes(words, matches)
-        around, documents = surroundings(words, contexts_of(words), matches), np.full(len(owners), number)
-        parts.append(
-            (around, owners + count, row_of[found.senses], right, documents, forms, before[owners], after[owners])
-        )
+        around += surroundings_in_blocks(words, contexts_of(words), matches)
+        documents = np.full(len(owners), number)
+        parts.append((owners + count, row_of[found.senses], right, documents, forms, before[owners], after[owners]))
         count += len(matches)
-    return Examples(*map(np.concatenate, zip(*parts, strict=True)))
+    return Examples(joined(around), *map(np.concatenate, zip(*parts, strict=True)))

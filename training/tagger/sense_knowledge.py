@@ -1,14 +1,14 @@
 """What WordNet and untagged Wikipedia text say of each sense, as vectors to compare with a word's surroundings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
 from ontology.arrays.segments import softmax
-from ontology.arrays.tables import run_starts
+from ontology.arrays.tables import Tables, run_starts
 from ontology.arrays.types import ConceptNumbers, Floats, Integers, Vectors
 from ontology.store.lexicon import Lexicon
 from ontology.text.plurals import regular_singulars
@@ -16,13 +16,15 @@ from ontology.text.vectors import unit_rows, word_vectors
 from ontology.wordnet.database import archive_lines
 from skmt.tagger.candidates.phrases import all_matches
 from skmt.tagger.matches import Matches, longest_first
-from skmt.tagger.text.contexts import PARTS, WIDTH, contexts_of, surroundings
+from skmt.tagger.senses.surroundings import TOPIC, WIDTH, Surroundings, surroundings_in_blocks
+from skmt.tagger.text.contexts import contexts_of
 from skmt.tagger.text.parts_of_speech import NOUN
 from skmt.tagger.text.spelling import LOWER
 from skmt.tagger.text.words import Words
 from training.softmax import matrix
 
 _ENOUGH_USES = 400
+_USES_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +73,7 @@ def direction(weights: sparse.csr_array, vectors: Vectors, doubt: float) -> Vect
 def gloss_vectors(network: Network, lexicon: Lexicon, concepts: ConceptNumbers) -> tuple[dict[str, Vectors], Vectors]:
     """Vectors for these concepts from glosses, and how many glosses seem to use each of the lexicon's senses."""
     texts = [f"{' '.join(names)} {gloss}" for names, gloss in zip(network.lemmas, network.glosses, strict=True)]
-    own, links = word_vectors().texts(texts), network.links()
+    own, links = unit_rows(word_vectors().texts(texts)[:, :TOPIC]), network.links()
     relatives = direction(links, own, 1e-9)
 
     # Guess the sense of each noun in each gloss. Tag counts stay out of it: they know the held-out documents.
@@ -122,20 +124,37 @@ def sampled_nouns(batches: Iterator[Words], lexicon: Lexicon) -> Iterator[tuple[
         yield words, matches[random.random(len(matches)) * seen[matches.phrases] < _ENOUGH_USES]
 
 
-def uses_in_text(batches: Iterator[Words], lexicon: Lexicon, senses: Integers, described: Vectors) -> tuple[Uses, Uses]:
+def joined(parts: Iterable[Surroundings]) -> Surroundings:
+    return Surroundings(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def read_uses(batches: Iterator[Words], lexicon: Lexicon) -> tuple[Surroundings, Integers]:
+    """The surroundings of a sample of the nouns, in half precision, and their phrases."""
+    parts, phrases = [], []
+    for words, matches in sampled_nouns(batches, lexicon):
+        phrases.append(matches.phrases)
+        for topics, neighbours, patterns in surroundings_in_blocks(words, contexts_of(words), matches):
+            parts.append(Surroundings(topics.astype(np.float16), neighbours.astype(np.float16), patterns))
+    return joined(parts), np.concatenate(phrases)
+
+
+def summed_uses(
+    sample: Surroundings, phrases: Integers, network: Tables, lexicon: Lexicon, senses: Integers, described: Vectors
+) -> tuple[Uses, Uses]:
     """The uses of all the lexicon's phrases, and of `senses` as guessed from the vectors that describe them."""
     row_of = np.full(len(lexicon.cases), -1)
     row_of[senses] = np.arange(len(senses))
     by_phrase, by_sense = (
         Uses(np.zeros((size, WIDTH), np.float32), np.zeros(size)) for size in (len(lexicon.senses), len(senses))
     )
-    for words, matches in sampled_nouns(batches, lexicon):
-        around = surroundings(words, contexts_of(words), matches)
-        _add(by_phrase, matches.phrases, np.arange(len(matches)), np.ones(len(matches)), around)
-        owners, places = lexicon.senses.locate(matches.phrases)
+    for start in range(0, len(phrases), _USES_AT_ONCE):
+        some = slice(start, start + _USES_AT_ONCE)
+        topics, neighbours = (each[some].astype(np.float32) for each in sample[:2])
+        around = Surroundings(topics, neighbours, sample.patterns[some]).encoded(network)
+        _add(by_phrase, phrases[some], np.arange(len(around)), np.ones(len(around)), around)
+        owners, places = lexicon.senses.locate(phrases[some])
         owners, rows = owners[row_of[places] >= 0], row_of[places[row_of[places] >= 0]]
-        mean = around[:, PARTS["topic"]].mean(axis=0)
-        scores = np.vecdot(around[owners, PARTS["topic"]] - mean, described[rows])
+        scores = np.vecdot((around - around.mean(axis=0))[owners], described[rows])
         _add(by_sense, rows, owners, softmax(scores, np.cumsum(run_starts(owners)) - 1) ** 2, around)
     mean = by_phrase.surroundings.sum(axis=0) / by_phrase.counts.sum()
     for uses in (by_phrase, by_sense):

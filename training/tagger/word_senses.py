@@ -12,10 +12,10 @@ from ontology.arrays.types import Floats, Stored
 from ontology.store.loading import open_ontology
 from skmt.tagger.models import MODELS
 from skmt.tagger.senses.model import collocation_hashes, other_mentions
-from skmt.tagger.text.contexts import PARTS, WIDTH
+from skmt.tagger.senses.surroundings import PARTS, WIDTH
 from training.datasets.running_text import new_word_cache
 from training.softmax import fit_softmax
-from training.tagger.sense_evidence import BLOCKS, Evidence, Source
+from training.tagger.sense_evidence import Evidence, Source
 from training.tagger.sense_shares import shifts
 
 FOLDS = 8
@@ -34,9 +34,9 @@ def held_out_features(evidence: Evidence) -> dict[str | Source, Floats]:
         for name, constants in evidence.constants(counted).items():
             values[name] = constants[rows, examples.forms[held]]
         distinct, places = np.unique(rows, return_inverse=True)
-        around = evidence.centred[owners]
+        around = {space: each[owners] for space, each in evidence.around.items()}
         for source, vectors in evidence.vectors(counted, distinct):
-            values[source] = np.vecdot(around[:, BLOCKS[source[1]]], vectors[places])
+            values[source] = np.vecdot(around[source[1]], vectors[places])
         for side, neighbours in (("before", examples.before), ("after", examples.after)):
             hashes, strengths = evidence.collocations(counted, neighbours)
             values[side] = np.append(strengths, 0)[places_in(hashes, collocation_hashes(neighbours[held], rows + 1))]
@@ -58,7 +58,7 @@ def fit(evidence: Evidence) -> tuple[dict[str | Source, float], Floats]:
     table = np.column_stack([scores, other_mentions(scores, examples.owners, same_sense)])
     blend = fit_softmax(table, examples.owners, examples.right)
     accuracy = examples.right[best_of(table @ blend, examples.owners)].mean()
-    print(f"Held-out accuracy on SemCor's {len(examples.around):,} ambiguous nouns: {accuracy:.2%}")
+    print(f"Held-out accuracy on SemCor's {len(examples.around.topics):,} ambiguous nouns: {accuracy:.2%}")
     return dict(zip(features, weights.tolist(), strict=True)), blend
 
 
@@ -68,11 +68,15 @@ def folded(evidence: Evidence, weights: dict[str | Source, float], blend: Floats
     everything = np.ones(len(examples.rows), bool)
     vectors = np.zeros((size, WIDTH), np.float32)
     for source, values in evidence.vectors(everything, np.arange(size)):
-        vectors[:, BLOCKS[source[1]]] += weights[source] * values
+        vectors += weights[source] * values @ evidence.spaces[source[1]].T
     # Only differences between rivals count, so one sense of each word needs no vector.
     references = np.lexsort((evidence.ranks, inventory.words))[run_starts(np.sort(inventory.words))]
     has_vector = ~np.isin(np.arange(size), references)
     vectors = (vectors - vectors[references][inventory.words])[has_vector]
+    # Rounding costs least where all the components that it is multiplied with vary alike.
+    spreads = evidence.around["all"].std(axis=0) + 1e-3
+    spreads[PARTS["topic"]] = 1
+    vectors *= spreads
     scales = np.column_stack([np.sqrt((vectors[:, part] ** 2).mean(axis=1)) / 2.8 + 1e-6 for part in PARTS.values()])
     steps = np.repeat(scales, [part.stop - part.start for part in PARTS.values()], axis=1)
     nibbles = np.rint(vectors / steps).clip(-8, 7).astype(np.int8)
@@ -96,7 +100,8 @@ def folded(evidence: Evidence, weights: dict[str | Source, float], blend: Floats
         "sense.clues_by_chance": (clues @ evidence.clues.chances).astype(np.float16),
         "vectors": nibbles[:, : WIDTH // 2] * np.int8(16) | nibbles[:, WIDTH // 2 :] & 15,
         "vectors.scales": scales.astype(np.float32),
-        "mean": evidence.mean,
+        "mean": evidence.mean / spreads,
+        **{name: each / spreads[PARTS["neighbours"]] for name, each in evidence.network.items()},
         "clue_words": evidence.clues.words,
         "clue_words.usual_count": evidence.clues.present.sum(axis=1).mean(),
         "clues": clues.indices.astype(np.uint16),

@@ -16,8 +16,9 @@ from ontology.arrays.types import Floats, Hashes, Integers, Stored
 from ontology.store.lexicon import Lexicon
 from skmt.tagger.matches import Candidates, Matches
 from skmt.tagger.models import hash_index
+from skmt.tagger.senses.surroundings import PARTS, surroundings_in_blocks
 from skmt.tagger.text.batch import ParsedBatch
-from skmt.tagger.text.contexts import PARTS, Contexts, surroundings_in_blocks
+from skmt.tagger.text.contexts import Contexts
 from skmt.tagger.text.words import Words
 
 _DOCUMENTS_AT_ONCE = 16
@@ -120,7 +121,8 @@ class SenseModel:
         places = spans(firsts, counts)
         rows, dots = rows[places], np.empty((len(PARTS), len(rows)), np.float32)
         changes, bounds, done = np.flatnonzero(run_starts(counts)).tolist(), [0, *counts.cumsum().tolist()], 0
-        for around in surroundings_in_blocks(words, contexts, matches[owners[firsts]]):
+        for block in surroundings_in_blocks(words, contexts, matches[owners[firsts]]):
+            around = block.encoded(self._tables)
             around -= self._tables["mean"]
             last = done + len(around)
             for start, end in pairwise([done, *(change for change in changes if done < change < last), last]):

@@ -6,8 +6,8 @@ import pytest
 from skmt.tagger.annotation import Text
 from skmt.tagger.models import load_model
 from skmt.tagger.senses.model import SenseModel
-from skmt.tagger.text.contexts import PARTS, surroundings
-from skmt.tagger.text.parts_of_speech import UNSETTLED
+from skmt.tagger.senses.surroundings import PARTS, TOPIC, surroundings_in_blocks
+from skmt.tagger.text.parts_of_speech import TAGS, UNSETTLED
 from skmt.tagger.text.spelling import FUNCTION, WORD
 
 SENTENCES = [
@@ -30,6 +30,11 @@ def scaled(vector, length):
     return vector * length / np.sqrt(vector @ vector + 36)
 
 
+def surroundings(found):
+    blocks = surroundings_in_blocks(found.batch.words, found.batch.contexts, found.candidates.matches)
+    return np.concatenate([block.encoded(load_model("word-senses")) for block in blocks])
+
+
 def test_parts_of_speech(found):
     words, tables = found.batch.words, load_model("parts-of-speech")
     embedded = words.cache.pos_vectors.values
@@ -50,26 +55,30 @@ def test_parts_of_speech(found):
 def test_surroundings(found):
     words, matches = found.batch.words, found.candidates.matches
     vectors, content = words.cache.vectors.values[words.numbers], words.kinds & (WORD | FUNCTION) == WORD
-    for first, end, row in zip(
-        matches.firsts, matches.ends, surroundings(words, found.batch.contexts, matches), strict=True
-    ):
+    tables, tags = load_model("word-senses"), len(TAGS) + 1
+    for first, end, row in zip(matches.firsts, matches.ends, surroundings(found), strict=True):
         document = words.documents == words.documents[first]
         distances = np.abs(words.sentences - words.sentences[first])
         parts = (distances == 0, 0.3), (distances <= 2, 0.3), (True, 0.4)
         topic = sum(scaled(vectors[content & document & inside].sum(axis=0), share) for inside, share in parts)
-        own = dict(zip(np.flatnonzero(distances == 0), vectors[distances == 0], strict=True))
-        sides = [[own.get(place, np.zeros(256)) for place in (first - 1 - step, end + step)] for step in range(3)]
-        topic = topic + scaled(np.array([1, 0.7, 0.4]) @ np.sum(sides, axis=1), 0.4)
+        own = dict(zip(np.flatnonzero(distances == 0), vectors[distances == 0, :TOPIC], strict=True))
+        places = [first - 1, first - 2, first - 3, end, end + 1, end + 2]
+        near = np.array([own.get(place, np.zeros(TOPIC)) for place in places])
+        topic = topic[:TOPIC] + scaled([1, 0.7, 0.4, 1, 0.7, 0.4] @ near, 0.4)
         topic -= own[end - 1] * (topic @ own[end - 1]) / (own[end - 1] @ own[end - 1])
-        beside = [each[:32] / max(np.linalg.norm(each[:32]), 1e-9) for each in sides[0]]
-        assert np.allclose(row, np.concatenate([topic, *beside]), atol=1e-4)
+        beside = np.concatenate([each[:32] / max(np.linalg.norm(each[:32]), 1e-9) for each in near])
+        pos = [int(words.pos[place]) if place in own else tags - 1 for place in places]
+        plural = words.cache.keys[words.numbers[end - 1]] != words.cache.singulars[words.numbers[end - 1]]
+        patterns = [(plural * tags + pos[0]) * tags + pos[1], (2 * tags + pos[3]) * tags + pos[4]]
+        units = beside @ tables["network.neighbours"] + tables["network.patterns"][patterns].sum(axis=0)
+        assert np.allclose(row, np.concatenate([topic, np.maximum(units, 0)]), atol=1e-3)
 
 
 def test_topic_and_clue_words(tagger, found):
     words, candidates, tables = found.batch.words, found.candidates, load_model("word-senses")
     model = SenseModel(tables, tagger.ontology.lexicon)
     features = model.features(candidates, found.batch)
-    around = (surroundings(words, found.batch.contexts, candidates.matches) - tables["mean"])[:, PARTS["topic"]]
+    around = (surroundings(found) - tables["mean"])[:, PARTS["topic"]]
     starts = np.cumsum([0, *tables["sense.clue_counts"].tolist()])
     hashes = words.cache.singular_hashes.values[words.numbers] * (words.kinds & (WORD | FUNCTION) == WORD)
     present = [np.isin(tables["clue_words"], hashes[words.documents == each]) for each in range(len(words.bodies))]
@@ -78,7 +87,7 @@ def test_topic_and_clue_words(tagger, found):
         if row < 0:
             continue
         if (number := model._vector_rows[row + 1]) >= 0:
-            topics[place] = model._vectors[number, :256] @ around[owner] * tables["vectors.scales"][number, 0]
+            topics[place] = model._vectors[number, :TOPIC] @ around[owner] * tables["vectors.scales"][number, 0]
         there, own = present[words.documents[candidates.matches.firsts[owner]]], slice(*starts[row : row + 2])
         weight = tables["clues.weights"][own][there[tables["clues"][own]]].sum() * tables["clues.step"]
         length = (there.sum() + 5) / tables["clue_words.usual_count"]
