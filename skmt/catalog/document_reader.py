@@ -200,10 +200,6 @@ class DocumentReader:
         """Of those that the close reading has come to."""
         return read_passages(self._database, ids)
 
-    def languages(self, ids: Sequence[int]) -> dict[int, str]:
-        """Of those that are in another language than English."""
-        return dict(self._database.run(f"SELECT document, language {FOREIGN} AND document {AMONG}", as_json(ids)))
-
     def has_other_languages(self) -> bool:
         """Than English. A few short texts among many do not count: a headline is easily mistaken."""
         is_long = "(SELECT length(text) FROM texts WHERE texts.document = annotations.document) > ?"

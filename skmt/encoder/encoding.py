@@ -45,6 +45,7 @@ class Transformer:
         # The session would keep this second copy of the weights, only to try another provider with.
         self._session.disable_fallback()
         self._session._model_bytes = None
+        self._threads = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
         self._alignment = np.load(ALIGNMENT).astype(np.float32) if model == MULTILINGUAL_ENCODER else None
 
     def vectors(self, texts: Sequence[str]) -> Floats:
@@ -62,8 +63,7 @@ class Transformer:
 
     def scores(self, question: str, texts: Sequence[str]) -> Floats:
         """Logits, from about -11 for a text on another subject to 11 for a plain answer."""
-        with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as threads:
-            return np.array(list(threads.map(partial(self._run, question), texts)), np.float32).reshape(-1)
+        return np.array(list(self._threads.map(partial(self._run, question), texts)), np.float32).reshape(-1)
 
     def _run(self, text: str, second: str | None = None) -> Floats:
         encoding = self._tokenizer.encode(text, second)

@@ -55,6 +55,8 @@ def search() -> str:
     has_map = len(state.nodes) > 1 or (is_many and results.mode == "words")
     panels = {"results": True, "filters": facets, "map": has_map, "clouds": semantic or keyword}
     views = [view for view in VIEWS if panels[view]]
+    # A question's results already have what is related to its words.
+    offers_related = state.page == 1 and results.mode == "words"
     correction = results.correction if not state.picks else None
     return render_template(
         "search/page.html",
@@ -68,7 +70,7 @@ def search() -> str:
         corrected_total=correction and access.searcher.count(correction, mode=state.mode),
         saved=next((each for each in access.saved_searches() if state.is_saved_as(each)), None),
         map=_cluster_map(state) if has_map else None,
-        related=social.related_concepts(access, " ".join(state.queries), _RELATED) if state.page == 1 else [],
+        related=social.related_concepts(access, " ".join(state.queries), _RELATED) if offers_related else [],
         semantic=draw_cloud(semantic),
         keyword=draw_cloud(keyword),
         web_search=bool(access.settings.web.search_provider),

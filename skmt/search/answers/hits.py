@@ -17,7 +17,7 @@ from skmt.search.answers.entities import with_entity_tags
 from skmt.search.answers.long_marking import Marking, marking
 from skmt.search.engines.engine import Found
 from skmt.search.index.values import shown_date
-from skmt.search.planning.planner import Plan, Wanted
+from skmt.search.planning.planner import Plan, Wanted, wanted_by
 from skmt.search.ranking.ordering import FULL_PAGE, closest, ordered, relevant_to
 from skmt.search.results import Duplicate, Hit, HitTag, Passage, Sort
 from skmt.search.view import View
@@ -79,9 +79,9 @@ def listing(view: View, planned: Plan, sort: Sort, offset: int, limit: int) -> L
     scores = [1 + near.scores.get(id, 0) for id in matching] + [near.scores[id] for id in others]
     both = Found(len(scores), matching + others, scores)
     filled = collapsed(view, lambda _: both, offset, min(limit, FULL_PAGE - offset))
-    wanted = tuple(dict.fromkeys([*planned.wanted, *near.question.wanted]))
+    wanted = tuple(dict.fromkeys([*planned.wanted, *wanted_by(near.sentence)]))
     filled = replace(filled, total=page.total, distinct=page.distinct)
-    return Listing(filled, wanted, planned.condition, near, frozenset(others))
+    return Listing(filled, wanted, planned.condition, near.relevant, frozenset(others))
 
 
 def marked_documents(view: View, ids: Sequence[int], wanted: Sequence[Wanted]) -> Iterator[list[Marking]]:
@@ -132,8 +132,6 @@ def _answers(view: View, relevant: "Relevant", batch: list[Marking]) -> list[tup
 
     chosen = of_hits(view, relevant, [marked.document.id for marked in batch])
     lead = next(iter(chosen.get(next(iter(relevant.scores), 0), ())), None)
-    # Where it was not worth the time to rerank the passages, it is not for the sentences.
-    lead = lead if relevant.is_reranked else None
     return [shown(marked, relevant.question, chosen.get(marked.document.id, ()), lead) for marked in batch]
 
 

@@ -15,6 +15,7 @@ from skmt.catalog.projection import DamagedProjectionError
 from skmt.search.engines.batch import Column, offsets_from, renumbered
 
 DAMAGED = "A file of the search index is missing or damaged."
+_LANDMARKS, _FEW_LOOKUPS = 2048, 30
 _FEW_TERMS = 40
 TERMS_IN_MEMORY = 8_000_000
 """How many a writer gathers before it makes a segment of them."""
@@ -71,6 +72,9 @@ class Dictionary:
         self.frequencies = tables[f"{field}.frequencies"]
         """How many documents have each term."""
         self._bounds, self._bytes = tables[f"{field}.terms.offsets"], tables[f"{field}.terms.values"]
+        # Some terms are kept as strings, which spares most steps of a bisection, once that has proved worth it.
+        self._stride, self._lookups = len(self) // _LANDMARKS + 1, 0
+        self._landmarks: list[str] = []
 
     @staticmethod
     def tables(terms: list[bytes], codes: Ragged, frequencies: Integers) -> dict[str, Stored]:
@@ -86,7 +90,14 @@ class Dictionary:
 
     def place(self, term: str) -> int:
         """Where a term is, or would be, among the sorted terms."""
-        return bisect_left(range(len(self)), term, key=self.terms.__getitem__)
+        size = len(self)
+        if not (landmarks := self._landmarks):
+            self._lookups += 1
+            if self._lookups == _FEW_LOOKUPS:
+                self._landmarks = self.terms.take(np.arange(0, size, self._stride))
+            return bisect_left(range(size), term, key=self.terms.__getitem__)
+        end = bisect_left(landmarks, term) * self._stride
+        return bisect_left(range(size), term, max(end - self._stride, 0), min(end, size), key=self.terms.__getitem__)
 
     def starting(self, prefix: str) -> slice:
         start, beyond = self.place(prefix), prefix + "\U0010ffff"

@@ -102,14 +102,14 @@ def reads_as_sentence(query: Group, mode: Mode) -> bool:
     return mode == "meaning" or is_sentence(" ".join(each.value if each.is_plain else "phrase" for each in free))
 
 
-def sentence_of(view: View, text: str) -> Sentence | None:
+def sentence_of(view: View, text: str, *, with_concepts: bool = True) -> Sentence | None:
     """None if it has no words. Of very many, the commonest in the collection are left to the encoder."""
     if not (words := content_words(text)):
         return None
     if len(words) > _MOST_WORDS:
         rarities, unknown = {forms: view.index.word_rarity(forms[0]) for forms in words}, view.index.rarity(0)
         words = sorted(words, key=lambda forms: (rarities[forms] < unknown, rarities[forms]))[-_MOST_WORDS:]
-    concepts = query_concepts(view, text)
+    concepts = query_concepts(view, text) if with_concepts else []
     condition = c.any_of(
         *(stemmed(view, c.TEXT, list(forms)) for forms in words),
         *(as_part(view, forms[0]) for forms in words if len(forms) == 1),

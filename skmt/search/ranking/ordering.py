@@ -1,7 +1,7 @@
 """The order of a query's results, and the closest documents that follow when there are few."""
 
 from functools import partial
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from ontology.errors import SkmtError
 from skmt.search import conditions as c
@@ -21,18 +21,25 @@ _SETTLED = 1000
 """So many of the first results are in an order that depends on the documents alone."""
 
 
+class Closest(NamedTuple):
+    scores: dict[int, float]
+    sentence: Sentence
+    relevant: "Relevant | None"
+    """None for keywords, whose passages are not compared."""
+
+
 def plan(view: View, query: Group, mode: Mode) -> Plan:
-    return plan_with(view, query, mode, lambda sentence, scope: relevant_to(view, sentence, scope).scores)
+    return plan_with(view, query, mode, lambda sentence, scope: relevant_to(view, sentence, scope).matching)
 
 
-def relevant_to(view: View, sentence: Sentence, scope: c.Condition, *, rerank: bool = True) -> "Relevant":
+def relevant_to(view: View, sentence: Sentence, scope: c.Condition) -> "Relevant":
     # Searching by words starts faster without the models' libraries.
     from skmt.encoder.models import MULTILINGUAL_ENCODER
     from skmt.search.ranking.relevance import relevant
 
     # One page asks several times, and so does each refinement of it.
-    key = (sentence, scope, rerank, view.vectors(), MULTILINGUAL_ENCODER.folder.exists())
-    return view.index.remembered(key, partial(relevant, view, sentence, scope, rerank=rerank))
+    key = (sentence, scope, view.vectors(), MULTILINGUAL_ENCODER.folder.exists())
+    return view.index.remembered(key, partial(relevant, view, sentence, scope))
 
 
 def ordered(view: View, planned: Plan, sort: Sort, limit: int) -> Found:
@@ -66,11 +73,20 @@ def _with_ties_by_address(view: View, condition: c.Condition, limit: int) -> Fou
     return Found(found.total, [*(ids[row] for row in order), *found.ids[reach:]][:limit], found.scores[:limit])
 
 
-def closest(view: View, planned: Plan, total: int) -> "Relevant | None":
+def closest(view: View, planned: Plan, total: int) -> Closest | None:
     """What the query's words find by meaning, if they match little. One word is looked up, so any match is enough."""
     if planned.loosened is None or total >= FULL_PAGE:
         return None
     text, scope = planned.loosened
-    sentence = None if total and (planned.sentences or " " not in text) else sentence_of(view, text)
-    # The reranker is slow. It is worth that only where it decides between something and nothing.
-    return relevant_to(view, sentence, scope, rerank=not total) if sentence else None
+    if planned.sentences:
+        # A quoted phrase is not required of them. A filter is, and is worth another search only if it left nothing.
+        if total and (scope != c.EVERYTHING or planned.sentences[1:]):
+            return None
+        relevant = relevant_to(view, planned.sentences[0][0], scope)
+        return Closest(relevant.scores, relevant.question.sentence, relevant)
+    if (total and " " not in text) or not (sentence := sentence_of(view, text, with_concepts=False)):
+        return None
+    from skmt.search.ranking.first_stage import closest_to
+
+    key = (closest_to, sentence, scope, view.vectors())
+    return Closest(view.index.remembered(key, partial(closest_to, view, sentence, scope)), sentence, None)

@@ -7,15 +7,16 @@ import numpy as np
 
 from ontology.arrays.types import Floats, Integers
 from ontology.text.language import ENGLISH, UNDETERMINED
-from ontology.text.vectors import word_vectors
+from ontology.text.vectors import unit_rows
 from skmt.catalog.documents import Wording
 from skmt.catalog.passages import EncodedPassages
 from skmt.encoder.passages import Span, in_context, passages_of, sentences_of
 from skmt.search import conditions as c
-from skmt.search.index.terms import Words, decode_words
+from skmt.search.index.terms import Words, decode_words, forms_of
 from skmt.search.planning.planner import WantedWords
 from skmt.search.ranking.occurrences import Occurrences
 from skmt.search.ranking.question import Question, as_if_translated
+from skmt.search.ranking.word_overlap import vectors_of
 from skmt.search.view import View
 
 _LEAST_LOGIT = -12
@@ -130,7 +131,7 @@ def answering_sentence(question: Question, passage: str, title: str, language: s
     sentences = [passage[start:end] for start, end in spans]
     if not rerank:
         judged = []
-    elif language in (ENGLISH, UNDETERMINED) and question.language == ENGLISH:
+    elif language in (ENGLISH, UNDETERMINED) and not question.is_foreign:
         judged = question.logits([in_context(title, each) for each in sentences])
     else:
         judged = question.cosines(sentences) if question.crosses(language) else []
@@ -144,7 +145,8 @@ def _sentence_merits(question: Question, passage: str, spans: list[Span], langua
     rarity = dict(zip(question.forms, question.rarities.tolist(), strict=True))
     # A word that all its sentences have is the passage's subject, and points at none of them.
     weights = np.array([rarity[word[0]] for word in words]) / np.count_nonzero(counts, axis=0).clip(1) ** 0.5
-    cosines = word_vectors().texts([passage[start:end] for start, end in spans]) @ question.clues.word_vector
+    sums = np.array([vectors_of(forms_of(passage[start:end])).sum(axis=0) for start, end in spans])
+    cosines = unit_rows(sums) @ question.clues.word_vector
     merits: Floats = (counts > 0) @ weights / (weights.sum() or 1) + cosines
     return merits
 

@@ -10,8 +10,8 @@ from skmt.search.planning.concepts import concept_condition
 from skmt.search.planning.sentences import CONCEPT_BOOST
 from skmt.search.ranking.candidates import Clues, candidates
 from skmt.search.ranking.feedback import relative, telling_terms
+from skmt.search.ranking.first_stage import cosine_weight
 from skmt.search.ranking.passages import sheets_of
-from skmt.search.ranking.relevance import WITH_ENCODER, WITHOUT_ENCODER
 from skmt.search.view import View
 
 _DEPTH = 200
@@ -36,7 +36,7 @@ def like(view: View, id: int) -> Found:
     copies = [copy.id for copy in view.catalog.copies([document.content_hash])]
     found = candidates(view, clues, c.EVERYTHING, _DEPTH + len(copies))
     kept = ~np.isin(found.ids, copies) & ((found.words > 0) | (found.cosines >= _LEAST_COSINE))
-    weight = (WITHOUT_ENCODER if vector is None else WITH_ENCODER).rough_cosine
+    weight = cosine_weight(vector)
     scores = (relative(found.words[kept]) + weight * found.cosines[kept].clip(0, 1)) / (1 + weight)
     order = np.argsort(-scores, kind="stable")
     return Found(len(order), found.ids[kept][order].tolist(), scores[order].tolist())

@@ -17,7 +17,7 @@ _STRIDE = 15
 _WORDS_READ = 600
 _SPELT_ALIKE = 0.7
 _MOST_REMEMBERED = 30_000
-_directions: dict[str, bytes] = {}
+_remembered: dict[str, bytes] = {}
 
 
 def echoes(forms: list[str], rarities: Floats, documents: Sequence[Words]) -> Floats:
@@ -56,7 +56,7 @@ def _likenesses(forms: list[str], vocabulary: list[str], language: str) -> tuple
     same = stems[: len(forms), None] == stems[len(forms) :]
     # Spelling joins what the vectors do not know: names, technical words, and British and American forms.
     spelling = process.cdist(forms, vocabulary, scorer=distance.Indel.normalized_similarity, score_cutoff=_SPELT_ALIKE)
-    cosines = _directions_of(forms) @ _directions_of(vocabulary).T
+    cosines = unit_rows(vectors_of(forms)) @ unit_rows(vectors_of(vocabulary)).T
     return same, np.maximum(np.maximum(cosines, np.square(spelling)), same)
 
 
@@ -87,13 +87,13 @@ def _excerpt(words: Words, forms: list[str], rarities: Floats) -> Words:
     return Words([words.forms[place] for place in used.tolist()], sequence, len(title), words.language)
 
 
-def _directions_of(forms: list[str]) -> Vectors:
-    """Unit vectors. They are remembered, since cutting a word into the table's pieces is the slow part."""
-    rows = list(map(_directions.get, forms))
+def vectors_of(forms: list[str]) -> Vectors:
+    """They are remembered, since cutting a word into the table's pieces is the slow part."""
+    rows = list(map(_remembered.get, forms))
     missing = [form for form, row in zip(forms, rows, strict=True) if row is None]
-    fresh = dict(zip(missing, map(np.ndarray.tobytes, unit_rows(word_vectors().words(missing))), strict=True))
-    if len(_directions) > _MOST_REMEMBERED:
-        _directions.clear()
-    _directions.update(fresh)
+    fresh = dict(zip(missing, map(np.ndarray.tobytes, word_vectors().words(missing)), strict=True))
+    if len(_remembered) > _MOST_REMEMBERED:
+        _remembered.clear()
+    _remembered.update(fresh)
     joined = b"".join([row or fresh[form] for form, row in zip(forms, rows, strict=True)])
     return np.frombuffer(joined, np.float32).reshape(-1, DIMENSIONS)

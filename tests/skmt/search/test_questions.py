@@ -100,6 +100,16 @@ def test_the_closest_follow_loose_keywords_but_not_operators(papers):
     assert not papers.searcher.search("xqzzyk").hits
 
 
+def test_the_closest_follow_a_sentence_whose_quoted_phrase_nothing_has(papers):
+    results = papers.searcher.search('which airline is buying "brand new" planes?')
+    assert (results.total, results.hits[0].uri, results.hits[0].closest) == (0, "file:///papers/order", True)
+
+
+def test_one_shared_word_does_not_make_a_document_relevant(papers):
+    for question in ("how old was the football coach when he died?", "who invented the sugar cube in Moravia?"):
+        assert papers.searcher.count(question) == 0
+
+
 def test_vectors_find_what_shares_no_word_and_waiting_documents_are_found_too(library):
     library.add(PAPERS)
     read_closely(library)
