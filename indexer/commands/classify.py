@@ -22,7 +22,7 @@ from skmt.analyses.classification.shelf import read_shelf, shelf_folder
 from skmt.analyses.own_lexicon import remove_lexicon, set_lexicon
 from skmt.collection.home import open_home
 from skmt.commands.terminal import json_option, print_json, printable
-from skmt.rdf.concepts import Concepts
+from skmt.rdf.concepts import ConceptDescriber
 from skmt.rdf.formats import FORMATS
 from skmt.rdf.suggestions import Heading, Suggested, export_suggestions
 from skmt.settings import read_settings
@@ -104,7 +104,7 @@ def predict(home: Path, name: str, file: str, format: str) -> None:
     else:
         read_shelf(home).named(name)  # Before a header is written.
         rows = (_suggested(each, record, number) for number, (each, record) in enumerate(answers(), 1) if record)
-        sys.stdout.buffer.writelines(export_suggestions(rows, format, Concepts(open_ontology(home))))
+        sys.stdout.buffer.writelines(export_suggestions(rows, format, ConceptDescriber(open_ontology(home))))
     sys.stdout.buffer.flush()
     if errors:
         more = f' {len(errors) - 1:,} more lines have an "error" in the output.' if errors[1:] else ""

@@ -13,7 +13,7 @@ from ontology.text.vectors import DIMENSIONS
 from skmt.catalog.attachments.correcting import Naming, corrected, corrected_roster
 from skmt.catalog.attachments.corrections import Correction, Corrections
 from skmt.catalog.database import AMONG, Database, as_json
-from skmt.catalog.documents import Body, Copy, Document, Fingerprint, Tag, Wording
+from skmt.catalog.documents import Body, Copy, Document, Fingerprint, StoredTag, Wording
 from skmt.catalog.entities.decisions import Decision, Decisions
 from skmt.catalog.entities.name_lists import NameLists
 from skmt.catalog.entities.roster import Roster, unpack_roster
@@ -29,14 +29,14 @@ from skmt.catalog.packing import (
 from skmt.catalog.passages import FOREIGN, EncodedPassages, read_passages
 from skmt.catalog.places.sources import Sources
 from skmt.catalog.source_corrections import SourceCorrections
-from skmt.catalog.team.remarks import Remarks
+from skmt.catalog.team.remarks import RemarkStore
 from skmt.tagger.annotation import Annotation
 from skmt.tagger.subjects.joining import joined, restricted
 
 
-def _with_subjects(tags: tuple[Tag, ...], subjects: Annotation) -> tuple[Tag, ...]:
+def _with_subjects(tags: tuple[StoredTag, ...], subjects: Annotation) -> tuple[StoredTag, ...]:
     """As `joined` orders them."""
-    both = sorted([*tags, *map(Tag, subjects.tags, subjects.weights.tolist())], key=lambda tag: -tag.weight)
+    both = sorted([*tags, *map(StoredTag, subjects.tags, subjects.weights.tolist())], key=lambda tag: -tag.weight)
     heaviest = {tag.id: tag for tag in reversed(both)}
     return tuple(tag for tag in both if heaviest[tag.id] is tag)
 
@@ -48,7 +48,7 @@ class DocumentReader:
     def __init__(self, database: Database, naming: Naming) -> None:
         self._database, self._naming = database, naming
         self._sources, self._corrections = Sources(database), Corrections(database)
-        self.remarks = Remarks(database)
+        self.remarks = RemarkStore(database)
         self._source_corrections = SourceCorrections(database)
 
     def snapshot(self) -> AbstractContextManager[None]:
@@ -95,7 +95,9 @@ class DocumentReader:
             if row[0] in bodies:
                 tags = self._corrected_tags(bodies[row[0]], corrections[row[0]])
             else:
-                tags = tuple(map(Tag, msgspec.json.decode(concepts), np.frombuffer(weights, "<f4", tag_count).tolist()))
+                tags = tuple(
+                    map(StoredTag, msgspec.json.decode(concepts), np.frombuffer(weights, "<f4", tag_count).tolist())
+                )
                 tags = _with_subjects(tags, unpack_subjects(subjects)) if subjects else tags
             by_field = unpack_labels(labels)
             found[row[0]] = Document(*row[:13], sources[item], tags, tuple(msgspec.json.decode(terms)), by_field)  # type: ignore[call-arg]
@@ -256,7 +258,9 @@ class DocumentReader:
             by_item[item] += (locations[source],)
         return by_item
 
-    def _corrected_tags(self, body: Contents, corrections: list[Correction]) -> tuple[Tag, ...]:
+    def _corrected_tags(self, body: Contents, corrections: list[Correction]) -> tuple[StoredTag, ...]:
         chosen = {self._naming.canonical(each.concept) for each in corrections if each.action != "remove"}
         weights = body.annotation.weights.tolist()
-        return tuple(Tag(id, weight, id in chosen) for id, weight in zip(body.annotation.tags, weights, strict=False))
+        return tuple(
+            StoredTag(id, weight, id in chosen) for id, weight in zip(body.annotation.tags, weights, strict=False)
+        )

@@ -14,7 +14,7 @@ Labels = Mapping[str, tuple[str, ...]]
 """What the analyses found, by query field, such as `{"topic": ("Science", "Science/Biology")}`."""
 
 
-class Tag(NamedTuple):
+class StoredTag(NamedTuple):
     id: str
     weight: float
     by_user: bool = False
@@ -48,7 +48,7 @@ class Document(Struct, frozen=True):
     language: str
     sources: tuple[str, ...]
     """The locations of the sources that hold it."""
-    tags: tuple[Tag, ...]
+    tags: tuple[StoredTag, ...]
     terms: tuple[str, ...]
     labels: Labels
 

@@ -27,7 +27,7 @@ def concept_iri(ontology: Ontology, number: int) -> str:
     return valid_iri(id) if _is_own(ontology, number) else OWN + escaped(id)
 
 
-class Concepts:
+class ConceptDescriber:
     """The hierarchy without the concepts whose ids `hides` is true of."""
 
     def __init__(self, ontology: Ontology, hides: Callable[[str], bool] = lambda _: False) -> None:

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from hashlib import blake2b
 from urllib.parse import unquote
 
-from skmt.catalog.documents import Body, Document, Tag
+from skmt.catalog.documents import Body, Document, StoredTag
 from skmt.catalog.places.addresses import member_names, readable_name
-from skmt.rdf.concepts import Concepts
+from skmt.rdf.concepts import ConceptDescriber
 from skmt.rdf.turtle import decimal, literal, objects, statements, valid_iri
 
 LONGEST_QUOTED_TEXT = 2_000_000
@@ -29,7 +29,7 @@ _CLASSES = {
 class Describer:
     """`address` gives the address under which to show a document or a folder."""
 
-    def __init__(self, concepts: Concepts, address: Callable[[str], str] = str) -> None:
+    def __init__(self, concepts: ConceptDescriber, address: Callable[[str], str] = str) -> None:
         self.concepts = concepts
         self._address = address
         self._classes: dict[str, str] = {}
@@ -101,9 +101,9 @@ class Describer:
                     ],
                 )
 
-    def _tags(self, document: Document) -> dict[str, Tag]:
+    def _tags(self, document: Document) -> dict[str, StoredTag]:
         """By the concept's name. Two ids are one concept once a new layer has merged them."""
-        tags: dict[str, Tag] = {}
+        tags: dict[str, StoredTag] = {}
         for tag in document.tags:
             if (number := self.concepts.find(tag.id)) is not None:
                 self.used.add(number)

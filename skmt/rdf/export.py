@@ -11,7 +11,7 @@ from ontology.files import replacing
 from ontology.store.ontology import Ontology
 from skmt.catalog.collection_data import CollectionData
 from skmt.catalog.document_reader import DocumentReader
-from skmt.rdf.concepts import Concepts
+from skmt.rdf.concepts import ConceptDescriber
 from skmt.rdf.documents import Describer
 from skmt.rdf.entities import entity_paragraphs
 from skmt.rdf.formats import format_named, written
@@ -71,7 +71,7 @@ def export_ontology(ontology: Ontology, format: str = "n3", *, branch: str | Non
         scheme, title = f"<{OWN}ontology:{escaped(ontology.id(top))}>", f"{title}: {ontology.label(top)}"
 
     def described() -> Iterator[str]:
-        concepts = Concepts(ontology)
+        concepts = ConceptDescriber(ontology)
         yield statements(scheme, [("a", "skos:ConceptScheme"), ("dcterms:title", literal(title))])
         for number in map(int, np.flatnonzero(inside)):
             broader = [parent for parent in concepts.broader(number) if inside[parent]]
@@ -106,8 +106,8 @@ def save(chunks: Iterable[bytes], path: Path) -> None:
         stream.writelines(chunks)
 
 
-def visible_concepts(collection: CollectionData) -> Concepts:
-    return Concepts(collection.ontology, collection.blocked.hides)
+def visible_concepts(collection: CollectionData) -> ConceptDescriber:
+    return ConceptDescriber(collection.ontology, collection.blocked.hides)
 
 
 def paragraphs(

@@ -18,7 +18,7 @@ from skmt.catalog.attachments.blocking import blocked_in
 from skmt.catalog.attachments.corrections import Block
 from skmt.catalog.collection_data import CollectionData
 from skmt.catalog.projection import DamagedProjectionError
-from skmt.rdf.concepts import Concepts
+from skmt.rdf.concepts import ConceptDescriber
 from skmt.rdf.documents import Describer
 from skmt.rdf.entities import entity_paragraphs
 from skmt.rdf.generations import BusyError, Generation, Generations
@@ -91,7 +91,7 @@ class RdfStore:
         ):
             return generation
         blocked = blocked_in(ontology, blocks)
-        describer = Describer(Concepts(ontology, blocked.hides))
+        describer = Describer(ConceptDescriber(ontology, blocked.hides))
         if generation and generation.documents > _WORTH_MENDING * self._catalog.count_unchanged(generation.last_change):
             generation = None
         if generation and generation.blocks != blocks:

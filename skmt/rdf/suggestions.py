@@ -10,7 +10,7 @@ from ontology.store.ontology import Ontology
 from ontology.store.overlay import Overlay
 from skmt.catalog.attachments.blocking import Blocked
 from skmt.catalog.document_reader import DocumentReader
-from skmt.rdf.concepts import Concepts
+from skmt.rdf.concepts import ConceptDescriber
 from skmt.rdf.formats import format_named, written
 from skmt.rdf.turtle import decimal, literal, objects, statements, valid_iri
 from skmt.spreadsheet import csv_file
@@ -58,7 +58,7 @@ def stored_suggestions(
     )
 
 
-def export_suggestions(documents: Iterable[Suggested], format: str, concepts: Concepts) -> Iterator[bytes]:
+def export_suggestions(documents: Iterable[Suggested], format: str, concepts: ConceptDescriber) -> Iterator[bytes]:
     """`format` is csv, with a row for each subject of each document, or one of RDF's."""
     if format != "csv":
         return written(_paragraphs(documents, concepts), format_named(format))
@@ -70,7 +70,7 @@ def export_suggestions(documents: Iterable[Suggested], format: str, concepts: Co
     return csv_file(("uri", "title", "rank", "concept", "label", "score"), rows)
 
 
-def _paragraphs(documents: Iterable[Suggested], concepts: Concepts) -> Iterator[str]:
+def _paragraphs(documents: Iterable[Suggested], concepts: ConceptDescriber) -> Iterator[str]:
     used: set[int] = set()
     for uri, title, headings in (each for each in documents if each.headings):
         iri = valid_iri(uri)

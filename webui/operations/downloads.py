@@ -9,7 +9,7 @@ import msgspec
 from skmt.catalog.documents import Document
 from skmt.catalog.places.addresses import readable
 from skmt.collection.access import Access
-from skmt.rdf.concepts import Concepts
+from skmt.rdf.concepts import ConceptDescriber
 from skmt.rdf.formats import FORMATS
 from skmt.rdf.suggestions import export_suggestions, stored_suggestions
 from skmt.search.answers.hits import shown_tags
@@ -68,7 +68,9 @@ def subjects(
     ids, ontology, blocked = access.searcher.matching_ids(q, mode="words"), access.ontology, access.blocked
     found = stored_suggestions(access.catalog, ids, blocked, ontology, vocabulary)
     name = f"subjects.{FORMATS[format].file_extension if format in FORMATS else format}"
-    return Download(export_suggestions(found, format, Concepts(ontology, blocked.hides)), _MEDIA_TYPES[format], name)
+    return Download(
+        export_suggestions(found, format, ConceptDescriber(ontology, blocked.hides)), _MEDIA_TYPES[format], name
+    )
 
 
 def _batches(access: Access, ids: list[int]) -> Iterator[list[Row]]:

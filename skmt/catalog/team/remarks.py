@@ -58,7 +58,7 @@ class Edit(Struct, frozen=True):
     can_undo: bool
 
 
-class Remarks:
+class RemarkStore:
     """Any process may write these. Searches read them from here, so a change is seen at once."""
 
     def __init__(self, database: Database) -> None:
