@@ -116,6 +116,9 @@ class NameBlock:
         is_bare = len(name.words) == 1 and not name.suffix
         if is_bare and name.kind == PERSON and use.is_linked:
             return None
+        # "Research Corp" is the end of many names.
+        if name.kind == ORGANIZATION and not name.words[1:] and not use.is_linked and is_everyday(name.head):
+            return None
         if alike := self.like(name):
             best = _dominant(alike)
             return None if is_bare and best and not use.is_linked and is_everyday(name.head) else best

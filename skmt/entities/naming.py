@@ -17,7 +17,8 @@ from skmt.tagger.annotation import NAME_KINDS, UNLINKED, Annotation
 _TITLE = re.compile(r"\b([A-Z][a-z]{1,11})\.?\s+$")
 _JOINED_BEFORE = re.compile(r"[A-Z]\w*[-/]$")
 _HOUSE_NUMBER = re.compile(r"\bat \d+ $")
-_JOINED_AFTER = re.compile(r"-[A-Z]|(?<=[a-z]) [A-Z](?:[a-z]|\.? [A-Z])")
+_JOINED_AFTER = re.compile(r"-[A-Z]|(?<=[a-z]) \n?[A-Z](?:[a-z]|\.? [A-Z])")
+_GIVEN_AFTER = re.compile(r",\s{1,2}([A-Z][a-z]+)(?: [A-Z]\.?)?(?=[;\"']| ?\n)")
 _CAPITALISED_BEFORE = re.compile(r"\w [A-Z][a-z]+ $")
 _COURTESIES = frozenset("mr mrs ms herr frau".split())
 _SURE_FORMS = frozenset("inc corp ltd plc llc gmbh".split())
@@ -78,6 +79,12 @@ def _add_names(drafts: Drafts, text: str, annotation: Annotation, addresses: lis
     ends = [end for _, end in addresses]
     for start, end, kind, concept in annotation.names.tolist():
         is_in_address = (place := bisect_right(ends, start)) < len(ends) and addresses[place][0] < end
+        # A list of recipients has "Marwick, Helga;", of which the finder may make two names.
+        if text.startswith(",", end) and (given := _GIVEN_AFTER.match(text, end)) and is_given_name(given[1].lower()):
+            is_listed = text[start:end].isalpha() and text.endswith(('"', "'", "; ", ": "), 0, start)
+            end, kind, concept = (
+                (given.end(), NAME_KINDS.index("person"), UNLINKED) if is_listed else (end, kind, concept)
+            )
         spelling = " ".join(text[start:end].split())
         if ")" in spelling and "(" not in spelling:
             continue  # The end of a longer name.

@@ -65,19 +65,15 @@ def _candidates(
     if key.suffix == MARRIED:
         yield [] if key._replace(suffix="") in seen else people
         return
-    if key.kind == PERSON:
+    is_acronym = is_lone and own.is_capitals and len(key.head) <= _LONGEST_ACRONYM
+    if key.kind == PERSON and not (is_acronym and not set("aeiouy") & set(key.head)):
         yield [each for each in people if same_person(key, each)]
     if key.kind == ORGANIZATION or is_lone:
         core = core_of(key)
         yield [each for each in bodies if core == core_of(each) and same_form(key, each)]
         if is_lone and own.is_capitals:
             yield filed.get(("acronym", key.head), [])
-        if (
-            is_lone
-            and not key.suffix
-            and key.head not in _TRADES
-            and not (own.is_capitals and len(key.head) <= _LONGEST_ACRONYM)
-        ):
+        if is_lone and not key.suffix and key.head not in _TRADES and not is_acronym:
             yield people
         yield [each for each in bodies if core == stem_of(each) and same_form(key, each)]
         # In a headline, capitals do not show that DANISH is a name.
@@ -91,5 +87,5 @@ def _candidates(
             yield earlier if is_company else []
     if key.kind == PERSON and is_lone:
         yield filed.get(("given", key.head), [])
-        longer = sorted(name for name in nicknames_of(key.head) if len(name) >= len(key.head))
+        longer = sorted(name for name in nicknames_of(key.head) if len(name) >= len(key.head) > 2)
         yield [each for name in longer for each in filed.get(("given", name), [])]

@@ -67,7 +67,9 @@ def can_be_one(first: str, second: str) -> bool:
     """Of two given or middle names, either of which may be an initial."""
     if len(first) == 1 or len(second) == 1:
         return first[0] == second[0]
-    is_alike = skeleton(first) == skeleton(second) or sound_of(first) == sound_of(second)
+    # Michael and Mitchell are two names, and no two spellings of one.
+    sound_alike = sound_of(first) == sound_of(second) and not (is_given_name(first) and is_given_name(second))
+    is_alike = sound_alike or skeleton(first) == skeleton(second)
     return is_alike or second in nicknames_of(first)
 
 
