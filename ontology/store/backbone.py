@@ -96,6 +96,8 @@ def _parents(synset: Synset, synsets: Sequence[Synset], patch: Patch) -> dict[st
         return {patch.widened[synset.id]: PATCH_SOURCE}
     hypernyms = _hypernyms(synset, synsets)
     parents = {each.id: SOURCE for each in hypernyms if each.id not in patch.cuts.get(synset.id, ())}
+    if synset.id in patch.moved:
+        parents = dict.fromkeys(patch.moved[synset.id], PATCH_SOURCE)
     kept = [above.id for each in hypernyms if each.id in patch.widened for above in _hypernyms(each, synsets)]
     for parent in (*patch.links.get(synset.id, ()), *kept):
         parents.setdefault(parent, PATCH_SOURCE)

@@ -32,6 +32,7 @@ class Patch:
     dropped: Mapping[str, Sequence[str]]
     links: Mapping[str, Sequence[str]]
     cuts: Mapping[str, Sequence[str]]
+    moved: Mapping[str, Sequence[str]]
     widened: Mapping[str, str]
     shown: Mapping[str, str]
     foremost: frozenset[str]
@@ -52,6 +53,7 @@ def read_patch() -> Patch:
         dropped={_id(name): names for name, names in file["dropped"].items()},
         links=_by_child(file["links"]),
         cuts=_by_child(file["cuts"]),
+        moved=_by_child(file["moved"]),
         widened={_id(name): _id(parent) for name, parent in file["widened"].items()},
         shown={_id(name): _id(parent) for name, parent in file["shown"].items()},
         foremost=frozenset(map(_id, file["foremost"])),

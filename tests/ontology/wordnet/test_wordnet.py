@@ -28,7 +28,7 @@ def test_ids_links_and_counts_are_those_of_nltk(wordnet):
         assert concepts_by_sense_key()[synset.lemmas()[0].key()] == concept
         assert wordnet.named[concept] == bool(synset.instance_hypernyms())
         hypernyms = {f"wn:{each.name()}" for each in synset.hypernyms() + synset.instance_hypernyms()}
-        kept = set() if key in patch.widened else hypernyms - set(patch.cuts.get(key, ()))
+        kept = set() if key in patch.widened or key in patch.moved else hypernyms - set(patch.cuts.get(key, ()))
         assert kept <= set(map(wordnet.id, wordnet.parents[concept]))
         wholes = synset.part_holonyms() + synset.member_holonyms() + synset.substance_holonyms()
         assert set(map(wordnet.id, wordnet.holonyms[concept])) == {f"wn:{each.name()}" for each in wholes}
@@ -65,6 +65,9 @@ def test_the_patch_names_only_synsets_and_links_that_exist(wordnet):
         ("company.n.01", "corporation.n.01 airline.n.02 commercial_bank.n.01", "central_bank.n.01"),
         ("disease.n.01", "malaria.n.01 heart_disease.n.01 alzheimer's_disease.n.01 cancer.n.01", "injury.n.01"),
         ("metallic_element.n.01", "iron.n.01 steel.n.01 brass.n.01", "oxygen.n.01"),
+        ("database.n.01", "relational_database.n.01", "list.n.01 calendar.n.02"),
+        ("reasoning.n.01", "deduction.n.04", "foreign_policy.n.01"),
+        ("material.n.01", "wood.n.01 leather.n.01", "protein.n.01 water.n.01"),
         ("chemical_element.n.01", "iron.n.01 gold.n.03", "steel.n.01"),
         ("president.n.03", "lincoln.n.01", "president.n.01"),
         ("animal.n.01", "dog.n.01 gorilla.n.01", "homo.n.02 world.n.08 person.n.01"),
