@@ -31,7 +31,8 @@ def annotations_of(
     records["score"] = mentions.scores[in_body]
 
     examples, groups = groups_of(weights.concepts)
-    ids = tuple(np.array(ontology.ids(weights.concepts[examples]), object).take(groups).tolist())
+    known = ontology.ids(weights.concepts[examples[len(weights.coined) :]])
+    ids = tuple(np.array([*reversed(weights.coined), *known], object).take(groups).tolist())
     values = weights.weights.astype(np.float32)
     concept_rows = [slice(*pair) for pair in pairwise(concept_edges.tolist())]
     mention_rows = [slice(*pair) for pair in pairwise(np.searchsorted(documents, edges).tolist())]

@@ -1,13 +1,17 @@
-"""Texts of four kinds, all under licences that allow shipping a model fitted on them."""
+"""Texts of five kinds, all under licences that allow shipping a model fitted on them."""
 
 import re
+import sysconfig
 import tarfile
 import zlib
 from collections.abc import Iterator
+from importlib.metadata import metadata
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 
+from indexer.extraction.content import Raw
+from indexer.extraction.extract import extract
 from skmt.tagger.annotation import Text
 from training.datasets import EVALUATION, KNOWLEDGE, json_lines
 from training.tagger.parts_of_speech import masc_documents
@@ -15,14 +19,17 @@ from training.tagger.parts_of_speech import masc_documents
 _SHORTEST, _LONGEST = 300, 4000
 _GENRES = {
     "news": ("newspaper", "journal", "blog", "essays", "travel", "govt"),
-    "science": ("technical",),
+    "medicine": ("technical",),
     "mail": ("email", "spam", "letters"),
 }
 _ARTICLES = (
     ("news", "season|election|football|rugby|tennis|scandal|crisis|albums|films|companies", 1500, 350),
     ("science", "dynamics|mechanics|engineering|physics|equations|optics|circuits|analysis|theorems", 800, 250),
-    ("science", "molecular|cell biology|genetics|immun|proteins|diseases|medical|neuro|biochem|receptors", 800, 250),
-    ("software", "unix|programming|protocols|data structures|file systems|compiler|software", 800, 200),
+    ("science", "aero|fluid|materials|elastic|thermo|numerical|statistic|waves|chemi|electr", 700, 300),
+    ("medicine", "molecular|cell biology|genetics|immun|proteins|diseases|medical|neuro|biochem|receptors", 700, 500),
+    ("medicine", "cancer|oncolog|genes|enzymes|signal transduction|epidemiol|drugs|physiolog|cardio|syndromes", 600, 300),
+    ("software", "unix|programming|protocols|data structures|file systems|compiler|software", 700, 450),
+    ("news", "financ|econom|banking|energy|legislation|regulat|business|tax", 900, 250),
 )
 """Of Wikipedia: the kind, what a category must match, the fewest characters, and how many. Sport, politics and
 entertainment have the figures of speech of news."""
@@ -30,6 +37,15 @@ _LIBRARIES = """_pytest bs4 click dask distributed flask fsspec jinja2 lxml mypy
     requests tornado urllib3 watchdog werkzeug whoosh""".split()
 """Under MIT, BSD, Apache and like licences. Their docstrings, at the versions in constraints.txt, stand for manuals."""
 _MODULES_OF_EACH = 30
+_WITH_A_README = """annotated-types anyio argon2-cffi argon2-cffi-bindings attrs bracex charset-normalizer click cloudpickle
+    cryptography defusedxml faiss-cpu feedparser flask fsspec grimp h11 huggingface_hub idna joblib jsonschema
+    locket lxml msgspec narwhals nltk numbers-parser numpy olefile onnx onnxruntime opensearch-py packaging partd pillow
+    pillow_heif platformdirs pluggy protego psutil pycparser pyoxigraph pypdfium2 pytest python-dateutil rdflib requests
+    rich ruff scikit-learn scipy selectolax shapely sortedcontainers soupsieve starlette tblib threadpoolctl tokenizers
+    toolz trustme tzlocal urllib3 uvicorn watchfiles wcmatch werkzeug xxhash zstandard""".split()
+"""Under the same licences."""
+_STANDARD_LIBRARY = ("*.py", "asyncio/*.py", "email/*.py", "http/*.py", "logging/*.py", "importlib/*.py")
+_HEADERS = re.compile(r"""\A.*?(?:Subject:|subject = ")(.*?)(?= [A-Z][\w-]+ ?\w*:| " |\n).*?\n\n+""", re.DOTALL)
 _DOCSTRING = re.compile(r'^ *r?"""(.*?)"""', re.DOTALL | re.MULTILINE)
 _NO_PROSE = re.compile(r"^ *(>>>|\.\.|---).*\n|:[a-z]+:(?=`)|^ +", re.MULTILINE)
 
@@ -46,8 +62,8 @@ def text_key(text: Text) -> int:
 
 
 def varied_texts() -> dict[int, tuple[str, Text]]:
-    """By key: the kind (news, science, software or mail) and the text."""
-    found = (*_masc(), *_web(), *_abstracts(), *_articles(), *_docstrings())
+    """By key: the kind (news, science, medicine, software or mail) and the text."""
+    found = (*_masc(), *_web(), *_abstracts(), *_papers(), *_articles(), *_docstrings(), *_readmes())
     return {text_key(text): (kind, text) for kind, text in found if len(text.text) >= _SHORTEST}
 
 
@@ -58,8 +74,15 @@ def _masc() -> Iterator[tuple[str, Text]]:
     for document in masc_documents():
         genre = genres.get(document.name.partition("/")[2], "")
         for kind in (kind for kind, names in _GENRES.items() if genre.startswith(names)):
-            running = " ".join(document.text.split())
-            yield from ((kind, Text(part)) for part in re.findall(rf"\S.{{1,{_LONGEST}}}(?:\. |$)", running))
+            if not genre.startswith(("email", "spam")):
+                yield from ((kind, Text(part)) for part in _parts(" ".join(document.text.split())))
+            # Enron's are among those by which the tagger is measured.
+            elif "enron" not in document.text.lower() and (headers := _HEADERS.match(document.text)):
+                yield kind, Text(document.text[headers.end() :][:_LONGEST], headers[1].strip())
+
+
+def _parts(text: str) -> list[str]:
+    return re.findall(rf"(?s)\S.{{1,{_LONGEST}}}(?:\. |\n\n|$)", text)
 
 
 def _web() -> Iterator[tuple[str, Text]]:
@@ -76,6 +99,14 @@ def _abstracts() -> Iterator[tuple[str, Text]]:
             yield "science", Text(record["text"][:_LONGEST], record["title"])
 
 
+def _papers() -> Iterator[tuple[str, Text]]:
+    """The half of COVID-QA that no benchmark scores: each abstract, and then the opening of the paper."""
+    for paper in list(json_lines(EVALUATION / "questions-covid/dev.jsonl.xz"))[::2]:
+        if found := re.search(r"(?s)License: ?cc-by\s+Abstract: (.*?)\n\nText: (.*)", paper["text"]):
+            yield "medicine", Text(found[1], paper["title"])
+            yield from (("medicine", Text(part)) for part in _parts(found[2])[:4])
+
+
 def _articles() -> Iterator[tuple[str, Text]]:
     articles = list(json_lines(KNOWLEDGE / "enwiki-2019-leads/enwiki-20190720-leads.jsonl.xz"))
     for kind, categories, shortest, count in _ARTICLES:
@@ -87,7 +118,19 @@ def _articles() -> Iterator[tuple[str, Text]]:
 def _docstrings() -> Iterator[tuple[str, Text]]:
     for spec in filter(None, map(find_spec, _LIBRARIES)):
         files = sorted(file for folder in spec.submodule_search_locations or () for file in Path(folder).glob("*.py"))
-        sources = (file.read_text(encoding="utf-8") for file in files)
-        texts = (_NO_PROSE.sub("", "\n\n".join(_DOCSTRING.findall(source)))[:_LONGEST] for source in sources)
-        long = (text for text in texts if len(text) > _LONGEST // 3)
-        yield from (("software", Text(text)) for text in islice(long, _MODULES_OF_EACH))
+        yield from islice(_documented(files), _MODULES_OF_EACH)
+    folder = Path(sysconfig.get_path("stdlib"))
+    yield from _documented(sorted(file for pattern in _STANDARD_LIBRARY for file in folder.glob(pattern)))
+
+
+def _documented(files: list[Path]) -> Iterator[tuple[str, Text]]:
+    sources = (file.read_text(encoding="utf-8") for file in files)
+    texts = (_NO_PROSE.sub("", "\n\n".join(_DOCSTRING.findall(source)))[:_LONGEST] for source in sources)
+    return (("software", Text(text)) for text in texts if len(text) > _LONGEST // 3)
+
+
+def _readmes() -> Iterator[tuple[str, Text]]:
+    for library in _WITH_A_README:
+        readme = next(extract(Raw("README.md", data=str(metadata(library).json.get("description", "")).encode())))
+        for place, part in enumerate(_parts(readme.text)[:6]):
+            yield "software", Text(part, "" if place else readme.title)

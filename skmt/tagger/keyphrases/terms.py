@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ontology.arrays.segments import groups_of, highest_of, places_in
+from ontology.arrays.segments import groups_of, highest_of, places_in, places_within
 from ontology.arrays.tables import spans
 from ontology.arrays.types import Features, Floats, Integers, Mask, TokenIds
 from skmt.tagger.keyphrases.foreign_phrases import foreign_phrases
@@ -46,6 +46,10 @@ class Terms:
     """Shape (tokens,), like the next: the weight of the noun phrase that the token is in, or 0."""
     lengths: Integers
     """How many tokens that phrase has."""
+    phrases: Phrases
+    phrase_weights: Floats
+    shortlist: Integers
+    """Rows of those two: each document's best, and then the others of its title."""
 
 
 def significant_terms(salience: Salience, mentions: Mentions, options: Options) -> Terms:
@@ -57,8 +61,9 @@ def significant_terms(salience: Salience, mentions: Mentions, options: Options) 
     weights = fitted_weights("terms", features, _corrections(features, foreign[found.documents]))
     order = best_first(found.documents, weights, found.firsts)
     order = order[frequent_enough(found.documents, found.counts, in_title, options)[order]]
-    rows = leading(order, found.documents, shortlist_size(options))
-    rows = rows[~_repeats(salience, found.firsts[rows], found.ends[rows])]
+    places = places_within(found.documents[order])
+    rows, shortlist = order[places < shortlist_size(options)], order[(places < options.top + 2) | in_title[order]]
+    rows = rows[~repeats(salience, found.firsts[rows], found.ends[rows])]
     rows = leading(rows, found.documents, options.top)
 
     written = salience.words.written(found.firsts[rows], found.ends[rows])
@@ -66,9 +71,8 @@ def significant_terms(salience: Salience, mentions: Mentions, options: Options) 
         written[place] = without_elision(written[place], languages[found.documents[rows[place]]])
     edges = np.searchsorted(found.documents[rows], np.arange(len(languages) + 1)).tolist()
     lengths, size = ends - firsts, len(salience.keys)
-    terms = Terms(
-        [tuple(written[start:end]) for start, end in pairwise(edges)], np.zeros(size), np.zeros(size, np.int64)
-    )
+    by_document = [tuple(written[start:end]) for start, end in pairwise(edges)]
+    terms = Terms(by_document, np.zeros(size), np.zeros(size, np.int64), found, weights, shortlist)
     tokens = spans(firsts, lengths)
     terms.weights[tokens], terms.lengths[tokens] = weights[found.rows].repeat(lengths), lengths.repeat(lengths)
     return terms
@@ -125,7 +129,7 @@ def distinct_phrases(salience: Salience, firsts: TokenIds, ends: TokenIds) -> Ph
     return Phrases(words.documents[firsts], firsts, ends, counts, features, groups)
 
 
-def _repeats(salience: Salience, firsts: TokenIds, ends: TokenIds) -> Mask:
+def repeats(salience: Salience, firsts: TokenIds, ends: TokenIds) -> Mask:
     """Of distinct phrases, best first, mark those that say little more or less than another."""
     lengths, keys = ends - firsts, salience.phrase_keys(firsts, ends)
     # Every shorter range of tokens that starts or ends where a phrase does.

@@ -1,28 +1,26 @@
 """How much a document is about each of its concepts, and which of them are its tags."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ontology.arrays.segments import groups_of, highest_of, places_within, shares_of_highest, sums_of
-from ontology.arrays.types import ConceptNumbers, Features, Floats, Integers, Mask
-from ontology.store.concept import Origin
+from ontology.arrays.types import ConceptNumbers, Features, Floats, Integers, Mask, TokenIds, Vectors
 from ontology.store.ontology import Ontology
+from skmt.tagger.keyphrases.ranking import Shortlist, coined_ids, evidence_of_tags, tellingness, unknown_terms
 from skmt.tagger.keyphrases.salience import Salience
 from skmt.tagger.keyphrases.selection import best_first, frequent_enough, leading, shortlist_size
 from skmt.tagger.keyphrases.tag_filter import of_filtered_kind, speak_for_themselves, worth_showing
-from skmt.tagger.keyphrases.terms import Terms
+from skmt.tagger.keyphrases.terms import Terms, repeats
 from skmt.tagger.matches import Candidates, Mentions
-from skmt.tagger.models import fitted_weights, log_odds
+from skmt.tagger.models import fitted_weights, load_model, log_odds
 from skmt.tagger.options import Options
-from skmt.tagger.senses.domains import DOMAINS, domain_shares
 from skmt.tagger.thesis.chains import distinct_senses
 from skmt.tagger.thesis.formula import formula_weights
 
 _LEAST_CERTAINTY = 0.4
 """Lower than it seems, since a word's probability is often shared by senses that a reader would not tell apart."""
-_OWN_BONUS = 2.0
-"""Log odds. The user added a vocabulary in order to see its concepts."""
 _TITLE_BONUS = 0.3
 """Log odds, besides what being early earns."""
 _UNFIT_SHARE = 0.3
@@ -30,8 +28,8 @@ _UNFIT_SHARE = 0.3
 _KINDS = {"act": 4, "artifact": 6, "cognition": 9, "communication": 10, "person": 18}
 """By WordNet's lexicographer file."""
 _LEAST_WEIGHT, _LEAST_TAG_WEIGHT = 0.001, 0.1
-_TELLING = np.array([_LEAST_TAG_WEIGHT, 0.3, 0.4, 0.5])
-"""The least fitted weight of the first tag, the second and so on. It is the probability of being right and telling."""
+_TELLING = np.array([0.3, 0.55, 0.65])
+"""The least weight of the first tag, the second and so on. It is the probability of being right and telling."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -46,6 +44,8 @@ class ConceptWeights:
     """Whether the concept is one of the document's tags."""
     rows: Integers
     """Shape (mentions,): each mention's row."""
+    coined: Sequence[str] = ()
+    """The ids of the tags that the ontology lacks. Their numbers in `concepts` are -1, -2 and so on."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -67,37 +67,81 @@ class Subjects:
     """Shape (mentions,): each mention's row."""
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Contenders:
+    """What may become a tag: first concepts, then terms that the ontology lacks."""
+
+    found: Subjects
+    weights: Floats
+    """Of all that is `found`."""
+    best: Integers
+    """The rows of the contending concepts."""
+    firsts: TokenIds
+    ends: TokenIds
+    """Shape (contenders,), like the first of the next."""
+    evidence: Vectors
+
+
 def weigh(
     salience: Salience, candidates: Candidates, mentions: Mentions, terms: Terms, ontology: Ontology, options: Options
 ) -> ConceptWeights:
+    contest = contenders(salience, candidates, mentions, terms, ontology, options)
+    found, weights, best, coined = contest.found, contest.weights, contest.best, list[str]()
+    documents, concepts, firsts = found.documents, found.concepts, mentions.matches.firsts[found.examples]
+    if options.weighting == "paper":
+        best = leading(best, documents, options.top)
+    else:
+        telling, owners = tellingness(contest.evidence, load_model("tags")), salience.words.documents[contest.firsts]
+        rows = best_first(owners, telling, contest.firsts)
+        rows = rows[telling[rows] >= _TELLING[0]]
+        rows = rows[~repeats(salience, contest.firsts[rows], contest.ends[rows])]
+        rows = rows[telling[rows] >= _TELLING.take(places_within(owners[rows]), mode="clip")]
+        rows = leading(rows, owners, options.top)
+        known, new = rows[rows < len(best)], rows[rows >= len(best)]
+        coined = coined_ids(salience, contest.firsts[new], contest.ends[new], ontology.lexicon)
+        weights[best[known]] = telling[known]
+        best = np.append(best[known], len(concepts) + np.arange(len(new)))
+        documents, concepts = np.append(documents, owners[new]), np.append(concepts, -1 - np.arange(len(new)))
+        weights, firsts = np.append(weights, telling[new]), np.append(firsts, contest.firsts[new])
+    tags = np.zeros(len(concepts), bool)
+    tags[best] = True
+    order = best_first(2 * documents + ~tags, weights, firsts)
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return ConceptWeights(documents[order], concepts[order], weights[order], tags[order], places[found.rows], coined)
+
+
+def contenders(
+    salience: Salience, candidates: Candidates, mentions: Mentions, terms: Terms, ontology: Ontology, options: Options
+) -> Contenders:
     # Only the learned ranker's scores are probabilities.
     certainty = mentions.scores if options.algorithm == "learned" else np.ones(len(mentions.scores))
     found = subjects_of(salience, mentions, certainty, terms, ontology)
     documents, concepts, in_title = found.documents, found.concepts, found.in_title
-    own = _own(found, mentions, ontology)
     if options.weighting == "paper":
         senses, rarity = distinct_senses(salience.words, candidates)[0], found.features["rarity"]
         weights = formula_weights(documents, concepts, found.counts, rarity, senses, ontology, options)
     else:
-        bonus = _OWN_BONUS * own + _TITLE_BONUS * (in_title & options.privilege)
-        weights = fitted_weights("tags", found.features, bonus)
-    fit = found.fit | own
-    weights = np.maximum(np.where(fit, weights, _UNFIT_SHARE * weights), _LEAST_WEIGHT)
+        weights = fitted_weights("tags", found.features, _TITLE_BONUS * (in_title & options.privilege))
+    weights = np.maximum(np.where(found.fit, weights, _UNFIT_SHARE * weights), _LEAST_WEIGHT)
 
-    order = best_first(documents, weights, mentions.matches.firsts[found.examples])
-    fit &= frequent_enough(documents, found.counts, in_title, options) & ((weights >= _LEAST_TAG_WEIGHT) | own)
+    firsts, ends = mentions.matches.firsts[found.examples], mentions.matches.ends[found.examples]
+    order = best_first(documents, weights, firsts)
+    fit = found.fit & frequent_enough(documents, found.counts, in_title, options)
+    fit &= (weights >= _LEAST_TAG_WEIGHT) | (options.weighting == "fitted")
     best = leading(order[fit[order]], documents, shortlist_size(options))
     phrases = mentions.matches.phrases[found.examples[best]]
-    best = best[worth_showing(documents[best], concepts[best], phrases, found.certainty[best], ontology) | own[best]]
-    if options.weighting == "fitted":
-        best = best[(weights[best] >= _TELLING.take(places_within(documents[best]), mode="clip")) | own[best]]
-    tags = np.zeros(len(order), bool)
-    tags[leading(best, documents, options.top)] = True
+    best = best[worth_showing(documents[best], concepts[best], phrases, found.certainty[best], ontology)]
 
-    order = order[np.argsort(2 * documents + ~tags[order], kind="stable")]
-    places = np.empty_like(order)
-    places[order] = np.arange(len(order))
-    return ConceptWeights(documents, concepts[order], weights[order], tags[order], places[found.rows])
+    def shortlist(rows: Integers, firsts: TokenIds, ends: TokenIds, weights: Floats, features: Features) -> Shortlist:
+        return Shortlist(firsts[rows], ends[rows], weights[rows], {name: each[rows] for name, each in features.items()})
+
+    known, written = shortlist(best, firsts, ends, weights, found.features), terms.phrases
+    rows = unknown_terms(salience, mentions, terms)
+    unknown = shortlist(rows, written.firsts, written.ends, terms.phrase_weights, written.features)
+    evidence = evidence_of_tags(salience, known, unknown, with_title=options.privilege)
+    firsts, ends = np.append(known.firsts, unknown.firsts), np.append(known.ends, unknown.ends)
+    return Contenders(found, weights, best, firsts, ends, evidence)
 
 
 def subjects_of(
@@ -110,7 +154,6 @@ def subjects_of(
     surest = highest_of(certainty * speak_for_themselves(salience, mentions, ontology), rows, size)
     whole = terms.lengths[ends - 1] == ends - firsts
     in_terms = highest_of(terms.weights[ends - 1], rows, size)
-    shares = domain_shares(salience.vectors)[documents]
     features = salience.of_places(firsts[examples], highest_of(firsts, rows, size), counts)
     in_title = features.pop("title") > 0
     features |= salience.of_wording(firsts[examples], ends[examples]) | {
@@ -124,16 +167,6 @@ def subjects_of(
         "whole term": np.sqrt(highest_of(terms.weights[ends - 1] * whole, rows, size)),
         "popularity": ontology.popularity[concepts] * ~named,
         **{name: (kinds == kind) & ~named for name, kind in _KINDS.items()},
-        **dict(zip(DOMAINS[1:], shares.T[1:], strict=True)),
     }
     fit = (surest >= _LEAST_CERTAINTY) & ~of_filtered_kind(concepts, ontology)
     return Subjects(documents, concepts, examples, counts, surest, fit, in_title, features, rows)
-
-
-def _own(found: Subjects, mentions: Mentions, ontology: Ontology) -> Mask:
-    """The user's concepts, and the general ones that the user's vocabulary extends."""
-    lexicon, phrases = ontology.lexicon, mentions.matches.phrases[found.examples]
-    first = lexicon.senses.offsets[phrases]  # The user's sense of a phrase is listed first.
-    extended = (lexicon.own[first] > 0) & (lexicon.senses.values[first] == found.concepts)
-    own: Mask = extended | (ontology.origin[found.concepts] == Origin.USER)
-    return own

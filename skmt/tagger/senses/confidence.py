@@ -12,14 +12,14 @@ from ontology.store.ontology import Ontology
 from skmt.tagger.matches import Candidates, Matches, Mentions, Scoring
 from skmt.tagger.models import fitted_weights, log_odds
 from skmt.tagger.senses.domains import domain_shares, leanings
-from skmt.tagger.senses.false_places import false_places
 from skmt.tagger.senses.literal_uses import lack_capitals, signs_of_use
 from skmt.tagger.senses.noun_classes import classes_of, families_of, fits
 from skmt.tagger.text.batch import ParsedBatch
+from skmt.tagger.text.spelling import CAPITALS
 from skmt.tagger.text.traits import LENGTH
 from skmt.tagger.text.words import Words
 
-LEAST_CONFIDENCE = 0.625
+LEAST_CONFIDENCE = 0.7
 """A wrong hit is worse than a missed one, which stays searchable as words. The doubtful that remain rank last."""
 _LEAST_IN_A_NOTE = 0.45
 """A sentence or two can give little evidence, and have few other mentions to be found by."""
@@ -30,6 +30,7 @@ _OF_THE_SENSE_MODEL, _STRONGEST = ("frequency", "topic", "neighbours", "clue wor
 # By lexicographer file. The concrete ones are animals, artifacts, body parts, foods, natural things and substances.
 _ANIMAL, _FOOD, _PLANT = 5, 13, 20
 _CONCRETE = np.isin(np.arange(256), (_ANIMAL, 6, 8, _FOOD, 17, 19, _PLANT, 27))
+_LAST_RANK = 8
 _SHORTEST, _LONGEST = 30, 1300
 """Tokens. The model saw hardly any text outside this range, and would doubt every noun of a book."""
 
@@ -37,13 +38,12 @@ _SHORTEST, _LONGEST = 30, 1300
 def confident_mentions(found: Candidates, scores: Scoring, batch: ParsedBatch, ontology: Ontology) -> Mentions:
     """Each match's likeliest sense, if it is sure enough. A common noun's score is the probability that it is right."""
     best, words = best_of(scores.probabilities, found.owners), batch.words
-    concepts, own = found.concepts[best], ontology.lexicon.own[found.senses[best]] > 0
+    concepts = found.concepts[best]
     mentions = Mentions(found.matches, words.documents[found.matches.firsts], concepts, scores.probabilities[best])
     named = ontology.named[concepts]
     marks: Mask = mentions.scores >= np.where(named, _LEAST_NAME, LEAST_SENSE)
-    marks &= own | ~false_places(mentions, words, ontology)
-    marks &= own | named | ~lack_capitals(found.matches, ontology.lexicon.cases[found.senses[best]], words)
-    common = np.flatnonzero(marks & ~named & ~own)  # The user's own are not doubted.
+    marks &= named | ~lack_capitals(found.matches, ontology.lexicon.cases[found.senses[best]], words)
+    common = np.flatnonzero(marks & ~named)
     documents = mentions.documents[common]
     shares = domain_shares(batch.contexts.documents).take(documents, axis=0)
     leaning = np.vecdot(shares, leanings(head_words(found.matches[common], words), concepts[common], ontology))
@@ -70,13 +70,22 @@ def evidence(found: Candidates, scores: Scoring, rows: Integers, batch: ParsedBa
     )
     examples, same_concept = groups_of(documents << 32 | concepts)
     _, same_family = groups_of(documents[examples] << 32 | families_of(classes_of(concepts[examples], ontology)))
+    _, same_word = groups_of(documents << 32 | matches.phrases)
+    _, same_use = groups_of(same_word << 32 | concepts)
+    uses, of_article = np.bincount(same_use)[same_use], concepts >= ontology.wordnet_size
     lengths, rivals = np.bincount(words.documents)[documents], np.bincount(found.owners)[found.owners[rows]]
     return {
         "odds of the sense": log_odds(probabilities[rows]),
         "odds of its kind": log_odds(_of_same_kind(found, probabilities, rows, ontology)),
         "only sense": rivals == 1,
         "senses": np.log(rivals),
-        "from an article": concepts >= ontology.wordnet_size,
+        "from an article": of_article,
+        "compound": matches.ends - matches.firsts > 1,
+        "abbreviation": (words.cases[matches.firsts] == CAPITALS) & ~words.headline[matches.firsts],
+        "rank of the sense": np.log(ontology.lexicon.ranks[senses].clip(1, _LAST_RANK)),
+        "uses of the sense": np.log1p(ontology.lexicon.counts[senses]) * ~of_article,
+        "share of the word's uses": uses / np.bincount(same_word)[same_word],
+        "odds in the whole text": log_odds(sums_of(probabilities[rows], same_use)[same_use] / uses),
         "popularity": ontology.popularity[concepts],
         "weight of the word": np.log1p(words.cache.statistics.values[numbers, LENGTH]),
         "plural": found.plural[rows],

@@ -16,7 +16,7 @@ from ontology.text.vectors import unit_rows
 from skmt.tagger.models import hash_index, load_model
 from skmt.tagger.senses.noun_classes import DIMENSIONS, classes_of, families_of
 
-DOMAINS = ("everyday", "science", "software")
+DOMAINS = ("everyday", "medicine", "science", "software")
 _SCATTER = 0x9E3779B97F4A7C15
 
 
