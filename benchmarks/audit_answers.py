@@ -10,7 +10,7 @@ from typing import Any
 
 import skmt
 
-_AROUND, _OPENING, _MOST = 55, 260, 1000
+_AROUND, _OPENING, _MOST = 55, 420, 1000
 
 
 def answers(home: str, wanted: list[str]) -> dict[str, Any]:
@@ -21,7 +21,9 @@ def answers(home: str, wanted: list[str]) -> dict[str, Any]:
         names = {id: each.uri.rpartition("/")[2] for id, each in documents.items()}
 
         def described(id: str) -> str:
-            concept = ontology.concept(ontology.find(id) or 0)
+            if (number := ontology.find(id)) is None:
+                return id.partition(":")[2].replace("_", " ")
+            concept = ontology.concept(number)
             return f"{concept.label} ({concept.parent})"
 
         def quote(document: int, ancestor: str) -> str:

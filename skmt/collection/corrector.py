@@ -9,6 +9,7 @@ from skmt.catalog.collection_data import CollectionData
 from skmt.catalog.documents import no_such_document
 from skmt.catalog.source_corrections import SourceCorrection
 from skmt.collection.source_changes import SourceName, named_source
+from skmt.tagger.coinages import is_coined
 
 
 def correct(
@@ -39,6 +40,8 @@ def correct_source(collection: CollectionData, source: SourceName, quote: str, c
 
 def _current_id(collection: CollectionData, concept: str, *, is_shown: bool) -> str:
     ontology = collection.ontology
+    if is_coined(concept):
+        return concept
     if (number := ontology.find(concept)) is None:
         raise NotFoundError(f"There is no concept {concept}. Search for its name to find its id.")
     id = ontology.id(number)

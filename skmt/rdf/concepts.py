@@ -32,14 +32,14 @@ class ConceptDescriber:
 
     def __init__(self, ontology: Ontology, hides: Callable[[str], bool] = lambda _: False) -> None:
         self.ontology = ontology
-        self._hides = hides
+        self.hides = hides
         self.find = lru_cache(_REMEMBERED)(self._find)
         self.name = lru_cache(_REMEMBERED)(self._name)
 
     def _find(self, id: str) -> int | None:
         """None for a hidden concept, and for one whose layer has been removed."""
         number = self.ontology.find(id)
-        return None if number is None or self._hides(self.ontology.id(number)) else number
+        return None if number is None or self.hides(self.ontology.id(number)) else number
 
     def _name(self, number: int) -> str:
         return name(concept_iri(self.ontology, number))
@@ -50,7 +50,7 @@ class ConceptDescriber:
         if self.is_published(number):
             return [parent for each in self._said(number) if (parent := self._parent(number, each)) is not None]
         for parent in self.ontology.parents[number].tolist():
-            found += self.broader(parent) if self._hides(self.ontology.id(parent)) else [parent]
+            found += self.broader(parent) if self.hides(self.ontology.id(parent)) else [parent]
         return found
 
     def with_ancestors(self, numbers: Iterable[int], known: Callable[[int], bool] = lambda _: False) -> Iterator[int]:

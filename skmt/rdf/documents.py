@@ -9,7 +9,9 @@ from urllib.parse import unquote
 from skmt.catalog.documents import Body, Document, StoredTag
 from skmt.catalog.places.addresses import member_names, readable_name
 from skmt.rdf.concepts import ConceptDescriber
-from skmt.rdf.turtle import decimal, literal, objects, statements, valid_iri
+from skmt.rdf.turtle import decimal, escaped, literal, name, objects, statements, valid_iri
+from skmt.rdf.vocabulary import OWN
+from skmt.tagger.coinages import is_coined
 
 LONGEST_QUOTED_TEXT = 2_000_000
 """In characters. Oxigraph, for one, refuses to read a literal of more than 16 MB."""
@@ -108,6 +110,8 @@ class Describer:
             if (number := self.concepts.find(tag.id)) is not None:
                 self.used.add(number)
                 tags.setdefault(self.concepts.name(number), tag)
+            elif is_coined(tag.id) and not self.concepts.hides(tag.id):
+                tags[name(OWN + escaped(tag.id))] = tag
         return tags
 
     def _types(self, document: Document) -> str:

@@ -3,6 +3,7 @@
 A new document can change what the names in others stand for, so these triples are kept apart from each document's own.
 """
 
+from collections import defaultdict
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ from skmt.entities.kinds import CLASSES
 from skmt.rdf.documents import Describer
 from skmt.rdf.turtle import escaped, literal, name, objects, statements
 from skmt.rdf.vocabulary import OWN
+from skmt.tagger.coinages import coinage_in, coined_label, is_coined
+
+_MOST_READ, _AT_ONCE = 5, 100
 
 
 class Paragraph(NamedTuple):
@@ -47,6 +51,30 @@ def entity_paragraphs(
             if named := {shown: number for shown, number in map(targets.__getitem__, referents) if shown}:
                 iri, used = describer.iri(uris[id]), tuple(each for each in named.values() if each is not None)
                 yield Paragraph(iri, statements(f"<{iri}>", [("skmt:mentions", objects(sorted(named)))]), used)
+    yield from _coinages(catalog, describer, batches)
+
+
+def _coinages(catalog: DocumentReader, describer: Describer, batches: list[list[int]]) -> Iterator[Paragraph]:
+    """The tags that the ontology lacks, as the first few documents that have each one use it."""
+    concepts, having = describer.concepts, defaultdict(list)
+    for document in (document for ids in batches for document in catalog.documents(ids)):
+        for tag in document.tags:
+            if is_coined(tag.id) and not concepts.hides(tag.id):
+                having[tag.id] += [document.id] * (len(having[tag.id]) < _MOST_READ)
+    ids = sorted(having)
+    for some in (ids[start : start + _AT_ONCE] for start in range(0, len(ids), _AT_ONCE)):
+        bodies = catalog.bodies([document for id in some for document in having[id]])
+        for id in some:
+            coinage = coinage_in(id, ((bodies[each].text(), bodies[each].annotation) for each in having[id]))
+            parents = tuple(filter(None, [concepts.find(coinage.parent or "")]))
+            properties = [
+                ("a", "skos:Concept"),
+                ("skos:prefLabel", literal(coined_label(id)) + "@en"),
+                ("skos:altLabel", literal(coinage.abbreviation) + "@en" if coinage.abbreviation else ""),
+                ("skos:notation", literal(id)),
+                ("skos:broader", objects(map(concepts.name, parents))),
+            ]
+            yield Paragraph(iri := OWN + escaped(id), statements(name(iri), properties), parents)
 
 
 def _described(entity: Identity, iri: str, describer: Describer) -> Paragraph:

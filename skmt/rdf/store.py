@@ -23,8 +23,9 @@ from skmt.rdf.documents import Describer
 from skmt.rdf.entities import entity_paragraphs
 from skmt.rdf.generations import BusyError, Generation, Generations
 from skmt.rdf.updating import StoreUpdate
+from skmt.tagger.coinages import is_coined
 
-FORMAT = 4
+FORMAT = 5
 """Raise it with any change to the model."""
 
 Progress = Callable[[int, int], None]
@@ -130,7 +131,7 @@ class RdfStore:
         ontology, toggled = describer.concepts.ontology, was_hidden != hidden
         is_toggled = cache(lambda id: (number := ontology.find(id)) is not None and bool(toggled[number]))
         ids = list(islice(self._catalog.tagged(is_toggled, old.last_change), _MOST_REWRITTEN + 1))
-        if len(ids) > _MOST_REWRITTEN:
+        if len(ids) > _MOST_REWRITTEN or any(is_coined(each.concept) for each in {*blocks} ^ {*old.blocks}):
             return None
         children = ontology.children.gather(np.flatnonzero(was_hidden | hidden))[1]
         with self.generations.draft(old) as draft:

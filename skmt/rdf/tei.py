@@ -115,6 +115,7 @@ def _profile(annotation: Annotation, ontology: Ontology) -> str:
     terms = "".join(
         f"\n    <term {_pointers(ontology, number)}>{_content(ontology.label(number))}</term>"
         for number in ontology.find_all(annotation.tags).tolist()
+        if number >= 0
     )
     return terms and f"\n  <profileDesc><textClass><keywords>{terms}\n  </keywords></textClass></profileDesc>"
 

@@ -19,6 +19,7 @@ from skmt.rdf.concepts import ALIGNMENT, concept_iri
 from skmt.rdf.documents import Describer
 from skmt.rdf.entities import Paragraph
 from skmt.rdf.vocabulary import DECLARATIONS, OWN, PREFIXES
+from skmt.tagger.coinages import is_coined
 
 _OF_CONCEPTS = (PREFIXES["skos"], PREFIXES["rdfs"], PREFIXES["owl"], OBO, IAO, SHOWN_AS, PLACED_UNDER)
 _UPWARDS, _ALIGNMENT = tuple(map(NamedNode, UPWARDS)), NamedNode(ALIGNMENT)
@@ -173,7 +174,7 @@ class StoreUpdate:
                 self._store.quads_for_pattern(None, link, node, DefaultGraph())
                 for link in (_SUBJECT, _MENTIONS, *_UPWARDS)
             )
-            if not any(map(any, uses)):
+            if not _is_entity(node.value) and not any(map(any, uses)):
                 candidates |= self._remove_concept(node)
 
     def _node(self, concept: int) -> NamedNode:
@@ -184,7 +185,8 @@ class StoreUpdate:
 
 
 def _is_entity(iri: str) -> bool:
-    return iri.startswith(OWN) and is_key(iri.removeprefix(OWN))
+    """Or a coined concept, whose description comes with theirs."""
+    return iri.startswith(OWN) and (is_key(id := iri.removeprefix(OWN)) or is_coined(id))
 
 
 def _describes_concept(quad: Quad) -> bool:

@@ -18,6 +18,7 @@ from skmt.search.answers.spelling import correction
 from skmt.search.engines.empty import EmptyReader
 from skmt.search.engines.engine import ENGINES, ReplacedIndexError, engine_named
 from skmt.search.index.state import CURRENT, FOLDER, State, read_state
+from skmt.search.planning.coinages import coinage_of, shown
 from skmt.search.planning.concepts import resolve
 from skmt.search.planning.entities import directory_of, visible
 from skmt.search.planning.planner import Plan, marks_of
@@ -51,6 +52,7 @@ from skmt.search.results import (
 )
 from skmt.search.vectors.index import VectorIndex, VectorReader
 from skmt.search.view import Published, View
+from skmt.tagger.coinages import is_coined
 
 MOST_OVERLAPPED = 8
 LARGEST_CLOUD = 200
@@ -288,8 +290,11 @@ def _part(view: View, node: Node) -> Part:
         return Part(written(node), "", written(inner).removeprefix("+"), negated, None)
     is_of_entity = inner.field in (*MAIL_FIELDS, "names") or (inner.field in CONCEPT_FIELDS and is_key(inner.value))
     if is_of_entity and (entity := visible(view, directory_of(view).find(inner.value))):
-        shown = Concept(entity.id, entity.label, entity.parent)
-        return Part(written(node), inner.field, entity.label, negated, shown if inner.field in CONCEPT_FIELDS else None)
+        named = Concept(entity.id, entity.label, entity.parent)
+        return Part(written(node), inner.field, entity.label, negated, named if inner.field in CONCEPT_FIELDS else None)
+    if inner.field in CONCEPT_FIELDS and is_coined(inner.value):
+        coined = shown(view, coinage_of(view, inner.value))
+        return Part(written(node), inner.field, coined.label, negated, coined)
     senses = resolve(view, inner.value) if inner.field in CONCEPT_FIELDS else []
     concept = view.ontology.concept(senses[0]) if senses else None
     return Part(written(node), inner.field, concept.label if concept else inner.value, negated, concept)

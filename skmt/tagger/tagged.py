@@ -10,6 +10,7 @@ from msgspec import Struct
 from ontology.arrays.types import Floats
 from ontology.store.ontology import Ontology
 from skmt.tagger.annotation import MENTION, NAME_KINDS, UNLINKED, Annotation, NameKind
+from skmt.tagger.coinages import coined_label, is_coined
 
 Id = str | int | float | None
 
@@ -65,7 +66,7 @@ def _readers(ontology: Ontology) -> tuple[Callable[[str], tuple[str, str, bool]]
 
     def shown(key: str) -> tuple[str, str, bool]:
         if (number := ontology.find(key)) is None:
-            return key, key, False
+            return key, coined_label(key) if is_coined(key) else key, False
         return ontology.id(number), ontology.label(number), bool(ontology.named[number])
 
     def place(key: str) -> _Place:

@@ -27,7 +27,12 @@ _ARTICLES = (
     ("science", "dynamics|mechanics|engineering|physics|equations|optics|circuits|analysis|theorems", 800, 250),
     ("science", "aero|fluid|materials|elastic|thermo|numerical|statistic|waves|chemi|electr", 700, 300),
     ("medicine", "molecular|cell biology|genetics|immun|proteins|diseases|medical|neuro|biochem|receptors", 700, 500),
-    ("medicine", "cancer|oncolog|genes|enzymes|signal transduction|epidemiol|drugs|physiolog|cardio|syndromes", 600, 300),
+    (
+        "medicine",
+        "cancer|oncolog|genes|enzymes|signal transduction|epidemiol|drugs|physiolog|cardio|syndromes",
+        600,
+        300,
+    ),
     ("software", "unix|programming|protocols|data structures|file systems|compiler|software", 700, 450),
     ("news", "financ|econom|banking|energy|legislation|regulat|business|tax", 900, 250),
 )
@@ -37,12 +42,13 @@ _LIBRARIES = """_pytest bs4 click dask distributed flask fsspec jinja2 lxml mypy
     requests tornado urllib3 watchdog werkzeug whoosh""".split()
 """Under MIT, BSD, Apache and like licences. Their docstrings, at the versions in constraints.txt, stand for manuals."""
 _MODULES_OF_EACH = 30
-_WITH_A_README = """annotated-types anyio argon2-cffi argon2-cffi-bindings attrs bracex charset-normalizer click cloudpickle
-    cryptography defusedxml faiss-cpu feedparser flask fsspec grimp h11 huggingface_hub idna joblib jsonschema
-    locket lxml msgspec narwhals nltk numbers-parser numpy olefile onnx onnxruntime opensearch-py packaging partd pillow
-    pillow_heif platformdirs pluggy protego psutil pycparser pyoxigraph pypdfium2 pytest python-dateutil rdflib requests
-    rich ruff scikit-learn scipy selectolax shapely sortedcontainers soupsieve starlette tblib threadpoolctl tokenizers
-    toolz trustme tzlocal urllib3 uvicorn watchfiles wcmatch werkzeug xxhash zstandard""".split()
+_WITH_A_README = """annotated-types anyio argon2-cffi argon2-cffi-bindings attrs bracex charset-normalizer click
+    cloudpickle cryptography defusedxml faiss-cpu feedparser flask fsspec grimp h11 huggingface_hub idna joblib
+    jsonschema locket lxml msgspec narwhals nltk numbers-parser numpy olefile onnx onnxruntime opensearch-py packaging
+    partd pillow pillow_heif platformdirs pluggy protego psutil pycparser pyoxigraph pypdfium2 pytest python-dateutil
+    rdflib requests rich ruff scikit-learn scipy selectolax shapely sortedcontainers soupsieve starlette tblib
+    threadpoolctl tokenizers toolz trustme tzlocal urllib3 uvicorn watchfiles wcmatch werkzeug xxhash
+    zstandard""".split()
 """Under the same licences."""
 _STANDARD_LIBRARY = ("*.py", "asyncio/*.py", "email/*.py", "http/*.py", "logging/*.py", "importlib/*.py")
 _HEADERS = re.compile(r"""\A.*?(?:Subject:|subject = ")(.*?)(?= [A-Z][\w-]+ ?\w*:| " |\n).*?\n\n+""", re.DOTALL)

@@ -92,7 +92,9 @@ def examples_of(texts: dict[int, tuple[str, Text]], verdicts: Verdicts, tagger: 
 
     def verdict(key: int, start: int, id: str, word: str) -> tuple[float, bool]:
         """NaN if there is none. A word and sense give an example in each of a few texts."""
-        if (own := verdicts.in_place.get((key, start, id), verdicts.in_place.get((key, start, _ANY_SENSE)))) is not None:
+        if (
+            own := verdicts.in_place.get((key, start, id), verdicts.in_place.get((key, start, _ANY_SENSE)))
+        ) is not None:
             return own, True
         domain = domain_of(texts[key][0])
         use = next(filter(verdicts.in_general.__contains__, ((domain, w, id) for w in (word, word[:-1]))), None)

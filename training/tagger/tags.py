@@ -73,7 +73,7 @@ def main() -> None:
     ontology, options = tagger.ontology, tagger.options
     originals = [(key, known[key][1]) for key in sorted(verdicts.keys() & known.keys())]
     # Many files repeat their title as their first line.
-    headed = [(key, replace(text, text=f"{text.title}\n\n{text.text}")) for key, text in originals[::2] if text.title]
+    headed = [(key, replace(text, text=f"{text.title}\n\n{text.text}")) for key, text in originals if text.title]
     keys, texts = zip(*originals, *headed, strict=True)
     found = tagger.disambiguate(texts)
     salience, mentions = Salience.of(found.batch), found.mentions
@@ -92,7 +92,9 @@ def main() -> None:
     contest = contenders(salience, found.candidates, mentions, terms, ontology, options)
     documents, new = salience.words.documents[contest.firsts], slice(len(contest.best), None)
     ids = ontology.ids(contest.found.concepts[contest.best])
-    rows, right = judged(documents, ids + coined_ids(salience, contest.firsts[new], contest.ends[new], ontology.lexicon))
+    rows, right = judged(
+        documents, ids + coined_ids(salience, contest.firsts[new], contest.ends[new], ontology.lexicon)
+    )
     owners, table = np.take(keys, documents[rows]), contest.evidence[rows].astype(float)
     report(table, right, owners, [known[key][0] for key in owners.tolist()], documents[rows] < len(originals))
     np.savez(MODELS / "tags.npz", allow_pickle=False, **tables, **network(table, right))

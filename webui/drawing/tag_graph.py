@@ -7,6 +7,7 @@ from itertools import count, pairwise
 from typing import Literal
 
 from ontology.store.ontology import Ontology
+from skmt.tagger.coinages import is_coined
 from skmt.tagger.tagged import Tag
 
 
@@ -46,6 +47,7 @@ def lineage(ontology: Ontology, number: int) -> list[int]:
 
 
 def tag_graph(ontology: Ontology, tags: Sequence[Tag]) -> TagGraph:
+    tags = [tag for tag in tags if not is_coined(tag.id)]
     numbers = ontology.find_all([tag.id for tag in tags]).tolist()
     weights = {number: tag.weight for number, tag in zip(numbers, tags, strict=True)}
     children = _branches([lineage(ontology, number) for number in numbers])

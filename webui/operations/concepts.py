@@ -13,6 +13,7 @@ from ontology.store.concept import Concept
 from ontology.store.ontology import Ontology
 from skmt.collection.access import Access
 from skmt.search.query import clause
+from skmt.tagger.coinages import coined_label, is_coined
 from webui.drawing.tag_graph import lineage
 from webui.operations.registry import Name, operation
 
@@ -60,7 +61,10 @@ def senses_by_id(access: Access, ids: Iterable[str]) -> dict[str, Sense]:
     """A concept whose vocabulary has been removed is still shown, under its id."""
     ontology = access.ontology
     numbers = {id: ontology.find(id) for id in ids}
-    return {id: Sense(id, id, None, "", False) if n is None else sense(ontology, n) for id, n in numbers.items()}
+    return {
+        id: Sense(id, coined_label(id) if is_coined(id) else id, None, "", False) if n is None else sense(ontology, n)
+        for id, n in numbers.items()
+    }
 
 
 def known_concept(access: Access, id: str) -> int:

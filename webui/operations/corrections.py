@@ -4,12 +4,13 @@ from ontology.errors import NotFoundError
 from skmt.catalog.attachments.corrections import Action, Block, Correction, Unattached
 from skmt.catalog.source_corrections import SourceCorrection
 from skmt.collection.access import Access
+from skmt.tagger.coinages import is_coined
 from webui.operations.concepts import known_concept
 from webui.operations.registry import Id, Name, operation
 
 
 def _current_id(access: Access, concept: str) -> str:
-    return access.ontology.id(known_concept(access, concept))
+    return concept if is_coined(concept) else access.ontology.id(known_concept(access, concept))
 
 
 def blocks_of(access: Access, concept: str) -> list[Block]:

@@ -2,10 +2,12 @@
 
 import math
 
-from flask import render_template, request, url_for
+from flask import redirect, render_template, request, url_for
+from werkzeug import Response
 
 from skmt.catalog.entities.roster import is_key
 from skmt.search.query import clause
+from skmt.tagger.coinages import is_coined
 from webui.context import asked_number, current_access
 from webui.operations import concepts, corrections, searching, social
 from webui.pages.entities import entity
@@ -16,7 +18,9 @@ _NARROWER = 40
 _NARROWER_ON_A_PAGE = 500
 
 
-def concept() -> str:
+def concept() -> str | Response:
+    if is_coined(id := request.args.get("id", "")):
+        return redirect(SearchState(chips=(clause("is", id),)).url())
     if is_key(request.args.get("id", "")):
         return entity()
     access = current_access()

@@ -7,6 +7,7 @@ import numpy as np
 
 from ontology.store.concept import Concept
 from skmt.catalog.attachments.corrections import Block
+from skmt.tagger.coinages import coined_label, is_coined
 
 if TYPE_CHECKING:
     from ontology.arrays.types import Integers, Mask
@@ -30,7 +31,8 @@ class Blocked:
             level = np.unique(below[~self.hidden[below]])
         self.hidden[numbers[numbers >= 0]] = True
         self._any = bool(blocks)
-        self.visible = lru_cache(_CONCEPTS_REMEMBERED)(partial(_visible, ontology, self.hidden))
+        self._coined = frozenset(filter(is_coined, (block.concept for block in blocks)))
+        self.visible = lru_cache(_CONCEPTS_REMEMBERED)(partial(_visible, ontology, self.hidden, self._coined))
         """The concept with an id, unless it is hidden or unknown. One page shows hundreds."""
         if blocks:
             self.affected |= self.hidden
@@ -40,6 +42,8 @@ class Blocked:
         return self._any
 
     def hides(self, concept: str) -> bool:
+        if concept in self._coined:
+            return True
         return self._any and (number := self._ontology.find(concept)) is not None and bool(self.hidden[number])
 
     def vocabulary(self, concept: str) -> str | None:
@@ -63,7 +67,9 @@ class Blocked:
         return np.flatnonzero(branches).tolist(), np.flatnonzero(singles).tolist()
 
 
-def _visible(ontology: "Ontology", hidden: "Mask", id: str) -> Concept | None:
+def _visible(ontology: "Ontology", hidden: "Mask", blocked_coinages: frozenset[str], id: str) -> Concept | None:
+    if is_coined(id):
+        return None if id in blocked_coinages else Concept(id, coined_label(id), None)
     number = ontology.find(id)
     return None if number is None or hidden[number] else ontology.concept(number)
 

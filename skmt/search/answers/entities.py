@@ -15,6 +15,7 @@ from skmt.search.planning.entities import directory_of, entity_condition, entity
 from skmt.search.query import clause
 from skmt.search.results import FacetValue, HitTag, Suggestion
 from skmt.search.view import View
+from skmt.tagger.coinages import coined_id
 
 FACETS = {"people": c.PERSON, "organizations": c.ORGANIZATION, "places": c.PLACE}
 Counted = list[tuple[Identity, int]]
@@ -72,6 +73,8 @@ def with_entity_tags(view: View, tags: tuple[HitTag, ...], roster: Roster) -> tu
     for each in roster.namings:
         entity = directory_of(view).find(each.key) if each.weight and not each.concept else None
         if entity and is_key(entity.id) and all(tag.id != entity.id for tag in merged):
+            spellings = {coined_id(spelling).casefold() for spelling in each.spellings}
+            merged = [tag for tag in merged if tag.id.casefold() not in spellings]
             place = next((place for place, tag in enumerate(merged) if tag.weight < each.weight), len(merged))
             merged.insert(place, HitTag(entity.id, entity.label, entity.parent, each.weight, by_user=False))
     return tuple(merged)

@@ -9,6 +9,7 @@ from skmt.search.answers.entities import entity_suggestions
 from skmt.search.engines.engine import most_frequent
 from skmt.search.index.terms import forms_of, stems_of
 from skmt.search.index.values import term_key
+from skmt.search.planning.coinages import coinage_condition, coinage_of, coined_starting, shown
 from skmt.search.planning.concepts import (
     concept_condition,
     is_mentioned,
@@ -36,10 +37,11 @@ from skmt.search.query import (
 from skmt.search.ranking.ordering import plan
 from skmt.search.results import Mode, SenseChoice, Suggestion
 from skmt.search.view import View
+from skmt.tagger.coinages import coined_label
 
 _LONGEST_PREFIX = 300
 _SHORTEST_TERM_PREFIX = 3
-_MOST_TERMS = 6
+_MOST_TERMS, _MOST_COINED = 6, 3
 _MOST_CHOICES = 3
 _MOST_SENSES = 6
 
@@ -71,8 +73,23 @@ def completions(view: View, prefix: str, limit: int) -> list[Suggestion]:
     for each in own[: max(limit - len(present), (limit + 1) // 2)]:
         after = (place for place, other in enumerate(present) if place and other.documents < each.documents)
         present.insert(min(next(after, len(present)), max(limit - limit // 4 - 1, 0)), each)
-    terms = _own_terms(view, prefix, {each.name.lower() for each in present})[: max(limit - len(present), limit // 4)]
+    names, room = {each.name.lower() for each in present}, max(limit - len(present), limit // 4)
+    coined = _coined(view, prefix, names, min(room, _MOST_COINED))
+    terms = [*coined, *_own_terms(view, prefix, names | {each.label.lower() for each in coined})][:room]
     return [*present[: limit - len(terms)], *terms, *absent][:limit]
+
+
+def _coined(view: View, prefix: str, offered: set[str], limit: int) -> list[Suggestion]:
+    """The collection's own concepts."""
+    found: dict[str, Suggestion] = {}
+    starting = coined_starting(view, prefix) if len(prefix) >= _SHORTEST_TERM_PREFIX else []
+    for id in [id for id, _ in starting if coined_label(id).lower() not in offered][:limit]:
+        coinage = coinage_of(view, id)
+        concept, documents = shown(view, coinage), view.reader.count(coinage_condition(view, "is", id, coinage))
+        gloss = f"also called {coinage.abbreviation}" if coinage.abbreviation else ""
+        suggestion = Suggestion(id, concept.label, concept.parent, documents, gloss, coined_label(id), clause("is", id))
+        found.setdefault(concept.label.lower(), suggestion)
+    return [each for each in found.values() if each.documents]
 
 
 def _own_terms(view: View, prefix: str, offered: set[str]) -> list[Suggestion]:

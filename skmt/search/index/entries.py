@@ -22,6 +22,7 @@ from skmt.search.index.entity_columns import entity_columns, entity_labels
 from skmt.search.index.terms import GAP, Words, decode_words, forms_of, numbers_in_codes, stems_of, unglued
 from skmt.search.index.values import day_number, folder_terms, local_day, shown_date, size_band, term_key
 from skmt.tagger.annotation import Annotation
+from skmt.tagger.coinages import is_coined
 
 _BYTES_IN_A_BATCH = 8_000_000
 _TITLE_REPEATS = 2
@@ -29,6 +30,9 @@ _TITLE_REPEATS = 2
 _SURENESS, _CENTRALITY = 3, 0.25
 """Powers. A sure mention in passing comes before a doubtful one at the centre, since a wrong hit is worse."""
 _SURE_OF_TITLE = 0.8
+_ABSTRACT = np.isin(np.arange(256), (4, 7, 9, 10, 11, 19, 21, 22, 24, 26)).astype(np.int64)
+_PER_STEP, _MOST_STEPS = 1, 4
+"""A sparrow is plainly a bird, but among acts, ideas and states, each step up the hierarchy costs a level."""
 
 
 def words_of(document: Document, body: Body) -> Words:
@@ -173,18 +177,23 @@ def _concept_columns(bodies: list[Body], ontology: Ontology) -> dict[str, Column
     strengths = np.concatenate(list(map(_sureness, annotations))) ** _SURENESS * weights**_CENTRALITY
     levels = np.ceil(strengths * c.LEVELS).clip(1, c.LEVELS).astype(np.int64)
 
-    def column(chosen: Mask, *, with_ancestors: bool, graded: bool) -> Column:
-        places = np.flatnonzero(chosen & (concepts >= 0))
-        numbers = concepts[places]
+    def column(chosen: Mask, *, with_ancestors: bool, graded: bool, with_coined: bool = False) -> Column:
+        # A coined concept has no number in the ontology, and gets one beyond them.
+        is_own = np.array(list(map(is_coined, ids)), bool).take(codes) if with_coined else False
+        places = np.flatnonzero(chosen & ((concepts >= 0) | is_own))
+        numbers, grades = np.where(is_own, len(ontology) + codes, concepts)[places], levels[places]
         if with_ancestors:
-            which, ancestors = ontology.ancestors.gather(numbers)
-            places, numbers = np.append(places, places[which]), np.append(numbers, ancestors)
+            which, links = ontology.ancestors.locate(numbers)
+            doubts = _ABSTRACT[ontology.category[numbers]][which] * ontology.ancestors.distances[links]
+            grades = np.append(grades, np.maximum(grades[which] - doubts.clip(0, _MOST_STEPS) * _PER_STEP, 1))
+            places, numbers = np.append(places, places[which]), np.append(numbers, ontology.ancestors.values[links])
         # Of the keys of one concept in one document, the one with the highest level sorts first.
-        keys = np.sort(owners[places].astype(np.int64) << 40 | numbers.astype(np.int64) << 8 | 255 - levels[places])
+        keys = np.sort(owners[places].astype(np.int64) << 40 | numbers.astype(np.int64) << 8 | 255 - grades)
         keys = keys[run_starts(keys >> 8)]
         distinct, terms = renumbered(keys >> 8 & 0xFFFFFFFF)
+        known = distinct.searchsorted(len(ontology))
         return Column(
-            ontology.ids(distinct),
+            ontology.ids(distinct[:known]) + [ids[code] for code in (distinct[known:] - len(ontology)).tolist()],
             Ragged(offsets_of(keys >> 40, len(bodies)), terms),
             (255 - (keys & 255)).astype(np.uint8) if graded else None,
         )
@@ -194,5 +203,5 @@ def _concept_columns(bodies: list[Body], ontology: Ontology) -> dict[str, Column
         c.BELOW: column(every, with_ancestors=True, graded=True),
         c.MENTIONED: column(every, with_ancestors=False, graded=True),
         c.ABOUT: column(is_tag, with_ancestors=True, graded=False),
-        c.TAGGED: column(is_tag, with_ancestors=False, graded=False),
+        c.TAGGED: column(is_tag, with_ancestors=False, graded=False, with_coined=True),
     }

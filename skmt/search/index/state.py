@@ -10,7 +10,7 @@ from skmt.catalog.catalog import Catalog
 from skmt.catalog.projection import DamagedProjectionError
 from skmt.search.engines.engine import ENGINES
 
-FORMAT = 7
+FORMAT = 8
 FOLDER = "index"
 CURRENT, NEXT = "current.json", "next.json"
 

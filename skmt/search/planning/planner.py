@@ -14,8 +14,9 @@ from skmt.entities.directory import Identity
 from skmt.search import conditions as c
 from skmt.search.engines.engine import Counts, most_frequent
 from skmt.search.index.terms import forms_of, stems_of
+from skmt.search.planning.coinages import coinage_condition, coinage_named
 from skmt.search.planning.compounds import as_part
-from skmt.search.planning.concepts import concept_condition, meant_by, resolve
+from skmt.search.planning.concepts import concept_condition, is_mentioned, meant_by, resolve
 from skmt.search.planning.entities import (
     WantedEntity,
     directory_of,
@@ -30,6 +31,7 @@ from skmt.search.planning.sentences import CONCEPT_BOOST, Sentence, content_word
 from skmt.search.query import CONCEPT_FIELDS, WORD_FIELDS, Clause, Either, Group, Negation, Node, flattened, parse
 from skmt.search.results import Mode
 from skmt.search.view import View
+from skmt.tagger.coinages import coined_label, is_coined
 
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\W*$", re.IGNORECASE)
 _COMPLETIONS_RANKED = 8
@@ -255,6 +257,12 @@ class _Planner:
         if is_key(clause.value):
             self.notes.append(f"No document names {clause.value}.")
             return c.NOTHING
+        is_unknown = not senses or not is_mentioned(self._view, senses[0])
+        if is_unknown and (coinage := coinage_named(self._view, clause.value)):
+            names = filter(None, (coined_label(coinage.id), coinage.abbreviation))
+            self.wanted += [WantedWords(tuple(forms)) for forms in map(forms_of, names) if forms]
+            id = clause.value if is_coined(clause.value) else coinage.id
+            return coinage_condition(self._view, clause.field, id, coinage)
         if not senses:
             self.notes.append(f"No concept is called {clause.value}, so it was searched as text.")
             return self._words(Clause(clause.source, "", clause.value)) or c.NOTHING

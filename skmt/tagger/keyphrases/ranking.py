@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ontology.arrays.hashing import word_hash
 from ontology.arrays.segments import among, counts_between, places_within, shares_of_highest, sums_of
 from ontology.arrays.tables import spans
 from ontology.arrays.types import Features, Floats, Integers, Numbers, TokenIds, Vectors
@@ -20,14 +21,17 @@ from skmt.tagger.keyphrases.terms import Terms
 from skmt.tagger.matches import Mentions
 from skmt.tagger.models import log_odds
 from skmt.tagger.senses.domains import domain_shares
+from skmt.tagger.text.sentences import NOTHING
 from skmt.tagger.text.spelling import CAPITALISED, CAPITALS, LOWER
 from skmt.tagger.text.traits import EMPTY, GERUND, NOUN_SHARE, PAST, PLURAL, RARITY
 from skmt.tagger.text.words import BODY
 
 _SHARED = (
-    "frequency", "text length", "lateness", "spread", "closeness", "substance", "rarity", "burstiness", "word frequency",
+    "frequency", "text length", "lateness", "spread",
+    "closeness", "substance", "rarity", "burstiness", "word frequency",
 )  # fmt: skip
 _OF_CONCEPTS = ("named", "from an article", "sureness", "popularity", "best term", "whole term", "person")
+_ANGLE = np.uint64(word_hash("<"))
 _DIMENSIONS = 16
 """Of the last word's vector, which tells "pipeline" from "approach"."""
 
@@ -48,7 +52,12 @@ def unknown_terms(salience: Salience, mentions: Mentions, terms: Terms) -> Integ
     rows, phrases = terms.shortlist, terms.phrases
     known = salience.phrase_keys(mentions.matches.firsts, mentions.matches.ends)
     is_known = among(salience.phrase_keys(phrases.firsts[rows], phrases.ends[rows]), known)
-    return rows[~is_known & ~salience.foreign[phrases.documents[rows]]]
+    rows = rows[~is_known & ~salience.foreign[phrases.documents[rows]]]
+    words, firsts = salience.words, phrases.firsts[rows]
+    # A line in capitals does not show where its phrases end, and "-m pip" and <ACME> are no phrases.
+    shouted = words.headline[firsts] & (words.cases[firsts] == CAPITALS)
+    letter = (words.lengths[firsts] == 1) & (words.cases[firsts] == LOWER) & (words.gaps[firsts] == NOTHING)
+    return rows[~(shouted | letter | (words.hashes(np.maximum(firsts - 1, 0)) == _ANGLE) & words.continues[firsts])]
 
 
 def evidence_of_tags(salience: Salience, concepts: Shortlist, phrases: Shortlist, *, with_title: bool) -> Vectors:
@@ -67,6 +76,10 @@ def evidence_of_tags(salience: Salience, concepts: Shortlist, phrases: Shortlist
     shared = {name: np.append(concepts.features[name], phrases.features[name]) for name in _SHARED}
     statistics = words.cache.statistics.values[words.numbers[lasts]]
     uses = salience.counts[salience.rows]
+    # The first line is often the title again.
+    first_lines = words.sentences.take(salience.openings[words.documents[words.content]], mode="clip")
+    running = words.content[(words.sentences[words.content] > first_lines) & ~words.headline[words.content]]
+    later = np.bincount(salience.rows[running], minlength=len(salience.counts))
     columns = [
         *shared.values(),
         *(np.append(concepts.features[name], np.zeros(len(phrases.firsts))) for name in _OF_CONCEPTS),
@@ -92,6 +105,8 @@ def evidence_of_tags(salience: Salience, concepts: Shortlist, phrases: Shortlist
         names.proper[lasts],
         words.headline[firsts],
         words.cases[lasts] == CAPITALS,
+        (words.cases[lasts] == CAPITALS) & ~is_phrase & ~words.headline[lasts] & (kinds[lasts] <= 1),
+        np.log1p(np.minimum(later[salience.rows[firsts]], later[salience.rows[lasts]])),
         ~words.nouns[firsts],
         salience.roles[firsts] & (PAST | GERUND) > 0,
         statistics[:, RARITY],

@@ -89,7 +89,8 @@ def merged(parts: Iterable[tuple[Section, Annotation]], top: int, ontology: Onto
     worst_first = candidates[np.argsort(whole[candidates], kind="stable")].tolist()
     concepts = ontology.find_all([ids[number] for number in worst_first])
     tagged = np.zeros(len(ids), bool)
-    tagged[list(dict(zip(map(ontology.label, concepts), worst_first, strict=True)).values())] = True
+    labels = (ontology.label(each) if each >= 0 else ids[row] for each, row in zip(concepts, worst_first, strict=True))
+    tagged[list(dict(zip(labels, worst_first, strict=True)).values())] = True
     order = np.lexsort((-whole, ~tagged))
     return Annotation(
         max(languages, key=lambda language: (language != UNDETERMINED, languages[language])),
