@@ -56,7 +56,7 @@ def entity_paragraphs(
 
 def _coinages(catalog: DocumentReader, describer: Describer, batches: list[list[int]]) -> Iterator[Paragraph]:
     """The tags that the ontology lacks, as the first few documents that have each one use it."""
-    concepts, having = describer.concepts, defaultdict(list)
+    concepts, having = describer.concepts, defaultdict[str, list[int]](list)
     for document in (document for ids in batches for document in catalog.documents(ids)):
         for tag in document.tags:
             if is_coined(tag.id) and not concepts.hides(tag.id):

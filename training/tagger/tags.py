@@ -14,7 +14,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GroupKFold
 from sklearn.neural_network import MLPClassifier
 
-from ontology.arrays.types import Floats, Integers, Mask, Numbers, Vectors
+from ontology.arrays.types import Features, Floats, Integers, Mask, Numbers, Vectors
 from ontology.store.loading import open_ontology
 from skmt.tagger.keyphrases.ranking import coined_ids, tellingness
 from skmt.tagger.keyphrases.salience import Salience
@@ -28,7 +28,7 @@ _NETWORKS, _HIDDEN, _DECAY, _STEPS = 3, 12, 30.0, 80
 """The mean of a few small networks is one wider network, and steadier."""
 
 
-def logistic(features: dict[str, Numbers], rows: Integers, right: Mask) -> dict[str, Numbers]:
+def logistic(features: Features, rows: Integers, right: Mask) -> dict[str, Numbers]:
     table = np.column_stack(list(features.values()))[rows]
     mean, spread = table.mean(axis=0), table.std(axis=0) + 0.05
     model = LogisticRegression(C=0.1, solver="newton-cholesky").fit((table - mean) / spread, right)
@@ -66,10 +66,13 @@ def report(table: Vectors, right: Mask, keys: Integers, kinds: list[str], shown:
         print(f"{kind}: AUC {roc_auc_score(right[rows], weights[rows]):.3f}. Right, of tags a text:", "; ".join(shares))
 
 
-def main() -> None:
+def judged_tags() -> dict[int, dict[str, bool]]:
     lines = map(str.split, data_lines("judged-tags.txt"))
-    verdicts = {int(key, 16): {each[1:]: each[0] == "+" for each in judged} for key, *judged in lines}
-    known, tagger = varied_texts(), Tagger(open_ontology())
+    return {int(key, 16): {each[1:]: each[0] == "+" for each in judged} for key, *judged in lines}
+
+
+def main() -> None:
+    verdicts, known, tagger = judged_tags(), varied_texts(), Tagger(open_ontology())
     ontology, options = tagger.ontology, tagger.options
     originals = [(key, known[key][1]) for key in sorted(verdicts.keys() & known.keys())]
     # Many files repeat their title as their first line.

@@ -57,7 +57,8 @@ def unknown_terms(salience: Salience, mentions: Mentions, terms: Terms) -> Integ
     # A line in capitals does not show where its phrases end, and "-m pip" and <ACME> are no phrases.
     shouted = words.headline[firsts] & (words.cases[firsts] == CAPITALS)
     letter = (words.lengths[firsts] == 1) & (words.cases[firsts] == LOWER) & (words.gaps[firsts] == NOTHING)
-    return rows[~(shouted | letter | (words.hashes(np.maximum(firsts - 1, 0)) == _ANGLE) & words.continues[firsts])]
+    bracketed = (words.hashes(np.maximum(firsts - 1, 0)) == _ANGLE) & words.continues[firsts]
+    return rows.compress(~(shouted | letter | bracketed))
 
 
 def evidence_of_tags(salience: Salience, concepts: Shortlist, phrases: Shortlist, *, with_title: bool) -> Vectors:
