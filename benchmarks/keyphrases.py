@@ -11,6 +11,7 @@ from benchmarks.harness import print_table
 from ontology.store.loading import open_ontology
 from ontology.store.ontology import Ontology
 from skmt.tagger.annotation import Text
+from skmt.tagger.coinages import coined_label
 from skmt.tagger.keyphrases.noun_phrases import noun_phrases
 from skmt.tagger.keyphrases.salience import Salience
 from skmt.tagger.options import Options
@@ -57,7 +58,10 @@ def tag_precision(examples: list[Example], ontology: Ontology, options: Options)
     right = np.zeros(3)
     annotations = Tagger(ontology, options).annotate([example.text for example in examples])
     for example, annotation in zip(examples, annotations, strict=True):
-        for tag in ontology.find_all(annotation.tags):
+        for id, tag in zip(annotation.tags, ontology.find_all(annotation.tags), strict=True):
+            if tag < 0:
+                right += stemmed(coined_label(id)) in example.gold
+                continue
             inherited = [name for each in (tag, *ontology.ancestors[tag]) for name in ontology.synonyms(each)]
             namings = ([ontology.label(tag)], ontology.synonyms(tag), inherited)
             right += [not example.gold.isdisjoint(map(stemmed, names)) for names in namings]

@@ -14,6 +14,7 @@ from skmt import __version__
 from skmt.rdf.concepts import concept_iri
 from skmt.rdf.turtle import valid_iri, xml_safe
 from skmt.tagger.annotation import Annotation, Text
+from skmt.tagger.coinages import coined_label
 from skmt.tagger.explanation import Word
 from skmt.tagger.subjects.joining import apart
 from skmt.tagger.subjects.tagger import CollectionTagger
@@ -96,8 +97,8 @@ def _infinitive(verb: str) -> str:
 
 
 def _reference(ontology: Ontology, id: str) -> str:
-    number = ontology.find(id)
-    assert number is not None
+    if (number := ontology.find(id)) is None:
+        return ""  # A coined tag has no mentions.
     kind = "concept"
     if ontology.named[number]:
         tops = zip(ontology.find_all(list(_KINDS)), _KINDS.values(), strict=True)
@@ -114,8 +115,9 @@ def _pointers(ontology: Ontology, number: int) -> str:
 def _profile(annotation: Annotation, ontology: Ontology) -> str:
     terms = "".join(
         f"\n    <term {_pointers(ontology, number)}>{_content(ontology.label(number))}</term>"
-        for number in ontology.find_all(annotation.tags).tolist()
         if number >= 0
+        else f"\n    <term key={quoteattr(xml_safe(id))}>{_content(coined_label(id))}</term>"
+        for id, number in zip(annotation.tags, ontology.find_all(annotation.tags).tolist(), strict=True)
     )
     return terms and f"\n  <profileDesc><textClass><keywords>{terms}\n  </keywords></textClass></profileDesc>"
 

@@ -8,6 +8,7 @@ from skmt.catalog.documents import Body
 from skmt.search import conditions as c
 from skmt.search.engines.engine import most_frequent
 from skmt.search.index.terms import forms_of, stems_of
+from skmt.search.planning.concepts import is_mentioned, senses_of
 from skmt.search.view import View
 from skmt.tagger.coinages import Coinage, coinage_in, coined_id, coined_label, is_coined, spelled_out
 
@@ -23,10 +24,16 @@ def coined_starting(view: View, prefix: str) -> list[tuple[str, int]]:
     return most_frequent([each for each in counts.items() if not view.blocked.hides(each[0])], len(counts))
 
 
-def coinage_named(view: View, text: str) -> Coinage | None:
-    """By its id, its words in either number, or an abbreviation that the documents spell out."""
+def coinage_named(view: View, text: str, senses: list[int]) -> Coinage | None:
+    """By its id, its words in either number, or an abbreviation that the documents spell out.
+
+    `senses` are what the ontology has for the text. One that is mentioned yields only to an abbreviation.
+    """
     if is_coined(text):
         return coinage_of(view, text)
+    if senses and is_mentioned(view, senses[0]):
+        own = None if view.ontology.named[senses[0]] else _abbreviated(view, text)
+        return None if own is None or senses_of(view, coined_label(own.id)) else own
     names = {name.casefold() for name in (text, *regular_singulars(text))}
     ids = (id for name in (text, *regular_singulars(text)) for id, _ in coined_starting(view, name))
     id = next((id for id in ids if coined_label(id).casefold() in names), None)

@@ -16,7 +16,7 @@ from skmt.search.engines.engine import Counts, most_frequent
 from skmt.search.index.terms import forms_of, stems_of
 from skmt.search.planning.coinages import coinage_condition, coinage_named
 from skmt.search.planning.compounds import as_part
-from skmt.search.planning.concepts import concept_condition, is_mentioned, meant_by, resolve
+from skmt.search.planning.concepts import concept_condition, meant_by, resolve
 from skmt.search.planning.entities import (
     WantedEntity,
     directory_of,
@@ -257,8 +257,7 @@ class _Planner:
         if is_key(clause.value):
             self.notes.append(f"No document names {clause.value}.")
             return c.NOTHING
-        is_unknown = not senses or not is_mentioned(self._view, senses[0])
-        if is_unknown and (coinage := coinage_named(self._view, clause.value)):
+        if coinage := coinage_named(self._view, clause.value, senses):
             names = filter(None, (coined_label(coinage.id), coinage.abbreviation))
             self.wanted += [WantedWords(tuple(forms)) for forms in map(forms_of, names) if forms]
             id = clause.value if is_coined(clause.value) else coinage.id

@@ -10,7 +10,7 @@ from tests.webui.clients import client_of
 
 ID = "term:trim_actuator_motor"
 TEXTS = {
-    "a.md": "# Trim actuator motors\n\nThe trim actuator motor (TAM) turns a screw in the tail of the aircraft. When the "
+    "a.md": "# Trim actuator motors\n\nThe trim actuator motor (TAM) turns a screw in the aircraft's tail. When the "
     "trim actuator motor overheats, the pilot cuts its electric current. Mechanics replace the trim actuator motor.",
     "b.txt": "The crew wrote that the TAM was noisy after landing, and asked for coffee.",
     "c.txt": "Ann wore a tam at the harbour, where she watched the boats and the gulls all afternoon.",

@@ -4,6 +4,7 @@ from functools import cache
 
 from ontology.store.loading import open_ontology
 from skmt.tagger.annotation import Text
+from skmt.tagger.coinages import coined_label, is_coined
 from skmt.tagger.options import Options
 from skmt.tagger.tagger import Tagger
 
@@ -19,7 +20,7 @@ def annotated(text, title="", keywords=(), **options):
 
 def labels(ids):
     ontology = open_ontology()
-    return [ontology.label(ontology.find(id)) for id in ids]
+    return [coined_label(id) if is_coined(id) else ontology.label(ontology.find(id)) for id in ids]
 
 
 def tags(*text, **options):

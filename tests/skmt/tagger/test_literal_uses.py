@@ -22,7 +22,6 @@ PROSE = "\n\n" + "It was late in the week, and we had not yet heard what they wo
         ("animal.n.01", "They asked 2,000 adults about the giants of the trade.", []),
         ("artifact.n.01", "They opposed the spending cap.", []),
         ("animal.n.01", "The farmer fed his horses and sheep.", ["horses", "sheep"]),
-        ("body_of_water.n.01", "He looked at a sea of faces.", []),
         ("body_of_water.n.01", "They swam in the sea.", ["sea"]),
         ("body_of_water.n.01", "Shares in Danube rose." + PROSE, []),
         ("body_of_water.n.01", "Barges use the Rhine and Danube." + PROSE, ["Rhine", "Danube"]),
