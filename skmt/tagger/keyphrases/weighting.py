@@ -94,7 +94,8 @@ def weigh(
         telling, owners = tellingness(contest.evidence, load_model("tags")), salience.words.documents[contest.firsts]
         rows = best_first(owners, telling, contest.firsts)
         rows = rows[telling[rows] >= _TELLING[0]]
-        rows = rows[~repeats(salience, contest.firsts[rows], contest.ends[rows])]
+        # A concept stays beside a term that holds it, since only the concept puts the document in the hierarchy.
+        rows = rows[~repeats(salience, contest.firsts[rows], contest.ends[rows]) | (rows < len(best))]
         rows = rows[telling[rows] >= _TELLING.take(places_within(owners[rows]), mode="clip")]
         rows = leading(rows, owners, options.top)
         known, new = rows[rows < len(best)], rows[rows >= len(best)]

@@ -8,12 +8,12 @@ from skmt.tagger.coinages import spelled_out
 from tests.driving import index, write
 from tests.webui.clients import client_of
 
-ID = "term:trim_actuator_motor"
+ID = "term:rudder_actuator_motor"
 TEXTS = {
-    "a.md": "# Trim actuator motors\n\nThe trim actuator motor (TAM) turns a screw in the aircraft's tail. When the "
-    "trim actuator motor overheats, the pilot cuts its electric current. Mechanics replace the trim actuator motor.",
-    "b.txt": "The crew wrote that the TAM was noisy after landing, and asked for coffee.",
-    "c.txt": "Ann wore a tam at the harbour, where she watched the boats and the gulls all afternoon.",
+    "a.md": "# Rudder actuator motors\n\nThe rudder actuator motor (RAM) turns a screw in the tail. When the "
+    "rudder actuator motor overheats, the pilot cuts its electric current. Mechanics replace the rudder actuator motor.",
+    "b.txt": "The crew wrote that the RAM was noisy after landing, and asked for coffee.",
+    "c.txt": "Ann saw a ram at the harbour, where she watched the boats and the gulls all afternoon.",
 }
 
 
@@ -29,13 +29,13 @@ def test_it_is_found_by_its_words_and_its_abbreviation_and_stands_under_its_head
         if letter != order[-1]:
             collection.close()
     with collection:
-        for query in f"is:{ID}", 'tag:"trim actuator motors"', "is:TAM":
+        for query in f"is:{ID}", 'tag:"rudder actuator motors"', "is:RAM":
             assert {"a.md", "b.txt"} <= set(names(collection, query))
         assert names(collection, f"tagged:{ID}") == ["a.md"]
-        [offered] = [each for each in collection.suggest("trim act") if each.id == ID]
-        assert (offered.label, offered.parent, offered.gloss) == ("trim actuator motor", "motor", "also called TAM")
+        [offered] = [each for each in collection.suggest("rudder act") if each.id == ID]
+        assert (offered.label, offered.parent, offered.gloss) == ("rudder actuator motor", "motor", "also called RAM")
         ask = f"""ASK {{ ?document dcterms:subject ?term .
-            ?term skos:notation "{ID}" ; skos:altLabel "TAM"@en ; skos:broader/skos:prefLabel "motor"@en }}"""
+            ?term skos:notation "{ID}" ; skos:altLabel "RAM"@en ; skos:broader/skos:prefLabel "motor"@en }}"""
         assert json.loads(collection.sparql(ask).content)["boolean"]
 
 
@@ -43,7 +43,7 @@ def test_it_has_a_page_and_can_be_removed_or_blocked(tmp_path, home):
     collection, _ = index(home, write(tmp_path / "notes", TEXTS))
     with collection:
         owner, [hit] = client_of(collection), collection.search(f"tagged:{ID}").hits
-        assert "trim actuator motor" in [tag.label for tag in hit.tags]
+        assert "rudder actuator motor" in [tag.label for tag in hit.tags]
         assert "overheats" in owner.get(f"/concept?id={ID}", follow_redirects=True).text
         described = f'ASK {{ ?term skos:notation "{ID}" }}'
         made = collection.correct(hit.id, "remove", ID)

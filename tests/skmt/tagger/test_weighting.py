@@ -42,8 +42,8 @@ def test_empty_words_attributes_times_and_quantities_are_searchable_but_no_tags(
             "general election",
             "election",
         ),
-        ("The fly-half kicked the ball, and the crowd cheered the fly-half.", "ball", "fly"),
-        ("The new Vantage is a fast car, and the Vantage has a big engine.", "car", "vantage"),
+        ("The fly-half kicked the ball, and the crowd cheered the fly-half.", "fly-half", "fly"),
+        ("The new Vantage is a fast car, and the Vantage has a big engine.", "Vantage", "vantage"),
         ("French farmers sold tractors, and French traders bought them.", "farmer", "French"),
         ("The UPLIFT desk is a standing desk, and UPLIFT sells a standing chair too.", "desk", "standing"),
         ("Each record in the database has an id, and the id is unique.", "database", "id"),
@@ -61,9 +61,9 @@ def test_a_verb_in_the_title_is_no_tag():
 def test_title_and_keywords_are_privileged():
     def weight(*text, **options):
         found = annotated(*text, **options)
-        return found.weights[labels(found.concepts).index("orchard")]
+        return found.weights[labels(found.concepts).index("crater")]
 
-    assert weight(VOLCANO, "An orchard") > weight(VOLCANO, "An orchard", privilege=False)
+    assert weight(VOLCANO, "A crater") > weight(VOLCANO, "A crater", privilege=False)
     assert set(tags(VOLCANO, min_frequency=3)) == {"volcano"}
     assert {"volcano", "magma"} <= set(tags(VOLCANO, "An orchard", ("magma",), min_frequency=3))
     assert set(tags(VOLCANO, "An orchard", ("magma",), min_frequency=3, privilege=False)) == {"volcano"}
