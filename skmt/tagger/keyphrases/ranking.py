@@ -61,14 +61,14 @@ def unknown_terms(salience: Salience, mentions: Mentions, terms: Terms) -> Integ
     return rows.compress(~(shouted | letter | bracketed))
 
 
-def evidence_of_tags(salience: Salience, concepts: Shortlist, phrases: Shortlist, *, with_title: bool) -> Vectors:
+def evidence_of_tags(salience: Salience, concepts: Shortlist, phrases: Shortlist) -> Vectors:
     """Shape (rows, features): the concepts, then the phrases."""
     words, names, both = salience.words, salience.names, (concepts, phrases)
     firsts, ends = np.append(concepts.firsts, phrases.firsts), np.append(concepts.ends, phrases.ends)
     lasts, lengths, documents = ends - 1, ends - firsts, words.documents[firsts]
     is_phrase, weights = np.arange(len(firsts)) >= len(concepts.firsts), np.append(concepts.weights, phrases.weights)
     tokens, owners = spans(firsts, lengths), np.repeat(np.arange(len(firsts)), lengths)
-    heading = words.content[(words.fields[words.content] != BODY) & with_title]
+    heading = words.content[words.fields[words.content] != BODY]
     in_heading = np.bincount(salience.rows[heading], minlength=len(salience.counts)) > 0
     title_sizes = np.bincount(words.documents[heading], minlength=len(words.bodies))[documents]
     titled = sums_of(in_heading[salience.rows[tokens]], owners, len(firsts))
@@ -95,7 +95,7 @@ def evidence_of_tags(salience: Salience, concepts: Shortlist, phrases: Shortlist
         np.log1p(np.concatenate([places_within(words.documents[each.firsts]) for each in both])),
         lengths == 1,
         np.maximum(lengths - 2, 0),
-        (words.fields[firsts] != BODY) & with_title,
+        words.fields[firsts] != BODY,
         titled / lengths,
         titled / (title_sizes + 1),
         title_sizes > 0,

@@ -16,6 +16,7 @@ from skmt.tagger.keyphrases.terms import Terms, repeats
 from skmt.tagger.matches import Candidates, Mentions
 from skmt.tagger.models import fitted_weights, load_model, log_odds
 from skmt.tagger.options import Options
+from skmt.tagger.text.words import BODY
 from skmt.tagger.thesis.chains import distinct_senses
 from skmt.tagger.thesis.formula import formula_weights
 
@@ -23,6 +24,8 @@ _LEAST_CERTAINTY = 0.4
 """Lower than it seems, since a word's probability is often shared by senses that a reader would not tell apart."""
 _TITLE_BONUS = 0.3
 """Log odds, besides what being early earns."""
+_UNPRIVILEGED = 0.7
+"""What is left of the weight that the network gives to the words of a title, where those are not to be favoured."""
 _UNFIT_SHARE = 0.3
 """What is left of the weight of a concept that cannot be a tag."""
 _KINDS = {"act": 4, "artifact": 6, "cognition": 9, "communication": 10, "person": 18}
@@ -92,6 +95,8 @@ def weigh(
         best = leading(best, documents, options.top)
     else:
         telling, owners = tellingness(contest.evidence, load_model("tags")), salience.words.documents[contest.firsts]
+        if not options.privilege:
+            telling[salience.words.fields[contest.firsts] != BODY] *= _UNPRIVILEGED
         rows = best_first(owners, telling, contest.firsts)
         rows = rows[telling[rows] >= _TELLING[0]]
         # A concept stays beside a term that holds it, since only the concept puts the document in the hierarchy.
@@ -140,7 +145,7 @@ def contenders(
     known, written = shortlist(best, firsts, ends, weights, found.features), terms.phrases
     rows = unknown_terms(salience, mentions, terms)
     unknown = shortlist(rows, written.firsts, written.ends, terms.phrase_weights, written.features)
-    evidence = evidence_of_tags(salience, known, unknown, with_title=options.privilege)
+    evidence = evidence_of_tags(salience, known, unknown)
     firsts, ends = np.append(known.firsts, unknown.firsts), np.append(known.ends, unknown.ends)
     return Contenders(found, weights, best, firsts, ends, evidence)
 

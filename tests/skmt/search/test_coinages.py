@@ -11,7 +11,7 @@ from tests.webui.clients import client_of
 ID = "term:rudder_actuator_motor"
 TEXTS = {
     "a.md": "# Rudder actuator motors\n\nThe rudder actuator motor (RAM) turns a screw in the tail. When the "
-    "rudder actuator motor overheats, the pilot cuts its electric current. Mechanics replace the rudder actuator motor.",
+    "rudder actuator motor overheats, the pilot cuts its current. Mechanics replace the rudder actuator motor.",
     "b.txt": "The crew wrote that the RAM was noisy after landing, and asked for coffee.",
     "c.txt": "Ann saw a ram at the harbour, where she watched the boats and the gulls all afternoon.",
 }
@@ -36,7 +36,7 @@ def test_it_is_found_by_its_words_and_its_abbreviation_and_stands_under_its_head
         assert (offered.label, offered.parent, offered.gloss) == ("rudder actuator motor", "motor", "also called RAM")
         ask = f"""ASK {{ ?document dcterms:subject ?term .
             ?term skos:notation "{ID}" ; skos:altLabel "RAM"@en ; skos:broader/skos:prefLabel "motor"@en }}"""
-        assert json.loads(collection.sparql(ask).content)["boolean"]
+        assert json.loads(collection.sparql(ask).body)["boolean"]
 
 
 def test_it_has_a_page_and_can_be_removed_or_blocked(tmp_path, home):
@@ -48,12 +48,12 @@ def test_it_has_a_page_and_can_be_removed_or_blocked(tmp_path, home):
         described = f'ASK {{ ?term skos:notation "{ID}" }}'
         made = collection.correct(hit.id, "remove", ID)
         assert names(collection, f"tagged:{ID}") == []
-        assert not json.loads(collection.sparql(described).content)["boolean"]
+        assert not json.loads(collection.sparql(described).body)["boolean"]
         owner.delete(f"/api/corrections/{made.id}")
-        assert json.loads(collection.sparql(described).content)["boolean"]
+        assert json.loads(collection.sparql(described).body)["boolean"]
         assert owner.post("/api/blocks", json={"concept": ID}).status_code < 300
         assert names(collection, f"is:{ID}") == []
-        assert not json.loads(collection.sparql(described).content)["boolean"]
+        assert not json.loads(collection.sparql(described).body)["boolean"]
 
 
 @pytest.mark.parametrize(

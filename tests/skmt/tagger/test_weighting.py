@@ -61,9 +61,9 @@ def test_a_verb_in_the_title_is_no_tag():
 def test_title_and_keywords_are_privileged():
     def weight(*text, **options):
         found = annotated(*text, **options)
-        return found.weights[labels(found.concepts).index("crater")]
+        return found.weights[labels(found.concepts).index("lava")]
 
-    assert weight(VOLCANO, "A crater") > weight(VOLCANO, "A crater", privilege=False)
+    assert weight(VOLCANO, "The lava") > weight(VOLCANO, "The lava", privilege=False)
     assert set(tags(VOLCANO, min_frequency=3)) == {"volcano"}
     assert {"volcano", "magma"} <= set(tags(VOLCANO, "An orchard", ("magma",), min_frequency=3))
     assert set(tags(VOLCANO, "An orchard", ("magma",), min_frequency=3, privilege=False)) == {"volcano"}
