@@ -30,9 +30,11 @@ _TITLE_REPEATS = 2
 _SURENESS, _CENTRALITY = 3, 0.25
 """Powers. A sure mention in passing comes before a doubtful one at the centre, since a wrong hit is worse."""
 _SURE_OF_TITLE = 0.8
-_ABSTRACT = np.isin(np.arange(256), (4, 7, 9, 10, 11, 19, 21, 22, 24, 26)).astype(np.int64)
-_PER_STEP, _MOST_STEPS = 1, 4
-"""A sparrow is plainly a bird, but among acts, ideas and states, each step up the hierarchy costs a level."""
+_PER_STEP = np.full(256, 2)
+_PER_STEP[[6, 14, 15, 17, 18, 27]], _PER_STEP[[5, 8, 13, 20]] = 1, 0
+_MOST_STEPS = 3
+"""The levels that a step up the hierarchy costs, by lexicographer file. A sparrow is plainly a bird, a guest less
+plainly a traveller, and among acts, ideas and states WordNet's classes are the loosest."""
 
 
 def words_of(document: Document, body: Body) -> Words:
@@ -184,8 +186,9 @@ def _concept_columns(bodies: list[Body], ontology: Ontology) -> dict[str, Column
         numbers, grades = np.where(is_own, len(ontology) + codes, concepts)[places], levels[places]
         if with_ancestors:
             which, links = ontology.ancestors.locate(numbers)
-            doubts = _ABSTRACT[ontology.category[numbers]][which] * ontology.ancestors.distances[links]
-            grades = np.append(grades, np.maximum(grades[which] - doubts.clip(0, _MOST_STEPS) * _PER_STEP, 1))
+            steps = np.minimum(ontology.ancestors.distances[links], _MOST_STEPS)
+            doubts = _PER_STEP[ontology.category[numbers]][which] * steps
+            grades = np.append(grades, np.maximum(grades[which] - doubts, 1))
             places, numbers = np.append(places, places[which]), np.append(numbers, ontology.ancestors.values[links])
         # Of the keys of one concept in one document, the one with the highest level sorts first.
         keys = np.sort(owners[places].astype(np.int64) << 40 | numbers.astype(np.int64) << 8 | 255 - grades)
