@@ -1,10 +1,11 @@
-"""Senses, topics and speed in other languages: `python -m benchmarks.languages [PART]...`."""
+"""Senses, names, topics and speed in other languages: `python -m benchmarks.languages [PART]...`."""
 
 import sys
 import time
 from typing import Any
 
 from benchmarks.harness import print_table
+from benchmarks.names import scores
 from benchmarks.word_senses import f1
 from ontology.store.loading import open_ontology
 from ontology.wordnet.database import concepts_by_offset
@@ -14,6 +15,7 @@ from skmt.tagger.annotation import Span, Text
 from skmt.tagger.options import Options
 from skmt.tagger.tagger import Tagger
 from training.datasets import EVALUATION, json_lines
+from training.datasets.name_sets import gold_names
 
 _TIMED = 600
 
@@ -38,6 +40,14 @@ def senses() -> None:
         tagger = Tagger(ontology, options)
         rows.append([name, *(f1([_answers(tagger, each, code) for each in sets[code]]) for code in codes)])
     print_table(["Noun F1", *codes], rows)
+
+
+def names() -> None:
+    """On GermEval's test sentences, some of which are too short for their language to be detected."""
+    texts, tagger = gold_names("germeval2014", "test"), Tagger(open_ontology())
+    ways = {"Stated": "de", "Detected": None}
+    rows = [[name, *map("{:.1f}".format, scores(texts, tagger, language))] for name, language in ways.items()]
+    print_table(["Language", "Precision", "Recall", "F1", "F1 of spans"], rows)
 
 
 def topics() -> None:
@@ -66,6 +76,6 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (senses, topics, speed)}
+    parts = {each.__name__: each for each in (senses, names, topics, speed)}
     for part in sys.argv[1:] or parts:
         parts[part]()

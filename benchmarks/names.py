@@ -29,9 +29,9 @@ def news(*, held_out: bool) -> dict[str, list[MarkedText]]:
     return sets
 
 
-def scores(texts: Sequence[MarkedText], tagger: Tagger) -> list[float]:
+def scores(texts: Sequence[MarkedText], tagger: Tagger, language: str | None = None) -> list[float]:
     """Precision, recall, F1, and F1 by span alone."""
-    annotations = tagger.annotate([Text(each.text) for each in texts])
+    annotations = tagger.annotate([Text(each.text, language=language) for each in texts])
     gold = {(place, *name[:3]) for place, each in enumerate(texts) for name in each.names}
     found = {
         (place, start, end, NAME_KINDS[kind])

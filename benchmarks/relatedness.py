@@ -13,6 +13,7 @@ from ontology.arrays.container import open_compiled
 from ontology.readers.article import Article
 from ontology.readers.dumps import read_articles
 from ontology.social.collecting import Collector, harvest
+from ontology.social.loading import open_spaces
 from ontology.social.relatedness import Relatedness, open_relatedness
 from ontology.social.space import Space
 from ontology.store.loading import open_ontology
@@ -44,10 +45,10 @@ def _by_word_vectors(first: str, second: str) -> float:
     return float(vectors[0] @ vectors[1])
 
 
-def _table(title: str, relatedness: Relatedness, sets: dict[str, str]) -> None:
+def _table(title: str, relatedness: Relatedness, sets: dict[str, str], language: str) -> None:
     methods: dict[str, Callable[[str, str], float]] = {
-        "Default": relatedness.score,
-        "WSR alone": partial(relatedness.score, method="wsr"),
+        "Default": partial(relatedness.score, language=language),
+        "WSR alone": partial(relatedness.score, method="wsr", language=language),
         "Word vectors alone": _by_word_vectors,
     }
 
@@ -60,11 +61,11 @@ def _table(title: str, relatedness: Relatedness, sets: dict[str, str]) -> None:
 
 
 def main() -> None:
-    _table("English", open_relatedness(), _ENGLISH)
+    _table("English", open_relatedness(), _ENGLISH, "en")
     leads = list(read_articles("wikipedia", KNOWLEDGE / "dewiki-leads/dewiki-2021-leads.jsonl.xz"))
     with TemporaryDirectory() as folder:
-        german = Relatedness(open_ontology(), [space_of(leads, Path(folder))])
-        _table(f"German, from {len(leads):,} lead sections", german, _GERMAN)
+        german = Relatedness(open_ontology(), [*open_spaces(), space_of(leads, Path(folder))])
+        _table(f"German, from {len(leads):,} lead sections", german, _GERMAN, "de")
 
 
 if __name__ == "__main__":

@@ -69,6 +69,13 @@ class Bundle(msgspec.Struct, frozen=True, dict=True, eq=False):
     """The verbs and adjectives that may start a compound."""
     indivisible: frozenset[str] = frozenset()
     """Words that only seem to be compounds."""
+    packed_words: bytes = b"\x80"
+    """`other_words`, which tagging does not need."""
+
+    @cached_property
+    def other_words(self) -> dict[str, list[str]]:
+        """English words for each verb, adjective and adverb, the likeliest first."""
+        return msgspec.msgpack.decode(self.packed_words, type=dict[str, list[str]])
 
     @cached_property
     def senses(self) -> Ragged:

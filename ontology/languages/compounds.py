@@ -37,10 +37,11 @@ def merit(parts: tuple[int, ...], bundle: Bundle) -> float:
 def _split(word: str, bundle: Bundle) -> tuple[int, ...]:
     if word in bundle.indivisible:
         return ()
+    forms = bundle.forms
     ways = [
         (*before, head)
         for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
-        if word[cut:] in bundle.forms and (head := _noun(word[cut:], bundle)) is not None
+        if word[cut:] in forms and (head := _noun(word[cut:], bundle)) is not None
         for before in _modifiers(word[:cut], bundle)
     ]
     return max(ways, key=lambda parts: merit(parts, bundle), default=())

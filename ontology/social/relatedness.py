@@ -12,10 +12,12 @@ import numpy as np
 
 from ontology.arrays.types import Vectors
 from ontology.errors import SkmtError
+from ontology.languages.bundle import bundled_languages, load_bundle
 from ontology.social.loading import open_spaces
 from ontology.social.senses import Senses, meanings_of
 from ontology.social.space import Space, Vector
 from ontology.social.terms import term_keys
+from ontology.social.translation import in_english
 from ontology.social.wsr import wiki_relatedness
 from ontology.store.loading import open_ontology
 from ontology.store.ontology import Ontology
@@ -29,6 +31,8 @@ Method = Literal["combined", "wsr"]
 WEIGHTS_FILE = Path(__file__).parents[1] / "data" / "relatedness.json"
 _OTHER_LANGUAGE = {"words": 0.2, "articles": 0.3, "definitions": 0.5}
 """WordNet is English, and the word vectors know little else."""
+_OWN_WIKI = 0.2
+"""The say of a language's own Wikipedia, beside that of the words' translations."""
 _FLOOR, _STRETCH = 0.04, 2.0
 """The blend of unrelated words, and the power that spreads the rest as people's ratings are spread."""
 _LONGEST_TEXT = 100_000
@@ -54,20 +58,36 @@ class Relatedness:
     def __init__(self, ontology: Ontology, spaces: Sequence[Space]) -> None:
         self.ontology, self.spaces = ontology, spaces
         self._profile = lru_cache(_REMEMBERED)(self._of_text)
+        self._translated = lru_cache(_REMEMBERED)(self._of_translation)
         self.of_concept = lru_cache(_REMEMBERED)(self._of_concept)
 
     def score(self, first: str, second: str, method: Method = "combined", language: str | None = None) -> float:
-        """Without a language, the vectors that know most of the words are used."""
+        """Without a language, the vectors or the bundle that know the words best are used."""
         if method not in get_args(Method):
             raise SkmtError(f"There is no relatedness method {method}. Choose {' or '.join(get_args(Method))}.")
         first, second = _tidied(first), _tidied(second)
-        space = self._space(first, second, language)
         if not (first and second) or fold(first) == fold(second):
             return float(bool(first and second))
         if method == "wsr":
-            return wiki_relatedness(space, first, second)
+            return wiki_relatedness(self._space(first, second, language), first, second)
+        has_wiki = language not in bundled_languages() or any(each.language == language for each in self.spaces)
+        space = self._space(first, second, language if has_wiki else ENGLISH)
         weights = english_weights() if space.language == ENGLISH else _OTHER_LANGUAGE
-        return blended(self.likenesses(self._profile(first, space), self._profile(second, space)), weights)
+        own = blended(self.likenesses(self._profile(first, space), self._profile(second, space)), weights)
+        is_covered = min(space.coverage(first), space.coverage(second)) > 0
+        for code in self._bundles_for(language or space.language, is_sure=bool(language) or is_covered):
+            if (one := self._translated(first, code)) and (other := self._translated(second, code)):
+                share = _OWN_WIKI * (is_covered and space.language == code)
+                return share * own + (1 - share) * blended(self.likenesses(one, other))
+        return own
+
+    def _bundles_for(self, language: str, *, is_sure: bool) -> list[str]:
+        """Words that English lacks may be of any language."""
+        return sorted(bundled_languages() & {language} if is_sure or language != ENGLISH else bundled_languages())
+
+    def _of_translation(self, text: str, code: str) -> Profile | None:
+        english = in_english(text, load_bundle(code), self.ontology)
+        return english and self._of_senses(*english, self.spaces[0])
 
     def likenesses(self, first: Profile, second: Profile) -> dict[str, float]:
         """Each is at most 1. The hierarchy has a say only if both have senses."""
@@ -92,7 +112,9 @@ class Relatedness:
         return self._profile(text, self.spaces[0])
 
     def _of_text(self, text: str, space: Space) -> Profile:
-        senses = meanings_of(text if space.language == ENGLISH else "", self.ontology)
+        return self._of_senses(text, meanings_of(text if space.language == ENGLISH else "", self.ontology), space)
+
+    def _of_senses(self, text: str, senses: Senses, space: Space) -> Profile:
         [words] = word_vectors().texts([text])
         articles = space.articles(text)
         defined = [space.articles(self._definition(concept)) for concept in senses.concepts]

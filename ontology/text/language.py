@@ -11,6 +11,8 @@ ENGLISH = "en"
 UNDETERMINED = "und"
 
 _SAMPLE = 400
+_OTHER_SCRIPT = re.compile("[^\0-\u024f\u2000-\u20cf]")
+"""Neither a Latin letter, nor punctuation, nor a currency."""
 _WORD = re.compile(r"(?<![\w@./=-])[^\W\d_]++(?![\w@/=-]|\.\w)")
 """Not the pieces of an address or a header, where "com" and "de" are no words."""
 _ENGLISH_WORDS = COMMON_WORDS[ENGLISH]
@@ -35,7 +37,7 @@ def detect_language(text: str) -> str:
         return ENGLISH
     if sample.isascii() and _FOREIGN.isdisjoint(pieces := sample.lower().split()):
         return UNDETERMINED if _PLAINLY_ENGLISH.isdisjoint(pieces) else ENGLISH
-    script = "LATIN" if sample.isascii() else _main_script(sample)
+    script = "LATIN" if _OTHER_SCRIPT.search(sample) is None else _main_script(sample)
     if script in _SCRIPTS:
         return _SCRIPTS[script]
     if script == "LATIN":
@@ -81,14 +83,16 @@ def _languages_of_words(script: str) -> dict[str, list[str]]:
 
 def _vote(words: list[str], script: str) -> str | None:
     languages = _languages_of_words(script)
-    lowered = [word.lower() for word in words]
+    in_lower_case = list(filter(str.islower, words))
     # Among lower-case words, a capital marks a name, such as "Los Angeles" or "De La Rue", except at the start.
-    if sum(map(str.islower, words)) * 4 > len(words):
-        lowered[1:] = [word for word in words[1:] if word.islower()]
+    if len(in_lower_case) * 4 > len(words):
+        lowered = in_lower_case if words[0].islower() else [words[0].lower(), *in_lower_case]
+    else:
+        lowered = list(map(str.lower, words))
     votes: dict[str, float] = {}
     distinct: Counter[str] = Counter()
-    for word, count in Counter(lowered).items():
-        for language in languages.get(word, ()):
+    for word, count in Counter(filter(languages.__contains__, lowered)).items():
+        for language in languages[word]:
             # One word repeated down a table's column is little evidence, and so is a word that languages share.
             votes[language] = votes.get(language, 0) + (count / len(languages[word])) ** 0.5 * min(len(word), 2) / 2
             distinct[language] += 1

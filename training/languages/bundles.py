@@ -1,10 +1,11 @@
-"""Build the bundle of every language, or of those that are named: `python -m training.languages.bundles [CODE]...`."""
+"""Build the bundle of every language: `python -m training languages`."""
 
-import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
+import msgspec
 from msgspec.structs import replace
+from scipy.sparse import csr_array
 from wordfreq import top_n_list
 
 from ontology.languages.bundle import (
@@ -23,9 +24,15 @@ from ontology.store.loading import open_ontology
 from ontology.store.ontology import Ontology
 from ontology.text.language import ENGLISH
 from ontology.text.tokens import fold, tokenize
+from skmt.tagger.tagger import Tagger
+from training.languages.corrections import corrections
+from training.languages.dictionaries import OTHER, partners, translations
 from training.languages.encoding import WordEncoder
+from training.languages.english_words import EnglishWords
+from training.languages.evidence import Witnesses
 from training.languages.nouns import Nouns, english_uses, is_english_name, recipes, zipf
-from training.languages.priors import SensePriors
+from training.languages.parallel import TRANSLATED, uses_of
+from training.languages.priors import sense_priors
 
 Senses = Mapping[str, list[tuple[int, float]]]
 
@@ -34,12 +41,57 @@ _AT_HOME = 1.2
 """A word whose Zipf frequency is so much higher in a language than in English belongs to that language."""
 _COMMON_STEM = 3.3
 _VERB_ENDING = "en"
+_MOST_SENSES, _LEAST_TRUST = 5, 0.2
+_GIVEN = 0.7
+"""The share of a corrected lemma's senses that the correction decides."""
+_RAREST_OTHER_WORD = 2.0
+
+
+def senses_of(nouns: Nouns, priors: csr_array, wordnet: Ontology) -> Senses:
+    """The likeliest first. A lemma that probably means none of its candidates gets none."""
+    senses = {}
+    for lemma, start, end in zip(nouns.lemmas, priors.indptr, priors.indptr[1:], strict=False):
+        pairs = zip(priors.indices[start:end].tolist(), priors.data[start:end].tolist(), strict=True)
+        best = sorted(pairs, key=lambda pair: -pair[1])[:_MOST_SENSES]
+        is_sure = sum(share for _, share in best) >= _LEAST_TRUST
+        senses[lemma] = best if is_sure and not _is_stray(lemma, wordnet.named[best[0][0]], nouns) else []
+    for lemma, given in corrections(nouns.code).items():
+        shares = Counter({concept: _GIVEN * share for concept, share in given})
+        learned = senses.get(lemma, []) if given else []
+        shares.update({concept: (1 - _GIVEN) * share for concept, share in learned})
+        senses[lemma] = [(concept, share / shares.total()) for concept, share in shares.most_common(_MOST_SENSES)]
+    return senses
+
+
+def _is_stray(lemma: str, means_a_name: bool, nouns: Nouns) -> bool:
+    """The dictionaries have given names, nouns with a stray capital, and plurals, all with the senses of others."""
+    if lemma in nouns.listed or " " in lemma:
+        return False
+    if not (means_a_name or lemma.islower()):
+        is_name = is_english_name(lemma) and len(nouns.inflections.get(lemma, ())) < 3
+        return is_name or not nouns.recipe.capitalises_nouns
+    return lemma.islower() and (singular := nouns.dictionary.get(lemma, lemma)) != lemma and singular in nouns.attested
+
+
+def other_words(nouns: Nouns) -> dict[str, list[str]]:
+    """The English words to which most other languages lead from each verb and adjective."""
+    own, votes = nouns.recipe.freedict, defaultdict[str, Counter[str]](Counter)
+    for language in partners(own):
+        onward = translations(language, "eng", OTHER)
+        for word, steps in translations(own, language, OTHER).items():
+            if word.isalpha() and zipf(word, nouns.code) >= _RAREST_OTHER_WORD:
+                for step, weight in steps.items():
+                    for english, further in onward.get(step, {}).items():
+                        points = 100 * weight * further / len(onward[step]) ** 0.5 * zipf(english, ENGLISH)
+                        votes[plain(word)][english] += round(points)
+    best = {word: each.most_common(3) for word, each in votes.items()}
+    return {word: [english for english, points in each if points >= 0.4 * each[0][1]] for word, each in best.items()}
 
 
 def bundle_of(nouns: Nouns, senses: Senses) -> Bundle:
     grammar = Grammar(**{name: getattr(nouns.recipe, name) for name in Grammar.__struct_fields__})
     # A noun without a sense is still a part of compounds.
-    kept = {lemma: own for lemma, own in senses.items() if own or (grammar.links and lemma.isalpha())}
+    kept = {lemma: own for lemma, own in senses.items() if own or (grammar.links and _may_be_part(lemma, nouns))}
     bundle = _entries(nouns.code, grammar, kept, {lemma: nouns.frequency(lemma) for lemma in kept})
     forms, phrases = _forms(nouns, bundle)
     bundle = replace(
@@ -48,9 +100,16 @@ def bundle_of(nouns: Nouns, senses: Senses) -> Bundle:
         phrases=phrases,
         doubtful=frozenset(form for form, entry in forms.items() if nouns.is_doubtful(form, bundle.lemmas[entry])),
         stop_words=nouns.stop_words,
+        packed_words=msgspec.msgpack.encode(other_words(nouns), order="sorted"),
         false_names=frozenset(word for word in top_n_list(nouns.code, _WORDS_CHECKED) if _is_false_name(word, nouns)),
     )
     return _with_compounds(bundle, nouns) if grammar.links else bundle
+
+
+def _may_be_part(lemma: str, nouns: Nouns) -> bool:
+    """A rare word is found in more compounds by chance than by right, and a plural goes with its singular."""
+    is_form = nouns.dictionary.get(lemma, lemma).lower() != lemma.lower()
+    return lemma.isalpha() and nouns.frequency(lemma) >= nouns.recipe.rarest and not is_form
 
 
 def _entries(code: str, grammar: Grammar, senses: Senses, frequencies: Mapping[str, float]) -> Bundle:
@@ -74,7 +133,8 @@ def _forms(nouns: Nouns, bundle: Bundle) -> tuple[dict[str, int], dict[str, int]
     forms: dict[str, int] = {}
     phrases: dict[str, int] = {}
     lemmas = bundle.lemmas
-    ranked = sorted(range(len(lemmas)), key=lambda each: (not bundle.sense_counts[each], -bundle.frequencies[each]))
+    trust = [sum(bundle.shares[bundle.senses.span(entry)]) for entry in range(len(lemmas))]
+    ranked = sorted(range(len(lemmas)), key=lambda each: (not trust[each], -bundle.frequencies[each], -trust[each]))
     single = []
     for entry in ranked:
         if len(words := tokenize(lemmas[entry])) > 1:
@@ -92,9 +152,9 @@ def _forms(nouns: Nouns, bundle: Bundle) -> tuple[dict[str, int], dict[str, int]
         for form in nouns.forms(lemmas[entry]):
             is_plural = form.islower() and form.endswith("s") and nouns.dictionary.get(form) == lemmas[entry]
             holder = forms.get(plain(form))
-            is_weaker = holder is not None and (not bundle.sense_counts[holder] or lemmas[holder] not in nouns.listed)
+            is_weaker = holder is not None and (not bundle.sense_counts[holder] or lemmas[holder] not in nouns.attested)
             if holder is None or (
-                lemmas[entry] in nouns.listed and bundle.sense_counts[entry] and (is_plural or is_weaker)
+                lemmas[entry] in nouns.attested and bundle.sense_counts[entry] and (is_plural or is_weaker)
             ):
                 forms[plain(form)] = entry
     return forms, phrases
@@ -140,10 +200,10 @@ def international(bundles: list[Bundle], wordnet: Ontology) -> Bundle:
 
 def main() -> None:
     wordnet, languages = open_ontology(starter_pack=False), recipes()
-    priors = SensePriors(wordnet, WordEncoder())
-    for code in sys.argv[1:] or languages:
-        nouns = Nouns(code, languages[code])
-        save_bundle(bundle := bundle_of(nouns, priors.of(nouns)))
+    english, nouns = EnglishWords(wordnet), {code: Nouns(code, recipe) for code, recipe in languages.items()}
+    uses = {code: list(uses_of(nouns[code], Tagger(open_ontology()))) for code in TRANSLATED}
+    for code, priors in sense_priors(list(nouns.values()), uses, english, Witnesses(english, WordEncoder())).items():
+        save_bundle(bundle := bundle_of(nouns[code], senses_of(nouns[code], priors, wordnet)))
         print(f"{code}: {len(bundle.lemmas):,} nouns, {len(bundle.forms):,} forms", flush=True)
     save_bundle(international(list(map(load_bundle, languages)), wordnet))
     COMPOUNDING.write_text("".join(f"{code}\n" for code, recipe in languages.items() if recipe.links))

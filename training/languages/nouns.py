@@ -5,7 +5,7 @@ import math
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import msgspec
@@ -21,14 +21,17 @@ from ontology.text.tokens import fold, tokenize
 from ontology.wordnet.database import concepts_by_offset
 from skmt.tagger.models import hash_index, load_model
 from training.datasets import KNOWLEDGE
+from training.languages.dictionaries import NOUN, OTHER, partners, translations
 
 RECIPES = Path(__file__).parents[1] / "data" / "languages.toml"
 _FORMS_OF_A_NOUN = 3
 """Where adjectives agree with their nouns, a lemma with more is an adjective or a verb too."""
 _FORMS_OF_A_VERB = 7
+_WORD_LISTS = ("determiners", "prepositions", "modifiers", "titles", "affixes")
 
 
 class Recipe(Grammar, frozen=True):
+    freedict: str = ""
     lexicons: tuple[str, ...] = ()
     plurals: tuple[tuple[str, str], ...] = ()
     rarest: float = 3.0
@@ -37,7 +40,7 @@ class Recipe(Grammar, frozen=True):
 def recipes() -> dict[str, Recipe]:
     tables = tomllib.loads(RECIPES.read_text(encoding="utf-8"))
     for table in tables.values():
-        table.update({key: plain(value).split() for key, value in table.items() if isinstance(value, str)})
+        table.update({key: plain(value).split() for key, value in table.items() if key in _WORD_LISTS})
     return msgspec.convert(tables, dict[str, Recipe])
 
 
@@ -78,21 +81,47 @@ class Nouns:
         for lexicon in recipe.lexicons:
             for lemma, concept in sorted(set(self._pairs(lexicon))):
                 self.listed[lemma][concept] += 1
-        self.unlisted = sorted(lemma for lemma in self.inflections if lemma not in self.listed and self._is_noun(lemma))
+
+    @cached_property
+    def attested(self) -> frozenset[str]:
+        """The nouns of the lexicons and dictionaries. A phrase that one dictionary gives is mostly a paraphrase."""
+        found = (word for word, count in self._in_dictionaries(NOUN).items() if count > (" " in word))
+        in_use = (word for word in found if all(zipf(each, self.code) for each in tokenize(word)))
+        return frozenset(word for word in in_use if self._may_be(word) and not self._is_other(word)).union(self.listed)
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        return sorted(self.attested.union(filter(self._is_noun, self.inflections)))
+
+    @cached_property
+    def others(self) -> Counter[str]:
+        """The verbs, adjectives and adverbs."""
+        return self._in_dictionaries(OTHER)
+
+    def _in_dictionaries(self, word_class: str) -> Counter[str]:
+        """Into how many languages each word is translated."""
+        own = self.recipe.freedict
+        return Counter(word for other in partners(own) for word in translations(own, other, word_class))
+
+    def _is_other(self, word: str) -> bool:
+        """A noun is now and then translated by an adjective, or by an inflected form."""
+        own = self.recipe.freedict
+        count = sum(word in translations(own, other, NOUN) for other in partners(own))
+        return count < 2 and (self.others[word] > count or self.dictionary.get(word, word).lower() != word.lower())
 
     def _pairs(self, lexicon: str) -> Iterator[tuple[str, int]]:
         concepts = concepts_by_offset()
         with lzma.open(KNOWLEDGE / f"wordnets/{lexicon}.tsv.xz", "rt", encoding="utf-8") as lines:
             for line in lines:
                 offset, _, lemma = line.strip().replace("_", " ").partition("\t")
-                concept, words = concepts.get(int(offset[:8])), tokenize(lemma)
-                is_wording = all(word.replace("'", "").replace("’", "").isalpha() for word in words)
-                if concept is not None and is_wording and 0 < len(words) <= LONGEST_PHRASE and self._may_be(lemma):
+                if (concept := concepts.get(int(offset[:8]))) is not None and self._may_be(lemma):
                     yield lemma, concept
 
     def _may_be(self, lemma: str) -> bool:
         """Symbols such as Na, and phrases that start or end with an article, would match everywhere."""
-        words = plain(lemma).split()
+        tokens, words = tokenize(lemma.replace("'", "").replace("’", "")), plain(lemma).split()
+        if not (0 < len(tokens) <= LONGEST_PHRASE and all(map(str.isalpha, tokens))):
+            return False
         if len(words) > 1:
             return words[-1] not in self.stop_words and (words[0] not in self.stop_words or not lemma.islower())
         if lemma.isupper():
@@ -110,6 +139,8 @@ class Nouns:
             return False
         if self.recipe.capitalises_nouns:
             return lemma.istitle()
+        if lemma in self.others:
+            return False
         has_plural = any(form in forms for form in self.plurals(lemma))
         return lemma.islower() and has_plural and len(forms) <= _FORMS_OF_A_NOUN and lemma not in self._vague
 
@@ -136,6 +167,8 @@ class Nouns:
         if self.recipe.capitalises_nouns:
             return form in self._vague or (other is not None and other.islower())
         most = _FORMS_OF_A_NOUN if self.recipe.adjectives_follow else _FORMS_OF_A_VERB - 2
-        return form in self._vague or (
-            other is not None and (other != lemma.lower() or len(self.inflections[other]) > most)
+        return (
+            form in self._vague
+            or self.others[lemma] > 1
+            or (other is not None and (other != lemma.lower() or len(self.inflections[other]) > most))
         )

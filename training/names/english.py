@@ -12,6 +12,7 @@ import numpy as np
 
 from ontology.arrays.types import Stored
 from ontology.store.loading import open_ontology
+from ontology.text.language import ENGLISH
 from skmt.tagger.models import MODELS
 from training.datasets.name_sets import MarkedName, MarkedText, gold_names
 from training.names.fitting import Example, fit, word_tables
@@ -67,7 +68,7 @@ def models(taught: list[MarkedText], rounds: int) -> Iterator[dict[str, Stored]]
         return [each._replace(marked=varied(each.marked, inventory, chance)) for each in real] + made_up
 
     texts = list(dict.fromkeys(each.marked.text for each in main + lesser))
-    return fit(draw, word_tables(texts, inventory), ontology, rounds)
+    return fit(draw, word_tables(texts, inventory, {}), ontology, rounds, ENGLISH)
 
 
 def train() -> dict[str, Stored]:

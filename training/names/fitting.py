@@ -1,7 +1,7 @@
 """Fits the name finder's network to marked texts in any one language."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -13,10 +13,11 @@ from ontology.arrays.hashing import word_hashes
 from ontology.arrays.segments import groups_of, shifted
 from ontology.arrays.types import Integers, Mask, Stored
 from ontology.store.ontology import Ontology
+from ontology.text.language import ENGLISH
 from ontology.text.tokens import token_key, tokenize
 from skmt.tagger.annotation import NAME_KINDS, Text
 from skmt.tagger.candidates.phrases import all_matches
-from skmt.tagger.models import hash_index
+from skmt.tagger.models import hash_index, load_model
 from skmt.tagger.names.inputs import document_inputs, token_inputs, word_inputs
 from skmt.tagger.names.lists import phrase_codes
 from skmt.tagger.names.network import NO_NAME, STARTS
@@ -41,13 +42,15 @@ class Example(NamedTuple):
     """If not, what is unmarked may still be a name of the kind `other`."""
 
 
-def word_tables(texts: Sequence[str], inventory: Inventory) -> dict[str, Stored]:
-    """The model's `words`, with their `name_parts` and `word_rows`."""
+def word_tables(texts: Sequence[str], inventory: Inventory, facts: Mapping[str, list[int]]) -> dict[str, Stored]:
+    """The model's `words`, with their `name_parts` and `word_rows`. `facts` are further counts for each word."""
     counts = Counter(key for text in texts for key in set(map(token_key, set(tokenize(text)))))
     common = {key: row for row, key in enumerate(sorted(key for key in counts if counts[key] >= _COMMON), 1)}
     parts = inventory.parts()
+    no_parts, no_facts = ([0] * len(next(iter(each.values()), [])) for each in (parts, facts))
+    parts = {key: parts.get(key, no_parts) + facts.get(key, no_facts) for key in parts.keys() | facts.keys()}
     keys = list(parts.keys() | common.keys())
-    hashes, none = word_hashes(keys), [0] * len(next(iter(parts.values())))
+    hashes, none = word_hashes(keys), no_parts + no_facts
     keys = [keys[place] for place in np.argsort(hashes).tolist()]
     return {
         "words": np.sort(hashes),
@@ -57,14 +60,17 @@ def word_tables(texts: Sequence[str], inventory: Inventory) -> dict[str, Stored]
 
 
 def fit(
-    draw: Callable[[Random], list[Example]], tables: dict[str, Stored], ontology: Ontology, rounds: int
+    draw: Callable[[Random], list[Example]], tables: dict[str, Stored], ontology: Ontology, rounds: int, language: str
 ) -> Iterator[dict[str, Stored]]:
-    """The model after each round. `draw` gives a round's examples, varied anew."""
+    """The model after each round. `draw` gives a round's examples, varied anew. Others start from English."""
     torch.set_num_threads(1)
     torch.manual_seed(0)
+    start = None if language == ENGLISH else load_model(f"names-{ENGLISH}")
     chance, cache, index = Random(0), new_word_cache(ontology.lexicon), hash_index(tables["words"])
     example = word_inputs(cache.numbers(["the"]), cache, tables, index, ontology)
     network = TrainedNetwork(example, int(tables["word_rows"].max()) + 1)
+    if start:
+        network.start_from(start, index.find(start["words"]), tables["word_rows"])
     optimiser = torch.optim.AdamW(network.parameters(), _RATE, (0.9, 0.99), weight_decay=_DECAY, fused=True)
     for number in range(rounds):
         steps = list(_steps(draw(chance), chance))
@@ -75,7 +81,7 @@ def fit(
             codes = phrase_codes(all_matches(words, ontology.lexicon), len(words.numbers), ontology)
             codes *= np.array([chance.random() > _UNLISTED for _ in examples])[words.documents]
             everywhere = np.ones(len(examples), bool)
-            tokens = token_inputs(words, codes, everywhere, everywhere)
+            tokens = token_inputs(words, codes, everywhere, everywhere & (language == ENGLISH))
             firsts, rows = groups_of(numbers := words.numbers[tokens.near])
             topics = document_inputs(words, contexts_of(words))[words.documents[tokens.judged]]
             scores = network(word_inputs(numbers[firsts], cache, tables, index, ontology), rows, tokens, topics)

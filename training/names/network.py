@@ -5,9 +5,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, pad, relu
 
+from ontology.arrays.tables import Tables
 from ontology.arrays.types import Integers, Stored, Vectors
 from skmt.tagger.names.inputs import AFFIXES, DOCUMENT_INPUTS, ECHOES, LAYOUTS, REACH, TokenInputs, WordInputs
-from skmt.tagger.names.lists import PHRASE_CODES
+from skmt.tagger.names.lists import PHRASE_CODES, SORTS
 from skmt.tagger.names.network import LATER_LAYERS, SHARED, SIDE, STARTS
 from skmt.tagger.text.parts_of_speech import TAGS
 
@@ -69,6 +70,24 @@ class TrainedNetwork(nn.Module):
             for name, each in tables.items()
             if name not in ("looks", "tags", "codes")
         }
+
+    def start_from(self, model: Tables, places: Integers, word_rows: Integers) -> None:
+        """Take over another language's `tables`. `places` are those of its words among this one's `word_rows`."""
+        state = {name: torch.zeros_like(each) for name, each in self.state_dict().items()}
+        given = {name: torch.tensor(each).float() for name, each in model.items() if each.dtype == np.float16}
+        given = {name: each.T if name.endswith("weight") else each for name, each in given.items()}
+        roles, hidden = given.pop("roles").view(PHRASE_CODES, len(TAGS), -1), given.pop("word_hidden.weight")
+        state["common_words"][word_rows[places].astype(int)] = given.pop("common_words")[
+            model["word_rows"][:-1].astype(int)
+        ]
+        state["common_words"][0] = 0
+        hidden[:, : self._dimensions] /= _VECTOR_SCALE
+        # Further counts for each word follow the parts of names, in both halves of `WordInputs.listed`.
+        columns, further = np.arange(hidden.shape[1]), (self.word_hidden.in_features - hidden.shape[1]) // 2
+        half = 2 + model["name_parts"].shape[1] + SORTS
+        moves = (columns >= len(columns) - SORTS - half).astype(int) + (columns >= len(columns) - SORTS)
+        state["word_hidden.weight"][:, columns + further * moves] = hidden
+        self.load_state_dict(state | given | {"codes": roles[:, 0], "tags": roles[0] - roles[0, 0]})
 
     def _embed(self, words: WordInputs) -> Tensor:
         listed, named, spelt = (torch.rand(3, len(words.rows), 1) >= _FORGOTTEN * self.training).unbind()

@@ -59,11 +59,16 @@ def given_nouns(spans: Sequence[tuple[int, Span]], text: LookedUp) -> Entries:
 def _entry_of(names: Sequence[str], vocabulary: Vocabulary) -> int:
     """Failing the whole of any name, its head."""
     bundle = vocabulary.bundle
+
+    def of_word(word: str) -> int:
+        return vocabulary.facts(word.title() if word.islower() and bundle.grammar.capitalises_nouns else word)[0]
+
     for name in names:
-        if (entry := bundle.entry(name)) is not None and bundle.sense_counts[entry]:
+        entry = of_word(name) if name.isalpha() else bundle.entry(name)
+        if entry is not None and entry != NO_ENTRY and bundle.sense_counts[entry]:
             return entry
     heads = (words[0 if bundle.grammar.adjectives_follow else -1] for name in names if (words := tokenize(name)))
-    return next((entry for head in heads if (entry := vocabulary.facts(head)[0]) != NO_ENTRY), NO_ENTRY)
+    return next((entry for entry in map(of_word, heads) if entry != NO_ENTRY), NO_ENTRY)
 
 
 def _single_words(text: LookedUp) -> Mask:

@@ -21,10 +21,12 @@ from skmt.tagger.foreign.vocabulary import COGNATE, LookedUp, Vocabulary
 from skmt.tagger.foreign.weighting import foreign_weights
 from skmt.tagger.keyphrases.salience import Salience
 from skmt.tagger.matches import Candidates, Matches, Mentions, longest_first
+from skmt.tagger.names.finder import modelled_languages
+from skmt.tagger.names.kinds import NO_NAME, kinds_of
 from skmt.tagger.options import Options
 from skmt.tagger.text.batch import Names
 from skmt.tagger.text.foreign_words import are_foreign
-from skmt.tagger.text.usage import WORK, realms_of
+from skmt.tagger.text.usage import OTHER, PERSON, WORK, realms_of
 
 _LEAST_KIND, _LEAST_SENSE = 0.55, 0.25
 """The probabilities that a mention needs: of all the senses of its kind together, and of the one chosen."""
@@ -60,7 +62,11 @@ class ForeignReader:
                     [(at, span) for at, each, wanted in bodies if wanted for span in each.spans or ()], text
                 )
                 linked = linked.keep(~among(_extents(linked.matches), _extents(own.matches)))
+            elif code in modelled_languages():
+                own = _agreeing(nouns_in(text), names, text)
+                own, linked = _without_overlaps(own, linked.keep(names.inside[linked.matches.firsts]), text)
             else:
+                linked = linked.keep(~are_ordinary_words(linked.matches.firsts, linked.matches.ends, text))
                 own, linked = _without_overlaps(nouns_in(text), linked, text)
                 true_names &= ~(
                     chosen[words.documents[names.firsts]] & are_ordinary_words(names.firsts, names.ends, text)
@@ -102,10 +108,18 @@ def _extents(matches: Matches) -> Integers:
     return matches.start_offsets.astype(np.int64) << 32 | matches.end_offsets
 
 
+def _agreeing(own: Entries, names: Names, text: LookedUp) -> Entries:
+    """A part of a name means nothing alone, and the name of a person, a place or a group is no common noun."""
+    firsts, ends, bundle = own.matches.firsts, own.matches.ends, text.vocabulary.bundle
+    kinds = kinds_of(own.matches, names)
+    named = text.vocabulary.ontology.named[bundle.senses.values[bundle.senses.offsets[own.entries]]]
+    kept = ~(names.joined[firsts] | names.joined[ends])
+    kept &= np.where(named, (kinds != PERSON) | (ends - firsts > 1), (kinds == NO_NAME) | (kinds == OTHER))
+    return Entries(own.matches[kept], own.entries[kept])
+
+
 def _without_overlaps(own: Entries, linked: Mentions, text: LookedUp) -> tuple[Entries, Mentions]:
     """The longer wins. Of equals the bundle's does, as Europa is Europe, unless English has that meaning too."""
-    firsts, ends = linked.matches.firsts, linked.matches.ends
-    linked = linked.keep(~are_ordinary_words(firsts, ends, text))
     mine, theirs = (each.firsts.astype(np.int64) << 32 | each.ends for each in (own.matches, linked.matches))
     wins = ~among(mine, theirs) | ~text.are(COGNATE)[own.matches.firsts]
     linked = linked.keep(~among(theirs, mine[wins]))

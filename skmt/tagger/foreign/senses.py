@@ -9,7 +9,7 @@ from ontology.text.vectors import sum_rows
 from skmt.tagger.foreign.english import label_vectors
 from skmt.tagger.matches import Candidates, Scoring
 
-_TOPIC_WEIGHT = 10
+_TOPIC_WEIGHT = 12
 """Log odds for a whole unit of cosine."""
 _LEAST_LENGTH = 12.0
 """A context that is shorter than one telling word says too little to be scaled up."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from ontology.arrays.segments import groups_of, shifted
 from ontology.arrays.types import Integers, Mask, TokenIds
-from ontology.languages.bundle import CERTAIN, Bundle, plain, stem_of
+from ontology.languages.bundle import Bundle, plain, stem_of
 from ontology.languages.compounds import parts_of
 from ontology.store.ontology import Ontology
 from skmt.tagger.text.foreign_words import without_elision
@@ -28,7 +28,7 @@ STARTS_PHRASE, IN_PHRASE = 8192, 16384
 
 NO_ENTRY = -1
 _LONGEST_WORD = 100
-_SURER_THAN_HEAD = 0.88
+_SURER_THAN_HEAD = 0.6
 """A compound's guessed translation is often that of its first part."""
 
 
@@ -44,7 +44,7 @@ class Vocabulary:
     """Remembers the words that it has seen."""
 
     def __init__(self, bundle: Bundle, ontology: Ontology) -> None:
-        self.bundle, self._ontology = bundle, ontology
+        self.bundle, self.ontology = bundle, ontology
         grammar, phrases = bundle.grammar, [key.split() for key in bundle.phrases]
         self._of_words = _bits(
             {
@@ -59,6 +59,8 @@ class Vocabulary:
         self._of_elisions = _bits({AFTER_DETERMINER: grammar.determiners, AFTER_PREPOSITION: grammar.prepositions})
         starts, later = (words[0] for words in phrases), (word for words in phrases for word in words[1:])
         self._of_stems = _bits({STARTS_PHRASE: starts, IN_PHRASE: later})
+        totals = np.append(0, bundle.priors.cumsum())[bundle.senses.offsets]
+        self._trusts: list[float] = np.diff(totals).tolist()
         self.facts = lru_cache(200_000)(self._facts)
         self.stem = lru_cache(50_000)(lambda word: stem_of(plain(word), bundle.code))
 
@@ -68,15 +70,18 @@ class Vocabulary:
         word, elided = plain(bare), plain(written.removesuffix(bare)) if bare != written else ""
         whole = elided + word
         entry, bits = bundle.forms.get(bare, bundle.forms.get(word, NO_ENTRY)), 0
-        trust = 0 if entry == NO_ENTRY else sum(bundle.shares[bundle.senses.span(entry)]) / CERTAIN
-        if trust < _SURER_THAN_HEAD and (head := self.head_of(word)) != NO_ENTRY:
+        trust = 0 if entry == NO_ENTRY else self._trusts[entry]
+        may_be_noun = not (bundle.grammar.capitalises_nouns and bare.islower())
+        if trust < _SURER_THAN_HEAD and may_be_noun and (head := self.head_of(word)) != NO_ENTRY:
             entry, bits = head, BY_HEAD
         elif not trust:
             entry = NO_ENTRY
         if entry != NO_ENTRY:
             likeliest = bundle.concepts[bundle.senses.offsets[entry]]
-            bits |= COMMON * (not self._ontology.named[likeliest])
-            bits |= COGNATE * (not bare.islower() and likeliest in self._ontology.lexicon.senses_of(bare))
+            bits |= COMMON * (not self.ontology.named[likeliest])
+            bits |= COGNATE * (
+                not (bare.islower() or bits & BY_HEAD) and likeliest in self.ontology.lexicon.senses_of(bare)
+            )
         bits |= self._of_words.get(word, 0) | self._of_tokens.get(whole, 0) | self._of_elisions.get(elided, 0)
         as_start = self._of_stems.get(stem_of(word, bundle.code), 0)
         as_later = self._of_stems.get(stem_of(whole, bundle.code), 0) if elided else as_start
@@ -88,7 +93,7 @@ class Vocabulary:
         bundle = self.bundle
         while parts := parts_of(word, bundle):
             if len(senses := bundle.senses[parts[-1]]):
-                return NO_ENTRY if self._ontology.named[senses[0]] else parts[-1]
+                return NO_ENTRY if self.ontology.named[senses[0]] else parts[-1]
             if len(head := plain(bundle.lemmas[parts[-1]])) >= len(word):
                 break
             word = head

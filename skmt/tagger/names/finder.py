@@ -1,5 +1,7 @@
 """Finds every name and its kind with a small network. A language gets a model of its own as `names-CODE.npz`."""
 
+from functools import cache
+
 import numpy as np
 
 from ontology.arrays.hashing import word_hash
@@ -14,7 +16,6 @@ from skmt.tagger.names.lists import COMMON_NOUN, IN_FAMOUS_NAME, phrase_codes, u
 from skmt.tagger.names.network import NO_NAME, STARTS, NameNetwork
 from skmt.tagger.text.batch import Names
 from skmt.tagger.text.contexts import Contexts
-from skmt.tagger.text.foreign_words import GERMAN
 from skmt.tagger.text.languages import Languages
 from skmt.tagger.text.spelling import CAPITALISED, CAPITALS, FUNCTION, LOWER, NUMBER, POSSESSIVE, WORD
 from skmt.tagger.text.usage import OTHER, PERSON, WELL_KNOWN
@@ -24,28 +25,32 @@ _THE = np.uint64(word_hash("the"))
 _AGREEMENT, _SURE_ABROAD = 0.6, 0.7
 
 
+@cache
+def modelled_languages() -> frozenset[str]:
+    """The names of any other are found by the English model."""
+    return frozenset(file.stem.removeprefix("names-") for file in MODELS.glob("names-*.npz"))
+
+
 class LearnedNameFinder:
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
-        self._languages = {file.stem.removeprefix("names-") for file in MODELS.glob("names-*.npz")}
         self.networks: dict[str, NameNetwork] = {}
         """By language, each loaded when it is first needed."""
 
     def find(self, words: Words, languages: Languages, contexts: Contexts, phrases: Matches) -> Names:
         codes, topics = phrase_codes(phrases, len(words.numbers), self._ontology), document_inputs(words, contexts)
-        own_model = np.array([code in self._languages for code in languages.codes], bool)
+        own_model = np.array([code in modelled_languages() for code in languages.codes], bool)
         models, native = np.where(own_model, languages.codes, ENGLISH), own_model | languages.english
         judged, scores = [], []
         for language in sorted(set(models.tolist())):
-            inputs = token_inputs(words, codes, models == language, native)
+            inputs = token_inputs(words, codes, models == language, languages.english)
             judged.append(inputs.judged)
             scores.append(self._network(language).scores(inputs, words, topics))
         order = np.argsort(tokens := np.concatenate(judged), kind="stable")
         firsts, ends, shares = _decoded(tokens[order], np.concatenate(scores).take(order, axis=0), words)
         kept = native[words.documents[firsts]] | _plain_in_any_language(firsts, ends, shares, codes, words)
         # In most languages, a capital inside a sentence means what it does in English.
-        telling = (np.array(languages.codes) != GERMAN)[words.documents[firsts]] & ~words.opening[ends - 1]
-        kept |= telling & ~words.headline[firsts] & (shares.max(axis=1) > _SURE_ABROAD)
+        kept |= ~words.opening[ends - 1] & ~words.headline[firsts] & (shares.max(axis=1) > _SURE_ABROAD)
         kept &= ~_everyday_words(firsts, ends, shares, words, self._ontology)
         firsts, ends = _without_articles(firsts[kept], ends[kept], shares[kept], words), ends[kept]
         return _names(firsts, ends, _agreed(firsts, ends, shares[kept], words), words)
@@ -98,7 +103,7 @@ def _everyday_words(firsts: TokenIds, ends: TokenIds, shares: Floats, words: Wor
 
 
 def _plain_in_any_language(firsts: TokenIds, ends: TokenIds, shares: Floats, codes: Integers, words: Words) -> Mask:
-    """The English model takes a strange word with a capital for a name, and German gives every noun one."""
+    """The English model takes a strange word with a capital for a name."""
     capital, lower = words.usage.capital[firsts], words.usage.lower[firsts]
     famous = (capital > 4 * WELL_KNOWN) & (capital > 10 * lower) & (words.lengths[firsts] > 3)
     full_name = words.usage.given[firsts] & (shares[:, PERSON] > 0.5)

@@ -81,7 +81,21 @@ def test_pairs_give_a_line_for_each_line(content, tmp_path):
 def test_mistakes_are_named():
     assert "Line 2 of standard input" in run_skmt("related", "--pairs", "-", input="a\tb\nc d\n", status=1).stderr
     assert "two words or texts" in run_skmt("related", "alone", status=2).stderr
-    with pytest.raises(skmt.SkmtError, match="no vectors for the language fr"):
-        skmt.related("chien", "chat", language="fr")
+    with pytest.raises(skmt.SkmtError, match="no vectors for the language sv"):
+        skmt.related("hund", "katt", language="sv")
     with pytest.raises(skmt.SkmtError, match="no relatedness method"):
         skmt.related("dog", "cat", method="esa")
+
+
+@pytest.mark.parametrize(
+    ("word", "near", "far", "language"),
+    [
+        ("Arzt", "Krankenhaus", "Kartoffel", None),
+        ("Brot", "backen", "schwimmen", "de"),
+        ("Stromrechnung", "Energie", "Pferd", "de"),
+        ("chien", "chat", "impôt", "fr"),
+        ("Die Ärztin heilt den Kranken", "Medizin", "Fußball", "de"),
+    ],
+)
+def test_other_languages_need_no_wikipedia_of_their_own(word, near, far, language):
+    assert skmt.related(word, near, language=language) > skmt.related(word, far, language=language) + 0.15

@@ -12,7 +12,7 @@ from ontology.languages.bundle import bundled_languages, compounding_languages, 
 from ontology.store.loading import open_ontology
 from skmt.analyses.evidence import Evidence
 from skmt.analyses.topics import TopicAnalysis
-from skmt.tagger.annotation import Span, Text
+from skmt.tagger.annotation import NAME_KINDS, Span, Text
 from skmt.tagger.tagger import Tagger
 from tests.conftest import run_skmt
 
@@ -79,6 +79,27 @@ def test_a_language_without_a_bundle_keeps_only_true_names(tagger):
 def test_surnames_and_verbs_are_no_nouns(tagger, text, word):
     found = meanings(tagger, text)
     assert found and word not in found
+
+
+def names(tagger, text):
+    [annotation] = tagger.annotate([Text(text)])
+    return {text[start:end]: NAME_KINDS[kind] for start, end, kind, _ in annotation.names.tolist()}
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "Die Rechnung für den Umbau hat {} gestern in {} an die {} geschickt, und das war nicht zu früh.",
+        "La facture des travaux a été envoyée par {} à {} pour la société {} et elle est dans les délais.",
+        "La factura de las obras fue enviada por {} en {} a la empresa {} y no es muy alta.",
+        "La fattura dei lavori è stata inviata da {} a {} per la società {} e non è molto alta.",
+        "De rekening voor het werk is door {} in {} aan de firma {} gestuurd en dat is niet te vroeg.",
+        "A fatura das obras foi enviada por {} em {} para a empresa {} e não é muito alta.",
+    ],
+)
+def test_names_that_no_list_has_are_found(tagger, frame):
+    expected = {"Karin Vellmer": "person", "Hannover": "place", "Brandtner GmbH": "organization"}
+    assert names(tagger, frame.format(*expected)) == expected
 
 
 def test_a_new_compound_is_a_kind_of_its_head(tagger):
