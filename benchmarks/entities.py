@@ -18,7 +18,7 @@ import msgspec
 
 from benchmarks.harness import SKMT, corpus_texts, measure, print_table, write_folder
 from skmt.collection.collection import Collection
-from skmt.search.entities.contexts import spans_of
+from skmt.search.entities.contexts import as_ranges, spans_of
 from skmt.search.planning.entities import directory_of, entity_condition
 from webui.app import create_app
 
@@ -105,7 +105,9 @@ def print_audit(home: Path, size: int, seed: int) -> None:
                 [body] = view.catalog.bodies([chance.choice(having)]).values()
                 text = body.text()
                 spans = [
-                    span for span in spans_of(body, entity.referents) if " ".join(text[slice(*span)].split()) == name
+                    span
+                    for span in as_ranges(spans_of(body, entity.referents))
+                    if " ".join(text[slice(*span)].split()) == name
                 ]
                 start, end = spans[0] if spans else (len(text), len(text))
                 print(f"{entity.label} <- {name} | {' '.join(text[max(start - 45, 0) : end + 45].split())}")

@@ -14,7 +14,7 @@ _MARGIN = 0.6
 
 
 def of_hits(view: View, relevant: Relevant, ids: Sequence[int]) -> dict[int, list[Choice]]:
-    unread = sheets_of(view, [id for id in ids if id not in relevant.passages])
+    unread = sheets_of(view, [id for id in ids if id not in relevant.passages], relevant.question)
     found = relevant.passages | choices(relevant.question, unread, PASSAGES_OF_A_HIT)
     return {id: [each for each in own if each.score >= own[0].score - _MARGIN] for id, own in found.items()}
 

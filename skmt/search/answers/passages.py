@@ -44,7 +44,7 @@ def _named(view: View, wanted: Wanted) -> str:
 
 def _across(view: View, question: Question, scores: dict[int, float], limit: int) -> list[Choice]:
     """The best passages of these documents, each wording once."""
-    found = choices(question, sheets_of(view, list(scores)), max(limit, _DOCUMENTS_READ))
+    found = choices(question, sheets_of(view, list(scores), question), max(limit, _DOCUMENTS_READ))
     top = max(scores.values(), default=0)
     weights = {id: _DOCUMENT_WEIGHT * score / max(top, 1) for id, score in scores.items()}
     weighed = [replace(each, merit=each.merit + weights[id]) for id, own in found.items() for each in own]

@@ -5,10 +5,11 @@ from functools import lru_cache
 
 from ontology.errors import SkmtError
 from ontology.text.decoding import decode
-from skmt.catalog.documents import Body, Document
+from skmt.catalog.documents import Document
+from skmt.catalog.long_texts import Contents
 from skmt.encoder.passages import page_at
-from skmt.search.answers.marking import Marked
-from skmt.search.entities.contexts import context_of, spans_of
+from skmt.search.answers.long_marking import marking
+from skmt.search.entities.contexts import as_ranges, context_of, spans_of
 from skmt.search.entities.records import BatchRow, LineCount
 from skmt.search.planning.entities import WantedEntity
 from skmt.search.planning.lines import as_query, checked_lines
@@ -58,7 +59,7 @@ def _rows(view: View, line: str) -> Iterator[BatchRow]:
     for start in range(0, len(ids), _AT_ONCE):
         with view.catalog.snapshot():
             documents = view.catalog.documents(ids[start : start + _AT_ONCE])
-            bodies = view.catalog.bodies([each.id for each in documents])
+            bodies = view.catalog.contents([each.id for each in documents])
         for document in documents:
             is_found, body = True, bodies[document.id]
             firsts = {
@@ -72,10 +73,14 @@ def _rows(view: View, line: str) -> Iterator[BatchRow]:
         yield BatchRow(line)
 
 
-def _matches(view: View, document: Document, body: Body, wanted: Sequence[Wanted]) -> list[Range]:
+def _matches(view: View, document: Document, body: Contents, wanted: Sequence[Wanted]) -> list[Range]:
     """Where a text has no pages, one match is enough, and the roster gives it far sooner than the words do."""
-    named = [] if body.pages else spans_of(body, _referents(wanted))
-    return named or Marked(view, document, body, wanted).ranges()
+    if not body.pages and (named := as_ranges(spans_of(body, _referents(wanted))[:1])):
+        return named
+    marked = marking(view, document, body, wanted)
+    if body.pages:
+        return marked.ranges()
+    return marked.ranges(max(starts[0] - 1, 0), starts[0] + 1) if (starts := marked.starts()) else []
 
 
 @lru_cache(1)

@@ -4,8 +4,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from ontology.arrays.types import Integers
 from ontology.errors import SkmtError
-from skmt.catalog.documents import Body
+from skmt.catalog.long_texts import Contents, LongText
 from skmt.encoder.passages import page_at
 from skmt.entities.directory import Identity
 from skmt.entities.quoting import own_spans
@@ -13,6 +16,7 @@ from skmt.entities.terms import RECIPIENT, SENDER
 from skmt.search import conditions as c
 from skmt.search.entities.listing import known_entity, naming, selected
 from skmt.search.entities.records import Context, DocumentMentions, Mentions, Relation
+from skmt.search.index.concordance import NAMED
 from skmt.search.index.values import shown_date
 from skmt.search.planning.entities import entity_condition, marked_condition
 from skmt.search.query import clause, refine
@@ -23,20 +27,33 @@ MOST_DOCUMENTS = 100
 _MARGIN, _OPENING_WORDS = 110, 60
 _LONGEST_GAP = 700
 """Characters between two names that still stand in one passage."""
+_MOST_GATHERED = 5000
+"""Of the mentions in one document. Each further one counts as a context of its own."""
 _SPACES = re.compile(r"\s+")
 
 
-def spans_of(body: Body, referents: Sequence[str] | frozenset[str]) -> list[Range]:
-    """In order."""
+def spans_of(body: Contents, referents: Sequence[str] | frozenset[str]) -> Integers:
+    """Shape (mentions, 2), in order."""
+    if isinstance(body, LongText):
+        rows = body.meanings.rows([*referents, *(NAMED + each for each in referents)]).astype(np.int64)
+        keys = np.sort(rows[:, 2] << 32 | rows[:, 3])
+        return np.column_stack(np.divmod(keys[np.diff(keys, prepend=-1) > 0], 1 << 32))
     spans = {span for each in body.roster.namings if (each.concept or each.key) in referents for span in each.spans}
     if places := [place for place, id in enumerate(body.annotation.concepts) if id in referents]:
         spans.update((start, end) for start, end, place, _ in body.annotation.mentions.tolist() if place in places)
-    return sorted(spans)
+    return np.array(sorted(spans), np.int64).reshape(-1, 2)
 
 
-def context_of(text: str, pages: Sequence[int], spans: Sequence[Range]) -> Context:
+def as_ranges(spans: Integers) -> list[Range]:
+    return [(start, end) for start, end in spans[:_MOST_GATHERED].tolist()]
+
+
+def context_of(whole: str | LongText, pages: Sequence[int], spans: Sequence[Range]) -> Context:
     """One line, from some words before the first span to some after the last."""
+    shift = max(spans[0][0] - 2 * _MARGIN, 0)
+    spans = [(start - shift, end - shift) for start, end in spans]
     first, last = spans[0][0], max(end for _, end in spans)
+    text = whole[shift : shift + last + 2 * _MARGIN]
     start, end = max(first - _MARGIN, 0), min(last + _MARGIN, len(text))
     if start and (space := _SPACES.search(text, start, first)):
         start = space.end()
@@ -49,7 +66,7 @@ def context_of(text: str, pages: Sequence[int], spans: Sequence[Range]) -> Conte
             marks.append((len(line), len(line := line + _SPACES.sub(" ", text[opening:closing]))))
             position = closing
     line += _SPACES.sub(" ", text[position:end]).rstrip() + " …" * bool(text[end : end + 100].strip())
-    return Context(page_at(pages, first), first, line, tuple(marks))
+    return Context(page_at(pages, first + shift), first + shift, line, tuple(marks))
 
 
 def _gathered(spans: list[Range]) -> Iterator[list[Range]]:
@@ -61,6 +78,14 @@ def _gathered(spans: list[Range]) -> Iterator[list[Range]]:
             group = []
         group.append(span)
     yield from [group] * bool(group)
+
+
+def _near(spans: Integers, others: Integers) -> Integers:
+    """The first, and those that have one of the others near."""
+    starts, near = spans[:, 0], others[:, 0].copy()
+    is_kept = near.searchsorted(starts + _LONGEST_GAP, "right") > near.searchsorted(starts - _LONGEST_GAP)
+    is_kept[:1] = True
+    return spans[is_kept]
 
 
 def _paired(ones: list[Range], others: list[Range]) -> list[list[Range]]:
@@ -112,16 +137,22 @@ def mentions(
     found = view.reader.search(c.all_of(selected(view, query, mode), condition), offset + limit + 1, "newest")
     with view.catalog.snapshot():
         ids = found.ids[offset : offset + limit]
-        documents, bodies = view.catalog.documents(ids), view.catalog.bodies(ids)
+        documents, bodies = view.catalog.documents(ids), view.catalog.contents(ids)
     listed = []
     for document in documents:
         body = bodies[document.id]
         text, spans = body.text(), spans_of(body, one.referents)
         if second and relation == "mail":
-            own, more = [_opening(text, document.title)], 0
+            own, more = [_opening(text[:], document.title)], 0
         else:
-            groups = _paired(spans, spans_of(body, second.referents)) if second else list(_gathered(spans))
-            own, more = [context_of(text, body.pages, each) for each in groups[:contexts]], len(groups[contexts:])
+            if second:
+                others = spans_of(body, second.referents)
+                spans, others = _near(spans, others), _near(others, spans)
+                groups = _paired(as_ranges(spans), as_ranges(others))
+            else:
+                groups = list(_gathered(as_ranges(spans)))
+            own = [context_of(text, body.pages, each) for each in groups[:contexts]]
+            more = len(groups[contexts:]) + len(spans[_MOST_GATHERED:])
         facts = document.id, document.uri, document.title, shown_date(document), document.author
         listed.append(DocumentMentions(*facts, tuple(own), more))
     return Mentions(found.total, " ".join(filter(None, [refine("", query), written])), tuple(listed))

@@ -12,6 +12,7 @@ from skmt.catalog.documents import Wording
 from skmt.catalog.passages import EncodedPassages
 from skmt.encoder.passages import Span, in_context, passages_of, sentences_of
 from skmt.search import conditions as c
+from skmt.search.index.abridging import Seams, abridged
 from skmt.search.index.terms import Words, decode_words, forms_of
 from skmt.search.planning.planner import WantedWords
 from skmt.search.ranking.occurrences import Occurrences
@@ -59,19 +60,25 @@ class Sheet:
     wording: Wording
     words: Words
     passages: EncodedPassages | None
+    seams: Seams
 
     def cosines(self, vector: Floats | None) -> Floats | None:
         return None if vector is None or self.passages is None else self.passages.vectors @ vector
 
 
-def sheets_of(view: View, ids: Sequence[int]) -> list[Sheet]:
+def sheets_of(view: View, ids: Sequence[int], question: Question | None = None) -> list[Sheet]:
     """Of the documents that still exist, in the order given. One that waits to be tagged again has no words."""
+    clues = (question.sentence.words, question.clues.vector) if question else ((), None)
     with view.catalog.snapshot():
-        wordings, passages = view.catalog.wordings(ids), view.catalog.passages(ids)
+        long = view.catalog.long_texts(ids)
+        short = [id for id in ids if id not in long]
+        wordings, passages = view.catalog.wordings(short), view.catalog.passages(short)
+        found = {id: (wording, passages.get(id), Seams()) for id, wording in wordings.items()}
+        found |= {id: abridged(text, view.catalog.passages([id]).get(id), *clues) for id, text in long.items()}
     return [
-        Sheet(id, wordings[id], decode_words(wordings[id].words) or Words.of("", "", "und"), passages.get(id))
+        Sheet(id, found[id][0], decode_words(found[id][0].words) or Words.of("", "", "und"), *found[id][1:])
         for id in ids
-        if id in wordings
+        if id in found
     ]
 
 
@@ -95,7 +102,15 @@ def choices(question: Question, sheets: Sequence[Sheet], most: int) -> dict[int,
         title = sheet.wording.hints.title
         best = np.argsort(-merits, kind="stable")[:most].tolist()
         found[sheet.id] = [
-            Choice(sheet.id, (start, end), title, text[start:end], float(merits[place]), None, expected[place])
+            Choice(
+                sheet.id,
+                sheet.seams.placed(start, end),
+                title,
+                text[start:end],
+                float(merits[place]),
+                None,
+                expected[place],
+            )
             for place, (start, end) in zip(best, own[best].tolist(), strict=True)
             if place == best[0] or by_words[place] or merits[place] >= _LEAST_COSINE
         ]

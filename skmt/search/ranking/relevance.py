@@ -97,7 +97,7 @@ def relevant(view: View, sentence: Sentence, scope: c.Condition) -> Relevant:
             break
     leading, trailing = np.split(np.argsort(-rough, kind="stable"), [_DEPTHS[0]])
     order, originals = _distinct(view, found, leading)
-    sheets = sheets_of(view, found.ids[order[:_COMPARED]].tolist())
+    sheets = sheets_of(view, found.ids[order[:_COMPARED]].tolist(), question)
     is_compared = np.isin(found.ids[order], [sheet.id for sheet in sheets])
     best, rest = order[is_compared], np.append(order[~is_compared], trailing)
     if not sheets:

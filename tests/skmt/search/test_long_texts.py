@@ -2,14 +2,19 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from ontology.errors import NotFoundError, SkmtError
 from skmt.catalog import long_texts, postings
 from skmt.catalog.catalog import Catalog
 from skmt.catalog.long_texts import LongText
+from skmt.catalog.passages import EncodedPassages
+from skmt.encoder.passages import passages_of
 from skmt.search.answers.marking import Marked
-from skmt.search.index import concordance
+from skmt.search.entities.contexts import mentions
+from skmt.search.index import abridging, concordance
+from skmt.search.index.abridging import abridged
 from skmt.search.planning.planner import marks_of
 from skmt.search.query import parse
 from tests.skmt.search.library import ANIMAL, CAT, CITY, DOG, PARIS, POODLE, Paper, marked
@@ -102,3 +107,42 @@ def test_a_damaged_piece_is_noticed(automatic):
     automatic.catalog._database.run("UPDATE pieces SET piece = substr(piece, 1, 40) WHERE number = 7")
     with pytest.raises(SkmtError, match="damaged"):
         automatic.catalog.upkeep.check()
+
+
+def test_a_question_is_answered_from_anywhere_in_the_text(automatic, monkeypatch):
+    monkeypatch.setattr(abridging, "_STRETCHES", 2)
+    text = text_of(0).replace(", ", ". The heron nests by the lake. ", 1)
+    automatic.add(log=Paper(text, pages=(0, 5000, len(text) - 100)))
+    for question, answer, page in [
+        ("what blocked the pump at last?", LAST, 3),
+        ("where does the heron nest?", "lake", 1),
+    ]:
+        [passage] = automatic.searcher.passages(question, limit=1).passages
+        assert passage.text == text[passage.start : passage.end] and passage.page == page
+        assert answer in passage.text[slice(*passage.answer)]
+        assert answer in automatic.searcher.search(question).hits[0].snippet
+
+
+def test_an_abridged_text_keeps_the_passage_with_the_nearest_vector(automatic, monkeypatch):
+    monkeypatch.setattr(abridging, "_STRETCHES", 1)
+    [id] = automatic.add(log=(text := text_of(0)))
+    spans = np.array(list(passages_of(text)))
+    encoded = EncodedPassages(spans, np.eye(len(spans), dtype=np.int8))
+    wording, kept, seams = abridged(automatic.catalog.long_texts([id])[id], encoded, [["walrus"]], encoded.vectors[7])
+    numbers = kept.levels.argmax(axis=1)
+    assert numbers[0] == 7 and numbers[-1] == len(spans) - 1 and len(numbers) < 6
+    for (start, end), number in zip(kept.spans.tolist(), numbers, strict=True):
+        assert list(seams.placed(start, end)) == spans[number].tolist()
+        assert wording.text()[start:end] == text[slice(*spans[number])]
+
+
+def test_mentions_and_a_list_give_the_contexts_of_the_whole_text(automatic):
+    def answers():
+        lines = ["walrus", "Paris", "10.7.7.10"]
+        found = automatic.searcher.read(lambda view: mentions(view, PARIS, contexts=500))
+        return found, list(automatic.collection.batch(lines))
+
+    automatic.add(log=Paper(text_of(0), SENSES))
+    in_pieces = answers()
+    automatic.catalog._database.run("DELETE FROM pieces")
+    assert in_pieces == answers() and len(in_pieces[0].documents[0].contexts) > 20
