@@ -4,6 +4,7 @@ Run it once, when format N is released. The archive is never written again.
 """
 
 import json
+import os
 import shutil
 import sys
 import tarfile
@@ -12,6 +13,7 @@ import zipfile
 from pathlib import Path
 
 import skmt
+from skmt.catalog.team.remarks import Quote
 from tests.conftest import run_skmt
 from tests.driving import write
 
@@ -23,13 +25,18 @@ FILES = {
     "broken.pdf": "%PDF-1.4",
 }
 EXAMPLES = [("travel", "They flew to {} and hired a car."), ("power", "The {} plant burns coal in its engine.")]
+LETTER = (
+    "From: Ann Lee <ann@example.org>\nTo: Tom Berg <tom@example.org>\nSubject: The audit\n\n"
+    "Quillon Ltd has hired Varnak Inc to check its books. Mr Berg will send the invoice by Friday."
+)
+PASSWORD = "seven owls share one barn"
 
 
 def main(number):
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch, "home")
         SOURCE.mkdir(parents=True)
-        write(SOURCE, FILES)
+        write(SOURCE, FILES | {"audit.eml": LETTER})
         with zipfile.ZipFile(SOURCE / "old.zip", "w") as archive:
             archive.writestr("inside.txt", "The price of wheat rose.")
         lines = [
@@ -37,19 +44,35 @@ def main(number):
             for label, text in EXAMPLES
             for city in ("Rome", "Oslo", "Lima", "Cairo", "Quito")
         ]
+        catalogued = [
+            json.dumps({"labels": [label, city], "text": text.format(city)})
+            for label, text in EXAMPLES
+            for city in ("Rome", "Oslo", "Lima", "Cairo", "Quito")
+        ]
+        write(scratch, {"catalogued.jsonl": "\n".join(catalogued)})
         write(scratch, {"own.csv": "label,synonyms\nZorblax,zorblax engine\n", "kinds.jsonl": "\n".join(lines)})
         for command in (
             ["ontology", "add", "csv", "own.csv"],
             ["classify", "train", "kinds", "kinds.jsonl"],
             ["classify", "apply", "kinds"],
+            ["classify", "train", "headings", "catalogued.jsonl"],
             ["source", "add", SOURCE, "--cron", "30 3 * * *", "--exclude", "*.log"],
             ["index"],
+            ["correction", "teach", SOURCE, "books", "wn:ledger.n.01"],
+            ["entity", "merge", "Varnak", "Quillon"],
+            ["entity", "rename", "Quillon", "The Quillon group"],
         ):
-            run_skmt("--home", home, *command, cwd=scratch)
+            run_skmt("--home", home, *command, cwd=scratch, env=os.environ | {"SKMT_QUICK": "0"})
         with skmt.open(home) as collection:
             collection.catalog.corrections.add(collection.search("minister").hits[0].id, "add", "wn:dog.n.01")
             collection.catalog.corrections.block("wn:coal.n.01")
             collection.catalog.saved.add("Capitals", "is:wn:capital.n.03", "words")
+            collection.save_list("Firms", ["Quillon Ltd"])
+            letter = collection.search("audit").hits[0].id
+            collection.catalog.remarks.add("Ann", [letter], "label", "to verify", Quote())
+            collection.catalog.remarks.add("Ann", [letter], "note", "Is it overdue?", Quote("the invoice"))
+            invitation = collection.users.add("Ann", "editor", [str(SOURCE)]).invitation
+            collection.signing_in.accept(invitation.partition("key=")[2], PASSWORD, "a browser")
             collection.settle()
         run_skmt("--home", home, "backup", Path(scratch, "backup.zip"))
         shutil.rmtree(SOURCE)
