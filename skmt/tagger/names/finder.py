@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from ontology.arrays.hashing import word_hash
-from ontology.arrays.segments import groups_of, shifted, sums_of
+from ontology.arrays.hashing import word_hashes
+from ontology.arrays.segments import groups_of, one_of, shifted, sums_of
 from ontology.arrays.types import Floats, Integers, Mask, TokenIds
 from ontology.store.ontology import Ontology
 from ontology.text.language import ENGLISH
@@ -17,11 +17,11 @@ from skmt.tagger.names.network import NO_NAME, STARTS, NameNetwork
 from skmt.tagger.text.batch import Names
 from skmt.tagger.text.contexts import Contexts
 from skmt.tagger.text.languages import Languages
-from skmt.tagger.text.spelling import CAPITALISED, CAPITALS, FUNCTION, LOWER, NUMBER, POSSESSIVE, WORD
-from skmt.tagger.text.usage import OTHER, PERSON, WELL_KNOWN
+from skmt.tagger.text.spelling import CAPITALISED, CAPITALS, COMPANY, FUNCTION, LOWER, NUMBER, POSSESSIVE, WORD
+from skmt.tagger.text.usage import GROUP, OTHER, PERSON, WELL_KNOWN
 from skmt.tagger.text.words import Words
 
-_THE = np.uint64(word_hash("the"))
+_THE, *_AND = word_hashes(["the", "and", "&"])
 _AGREEMENT, _SURE_ABROAD = 0.6, 0.7
 
 
@@ -53,7 +53,8 @@ class LearnedNameFinder:
         kept |= ~words.opening[ends - 1] & ~words.headline[firsts] & (shares.max(axis=1) > _SURE_ABROAD)
         kept &= ~_everyday_words(firsts, ends, shares, words, self._ontology)
         firsts, ends = _without_articles(firsts[kept], ends[kept], shares[kept], words), ends[kept]
-        return _names(firsts, ends, _agreed(firsts, ends, shares[kept], words), words)
+        firsts, ends, shares = _whole_firms(firsts, ends, shares[kept], words)
+        return _names(firsts, ends, _agreed(firsts, ends, shares, words), words)
 
     def _network(self, language: str) -> NameNetwork:
         if language not in self.networks:
@@ -85,6 +86,18 @@ def _without_articles(firsts: TokenIds, ends: TokenIds, shares: Floats, words: W
     """The gold sets disagree on "The Bank of England". "The Hague" and the titles of works keep their article."""
     articles: Mask = (words.hashes(firsts) == _THE) & (ends - firsts > 2) & (shares.argmax(axis=1) != OTHER)
     return firsts + articles
+
+
+def _whole_firms(firsts: TokenIds, ends: TokenIds, shares: Floats, words: Words) -> tuple[TokenIds, TokenIds, Floats]:
+    """Join "Kaiser Aluminum" and "Chemical Corp", or the partners of "Pope and Talbot Inc", which the network parts."""
+    has_form, kinds = words.kinds[ends - 1] & COMPANY > 0, shares.argmax(axis=1)
+    is_next = (firsts == shifted(ends, 1, -2) + 1) & one_of(words.hashes(firsts - 1), _AND) & words.continues[firsts]
+    is_ordinary = words.usage.lower[firsts] > words.usage.capital[firsts]
+    is_plain = (words.kinds[firsts] & COMPANY > 0) | is_ordinary & shifted(kinds == GROUP, 1)
+    is_partner = shifted(ends - firsts == 1, 1) & (shifted(kinds == PERSON, 1) | (ends - firsts == 2))
+    is_rest = is_next & has_form & ~shifted(has_form, 1) & (is_plain | is_partner)
+    is_last = ~shifted(is_rest, -1)
+    return firsts[~is_rest], ends[is_last], shares[is_last]
 
 
 def _agreed(firsts: TokenIds, ends: TokenIds, shares: Floats, words: Words) -> Floats:

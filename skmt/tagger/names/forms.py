@@ -38,7 +38,7 @@ from skmt.tagger.text.usage import (
 )
 from skmt.tagger.text.words import Words
 
-_OF = np.uint64(word_hash("of"))
+_OF, _COMMA = np.uint64(word_hash("of")), np.uint64(word_hash(","))
 _SCHOOL = "wn:educational_institution.n.01"
 _BUSINESSES = ("wn:enterprise.n.02", "wn:company.n.01", "wn:institution.n.01", "wn:carrier.n.05")
 
@@ -113,6 +113,9 @@ class NameForms:
         acronym, length = self._ontology.lexicon.cases[self._found.senses] == CAPITALS, self._length
         shouted = self._words.headline[self._first] | (length > LONGEST_ACRONYM) | self._famous
         spoken = (length > 3 - (self._famous | ~self._named)) & (self._capital > 3 * self._lower)
+        # As in "New Holland, Pa."
+        before = self._words.hashes(self._first - 1)
+        spoken |= (self._name_kind == PLACE) & (self._realms == PLACE) & (before == _COMMA)
         fits: Mask = np.where(self._case == CAPITALS, acronym | shouted, ~acronym | spoken) & (length > 1)
         return fits
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ontology.arrays.hashing import extend, phrase_hash, word_hashes
+from ontology.arrays.hashing import extend, phrase_hash, word_hash, word_hashes
 from ontology.arrays.segments import one_of, places_in
+from ontology.arrays.tables import spans
 from ontology.arrays.types import Hashes, Mask, TokenIds
 from ontology.store.lexicon import Lexicon
 from skmt.tagger.matches import Matches
@@ -17,10 +18,12 @@ from skmt.tagger.text.words import Words
 _US, *_LEGAL_FORMS = word_hashes(["us", "corporation", "company", "inc", "limited"])
 _FILLERS = word_hashes(
     """and international industries systems stores banking bank trust products brands companies enterprises
-    communications technologies electronics""".split()
+    communications technologies technology electronics computer motor oil petroleum""".split()
 )
 """What a company's name has before its legal form and may lose with it: "Goldman Sachs and Co"."""
 _THE, _UNITED_STATES = phrase_hash(["the"]), phrase_hash(["united", "states"])
+_DEPARTMENT, _DEPARTMENT_OF = np.uint64(word_hash("department")), phrase_hash(["department", "of"])
+_BRITISH, _AMERICAN = word_hashes(["organisation", "organization"])
 _MOST_LEGAL_FORMS, _LONGEST_NAME = 4, 12
 
 _RARE = 5
@@ -29,7 +32,7 @@ _RARE = 5
 
 def of_organizations(words: Words, names: Names, lexicon: Lexicon) -> Matches:
     """Each name's first listed variant: "Shell Oil Co" may be filed as "Shell Oil Company" or as "Shell Oil", and
-    "U.S. Senate" as "United States Senate" or as "Senate".
+    "U.S. Senate" as "United States Senate" or as "Senate", and "Energy Department" as "Department of Energy".
     """
     rows = np.flatnonzero((names.kinds == GROUP) & (names.ends - names.firsts > 1))
     firsts, ends = names.firsts[rows], names.ends[rows]
@@ -42,6 +45,7 @@ def of_organizations(words: Words, names: Names, lexicon: Lexicon) -> Matches:
         )
     american = (words.hashes(firsts) == _US) & (words.cases[firsts] == CAPITALS)
     stem, has_form = _hashes(firsts, stems[1], words), stems[1] < ends
+    is_department = words.hashes(ends - 1) == _DEPARTMENT
     # Rows of (hash, the number of its words, whether it applies), the likeliest first.
     variants = [
         *((extend(stem, form), ends - firsts - 1, has_form) for form in _LEGAL_FORMS),
@@ -51,6 +55,8 @@ def of_organizations(words: Words, names: Names, lexicon: Lexicon) -> Matches:
         (_hashes(firsts + 1, ends, words), ends - firsts - 1, american),
         *((extend(stem, form), ends - firsts + 1, ~has_form) for form in _LEGAL_FORMS),
         (_hashes(firsts, ends, words, _THE), ends - firsts + 1, ends > firsts),
+        (_hashes(firsts + american, ends - 1, words, _DEPARTMENT_OF), ends - firsts + 1, is_department),
+        *((each, ends - firsts, each != 0) for each in _respelled(firsts, ends, words)),
     ]
     hashes, lengths, apply = map(np.array, zip(*variants, strict=True))  # (variants, names)
     phrases = np.full(hashes.shape, -1, np.int32)
@@ -67,6 +73,18 @@ def _hashes(firsts: TokenIds, ends: TokenIds, words: Words, opening: int = 0) ->
         if not len(growing := growing[firsts[growing] + place < ends[growing]]):
             break
         hashes[growing] = extend(hashes[growing], words.hashes(firsts[growing] + place))
+    return hashes
+
+
+def _respelled(firsts: TokenIds, ends: TokenIds, words: Words) -> Hashes:
+    """Shape (2, names): an organisation's name as the Americans and as the British write it, and 0 for any other."""
+    hashes, tokens = np.zeros((2, len(firsts)), np.uint64), spans(firsts, ends - firsts)
+    owners = np.arange(len(firsts)).repeat(ends - firsts)[one_of(words.hashes(tokens), (_BRITISH, _AMERICAN))]
+    for row in owners.tolist():
+        name = [words.cache.keys[number] for number in words.numbers[firsts[row] : ends[row]].tolist()]
+        american = " ".join(name).replace("organisation", "organization").replace("co operation", "cooperation")
+        british = american.replace("organization", "organisation").replace("cooperation", "co operation")
+        hashes[:, row] = phrase_hash(american.split()), phrase_hash(british.split())
     return hashes
 
 

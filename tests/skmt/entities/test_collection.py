@@ -169,7 +169,7 @@ def test_mail_is_found_by_its_parties_and_threads(collection):
 
 def test_what_a_mail_quotes_is_found_but_gives_no_tag_or_connection(collection):
     [hit] = collection.search("is:walrus").hits
-    assert "harvest" in [each.label for each in hit.tags] and "walrus" not in [each.label for each in hit.tags]
+    assert "wheat" in [each.label for each in hit.tags] and "walrus" not in [each.label for each in hit.tags]
     assert names(collection, "is:person:gustav_brannigan") == ["2.eml"]
     assert {each.id for each in collection.connections(TOM)} == {ANN, "person:raj_menon"}
 

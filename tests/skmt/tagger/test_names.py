@@ -4,6 +4,7 @@ import pytest
 
 from ontology.store.loading import open_ontology
 from ontology.vocabularies.adding import add_vocabulary
+from skmt.tagger.annotation import Text
 from skmt.tagger.subjects.tagger import CollectionTagger
 from tests.skmt.tagger.conftest import links_of
 
@@ -68,11 +69,29 @@ def test_a_short_name_means_what_the_full_one_does(meanings, text, full, short):
         ("General Motors Corp raised prices.", "General Motors Corp", "General Motors"),
         ("The Miami Dolphins lost. The Dolphins fired their coach.", "Dolphins", "Miami Dolphins"),
         ("The plant in Tampa, Fla. was sold.", "Fla.", "Florida"),
+        ("It is based in New Holland, Pa., and employs fifty.", "Pa", "Pennsylvania"),
+        ("Compaq Computer Corp raised prices.", "Compaq Computer Corp", "Compaq"),
+        ("The Transportation Department agreed.", "Transportation Department", "Department of Transportation"),
+        ("The World Health Organisation met.", "World Health Organisation", "World Health Organization"),
         ("She won an Academy Award.", "Academy Award", "Academy Award"),
     ],
 )
 def test_a_name_in_another_form_is_linked(tagger, meanings, text, name, label):
     assert tagger.ontology.label(tagger.ontology.find(meanings(text)[name])) == label
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Kaiser Aluminum and Chemical Corp said it would close.", ["Kaiser Aluminum and Chemical Corp"]),
+        ("It hired Samuel Montagu and Co Ltd last year.", ["Samuel Montagu and Co Ltd"]),
+        ("Pope and Talbot Inc said it would close.", ["Pope and Talbot Inc"]),
+        ("Texaco Inc and Pennzoil Co settled.", ["Texaco Inc", "Pennzoil Co"]),
+        ("Asher Edelman and Dominion Textile Inc made a bid.", ["Asher Edelman", "Dominion Textile Inc"]),
+    ],
+)
+def test_and_joins_the_parts_of_a_firm_but_not_two_firms(tagger, text, names):
+    assert [text[start:end] for start, end, *_ in tagger.annotate([Text(text)])[0].names.tolist()] == names
 
 
 def test_a_state_is_not_the_colony_that_it_was(found_by):
