@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ontology.arrays.segments import counts_between
+from ontology.arrays.tables import run_starts
 from ontology.arrays.types import Mask
 from ontology.store.lexicon import Lexicon
 from ontology.store.ontology import Ontology
@@ -105,7 +106,10 @@ def _senses_that_fit(shortlist: _Shortlist, batch: ParsedBatch, ontology: Ontolo
 
 def _longest(found: Candidates, batch: ParsedBatch) -> Candidates:
     as_written = found.matches.name_lengths == found.matches.ends - found.matches.firsts
-    return found.keep(longest_first(found.matches, as_written.view(np.int8), len(batch.words.numbers))[found.owners])
+    chosen = longest_first(found.matches, as_written.view(np.int8), len(batch.words.numbers))
+    # A name may also be listed in another spelling of as many words. The one in the text comes first, and stays.
+    chosen[chosen] = run_starts(found.matches.firsts[chosen])
+    return found.keep(chosen[found.owners])
 
 
 def _show_capitals(matches: Matches, words: Words) -> Mask:

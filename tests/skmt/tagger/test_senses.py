@@ -114,3 +114,10 @@ def test_capitals_in_real_news(data, found_by):
     assert len(naming) > 5 and len(raising) > 5
     assert all({"Paris", "Tokyo"} & set(found_by("wn:capital.n.03", text)) for text in naming)
     assert not any("capital" in found_by("wn:capital.n.03", text) for text in raising)
+
+
+@pytest.mark.parametrize("spelling", ["Organization", "Organisation"])
+def test_a_name_that_is_listed_in_two_spellings_is_one_mention(tagger, spelling):
+    text = f"Ministers met the World Trade {spelling} on Monday. They spoke of Obama and Putin."
+    mentions = tagger.annotate([Text(text)])[0].mentions.tolist()
+    assert [text[start:end] for start, end, _, _ in mentions].count(f"World Trade {spelling}") == 1
