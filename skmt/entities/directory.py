@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import cast
 
@@ -24,6 +24,7 @@ Vocabulary = Callable[[str], Iterable[tuple[str, int]]]
 
 _REMEMBERED = 1 << 15
 _RARE, _SHORT_ACRONYM, _WELL_KNOWN = 0.2, 3, 40
+_LEAST_DEFINITIONS = 3
 _LEAST_LINKED = (0.7, 0.1)
 """The share of its documents whose links speak for the others: of one word, and of a longer name or an acronym."""
 
@@ -52,6 +53,8 @@ class _KeyFacts:
     def __init__(self, terms: Iterable[tuple[str, int]], keeps_link: Callable[[str, str], bool]) -> None:
         self.spellings: dict[str, Counter[str]] = defaultdict(Counter)
         self.links: dict[str, Counter[str]] = defaultdict(Counter)
+        self.misread: dict[str, Counter[str]] = {}
+        """For an acronym, the links that the rest of the collection speaks against."""
         for term, documents in terms:
             _, key, target, spelling = term.split("\t")
             if spelling:
@@ -61,6 +64,14 @@ class _KeyFacts:
 
     def unlinked(self, key: str) -> int:
         return max(self.spellings[key].values()) if key in self.spellings else 0
+
+    def set_aside_guesses(self, is_guess: Callable[[str, str], bool]) -> None:
+        """Where documents spell out ISO as their own body, the others do not mean the famous one that none names."""
+        for key, links in self.links.items():
+            if len(links) > 1 and sum(links[each] for each in links if is_key(each)) >= _LEAST_DEFINITIONS:
+                for concept in [each for each in links if not is_key(each) and is_guess(key, each)]:
+                    self.misread.setdefault(key, Counter())[concept] = documents = links.pop(concept)
+                    self.spellings[key][parsed(key).head.upper()] += documents
 
     def linked(self, key: str) -> int:
         """0 if so few of its documents link it that the others may well mean someone else."""
@@ -87,6 +98,7 @@ class Directory:
         self._block = lru_cache(_REMEMBERED)(self._read_block)
         self._identity = lru_cache(_REMEMBERED)(self._gather)
         self._kind = lru_cache(_REMEMBERED)(self._concept_kind)
+        self._sole_acronym = lru_cache(_REMEMBERED)(self._find_sole_acronym)
         self._target = lru_cache(_REMEMBERED)(self._find_target)
 
     @classmethod
@@ -118,7 +130,9 @@ class Directory:
 
     def _nodes(self, id: str) -> list[str]:
         if not is_key(id):
-            return [self._current(id)]
+            key = self._sole_acronym(id := self._current(id))
+            is_misread = key and id in self._block(block_of(key))[0].misread.get(key, ())
+            return self._nodes(key) if is_misread else [id]
         block = self._block(block_of(id))[1]
         if id in block.clusters:
             return [str(block.clusters[id].members[0])]
@@ -148,6 +162,7 @@ class Directory:
             return self._kind(target) == "other" and bool(self._ontology.named[self._ontology.find(target)])
 
         facts = _KeyFacts(self._vocabulary(f"{name}\t"), keeps_link)
+        facts.set_aside_guesses(lambda key, concept: self._sole_acronym(concept) == key)
         uses = {
             key: KeyUse(
                 facts.unlinked(key) + linked, tuple(facts.spellings.get(key, ())), linked > 0, key in self._apart
@@ -156,6 +171,17 @@ class Directory:
             for linked in [facts.linked(key)]
         }
         return facts, NameBlock(uses, self._is_word)
+
+    def _find_sole_acronym(self, concept: str) -> str:
+        """The key of the acronym by which alone the documents name it, unless that is its name or the user chose it."""
+        keys, number = set(), self._ontology.find(concept)
+        for key, spelling, _ in self._linked_from(concept):
+            if not (spelling.isupper() and spelling.isalpha()):
+                return ""
+            keys.add(key)
+        if number is None or len(keys) != 1 or concept in self._decisions:
+            return ""
+        return "" if parsed(key := keys.pop()).head == self._ontology.label(number).lower() else key
 
     def _is_word(self, word: str) -> bool:
         return self._ontology.lexicon.phrase(word) is not None or articles_with(word) >= _WELL_KNOWN
@@ -189,6 +215,7 @@ class Directory:
         spellings: Counter[str] = Counter()
         decisions: set[Decision] = set()
         named_as: Counter[str] = Counter()
+        misread: set[str] = set()
         while waiting:
             node = waiting.pop()
             members, neighbours = [node], []
@@ -198,6 +225,7 @@ class Directory:
                 for key in filter(facts.unlinked, members):
                     keys[key] = facts.unlinked(key)
                     spellings.update(facts.spellings[key])
+                    misread.update(facts.misread.get(key, ()))
             for key, spelling, documents in (row for member in members for row in self._linked_from(member)):
                 spellings[spelling] += documents
                 named_as[parsed(key).kind] += documents
@@ -210,7 +238,11 @@ class Directory:
                 nodes.add(other)
         del spellings[""]
         ordered = tuple(sorted(spellings, key=lambda each: (-spellings[each], each)))
-        return self._described(nodes, keys, ordered, named_as, sorted(decisions, key=lambda each: -each.id))
+        found = self._described(nodes, keys, ordered, named_as, sorted(decisions, key=lambda each: -each.id))
+        filed = tuple(
+            (kind, id) for id in sorted(misread) for kind in dict.fromkeys([self._kind(id) or "other", "organization"])
+        )
+        return replace(found, concepts=found.concepts + filed) if found and filed else found
 
     def _described(
         self,

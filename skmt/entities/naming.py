@@ -10,7 +10,7 @@ from skmt.entities import keys as k
 from skmt.entities.dates import dates_in
 from skmt.entities.mail import addresses_in, correspondent_key, local_parts, thread_links
 from skmt.entities.quoting import Span
-from skmt.entities.short_forms import Sighting, acronyms_of, fullest_forms
+from skmt.entities.short_forms import Sighting, acronyms_of, fullest_forms, letters_of
 from skmt.entities.words import is_given_name, is_ordinary
 from skmt.tagger.annotation import NAME_KINDS, UNLINKED, Annotation
 
@@ -85,6 +85,8 @@ def _add_names(drafts: Drafts, text: str, annotation: Annotation, addresses: lis
             end, kind, concept = (
                 (given.end(), NAME_KINDS.index("person"), UNLINKED) if is_listed else (end, kind, concept)
             )
+        # Lotus Notes writes "Ann Lee@Head Office".
+        end = mark if (mark := text.find("@", start + 1, end)) > 0 else end
         spelling = " ".join(text[start:end].split())
         if ")" in spelling and "(" not in spelling:
             continue  # The end of a longer name.
@@ -96,7 +98,8 @@ def _add_names(drafts: Drafts, text: str, annotation: Annotation, addresses: lis
         taken_for = k.PERSON if title in _COURTESIES and concept == UNLINKED else NAME_KINDS[kind]
         if taken_for == "other" or is_in_address or not (key := k.key_of(taken_for, spelling)):
             continue
-        if concept == UNLINKED and " " not in spelling and _is_fragment(text, start, end, key.kind):
+        is_doubtful = concept == UNLINKED or is_ordinary(key.head)
+        if " " not in spelling and is_doubtful and _is_fragment(text, start, end, key.kind):
             continue
         if key.kind == k.PERSON and len(key.words[0]) == 1 and title not in k.TITLES and _follows_a_name(text, start):
             continue
@@ -174,7 +177,7 @@ def _merged(drafts: Drafts, text: str) -> Drafts:
         whole.spans += draft.spans
         whole.roles |= draft.roles
         whole.aliases |= draft.aliases
-        if not key.words[1:] and key.head in acronyms_of(fullest):
+        if letters_of(key) in acronyms_of(fullest):
             whole.aliases.add(str(key._replace(kind=k.ORGANIZATION)))
     return {key: draft for key, draft in merged.items() if draft.concepts or draft.is_titled or not _is_anyone(key)}
 

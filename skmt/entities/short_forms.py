@@ -29,13 +29,18 @@ def acronyms_of(key: ParsedKey) -> set[str]:
     return {form for form in forms if len(form) > 1}
 
 
+def letters_of(key: ParsedKey) -> str:
+    """What it is as an acronym, which may have an ampersand: SDG&E."""
+    return "".join(key.words[::2]) if key.words[1::2] == ("and",) else "" if key.words[1:] else key.head
+
+
 def fullest_forms(seen: Mapping[ParsedKey, Sighting]) -> dict[ParsedKey, ParsedKey]:
     """For each key, the only fuller one that it can stand for, or else itself."""
     filed: dict[Hashable, list[ParsedKey]] = defaultdict(list)
     found, heads = {}, set[str]()
     for key in sorted(seen, key=lambda key: (fullness(key), key.kind == ORGANIZATION, key), reverse=True):
         # A name of several words can only stand for one that is filed under the same word.
-        may_fit = filed and (len(key.words) == 1 or without_umlauts(key.head) in heads)
+        may_fit = filed and (bool(letters_of(key)) or without_umlauts(key.head) in heads)
         fitting = next(filter(None, _candidates(key, seen, filed)), []) if may_fit else []
         found[key] = fitting[0] if len(fitting) == 1 else key
         if found[key] is key and key.kind != PLACE:
@@ -71,8 +76,8 @@ def _candidates(
     if key.kind == ORGANIZATION or is_lone:
         core = core_of(key)
         yield [each for each in bodies if core == core_of(each) and same_form(key, each)]
-        if is_lone and own.is_capitals:
-            yield filed.get(("acronym", key.head), [])
+        if own.is_capitals and (is_lone or not key.suffix):
+            yield filed.get(("acronym", letters_of(key)), [])
         if is_lone and not key.suffix and key.head not in _TRADES and not is_acronym:
             yield people
         yield [each for each in bodies if core == stem_of(each) and same_form(key, each)]

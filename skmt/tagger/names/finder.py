@@ -17,6 +17,7 @@ from skmt.tagger.names.network import NO_NAME, STARTS, NameNetwork
 from skmt.tagger.text.batch import Names
 from skmt.tagger.text.contexts import Contexts
 from skmt.tagger.text.languages import Languages
+from skmt.tagger.text.sentences import HYPHEN
 from skmt.tagger.text.spelling import CAPITALISED, CAPITALS, COMPANY, FUNCTION, LOWER, NUMBER, POSSESSIVE, WORD
 from skmt.tagger.text.usage import GROUP, OTHER, PERSON, WELL_KNOWN
 from skmt.tagger.text.words import Words
@@ -95,7 +96,13 @@ def _whole_firms(firsts: TokenIds, ends: TokenIds, shares: Floats, words: Words)
     is_ordinary = words.usage.lower[firsts] > words.usage.capital[firsts]
     is_plain = (words.kinds[firsts] & COMPANY > 0) | is_ordinary & shifted(kinds == GROUP, 1)
     is_partner = shifted(ends - firsts == 1, 1) & (shifted(kinds == PERSON, 1) | (ends - firsts == 2))
-    is_rest = is_next & has_form & ~shifted(has_form, 1) & (is_plain | is_partner)
+    # A group's name goes on into a name that touches it, as in "Southern California Edison".
+    is_open = (kinds == GROUP) & ~has_form & (ends - firsts > 1) & (words.cases[ends - 1] == CAPITALISED)
+    touches = shifted(is_open, 1) & (firsts == shifted(ends, 1, -1)) & words.continues[firsts] & ~words.headline[firsts]
+    touches &= (ends - firsts == 1) & (words.cases[firsts] == CAPITALISED) & one_of(kinds, (PERSON, GROUP))
+    touches &= words.gaps[firsts] != HYPHEN
+    shares[touches] = shares[shifted(touches, -1)]
+    is_rest = ~shifted(has_form, 1) & (is_next & has_form & (is_plain | is_partner) | touches)
     is_last = ~shifted(is_rest, -1)
     return firsts[~is_rest], ends[is_last], shares[is_last]
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ontology.arrays.hashing import word_hash
-from ontology.arrays.segments import one_of
+from ontology.arrays.segments import among, one_of
 from ontology.arrays.types import Integers, Mask
 from ontology.store.ontology import Ontology
 from skmt.tagger.matches import Candidates
@@ -71,6 +71,7 @@ class NameForms:
         with_legal_form = np.flatnonzero(extended & (self._words.kinds[last] & COMPANY > 0))
         if len(with_legal_form):
             fits[with_legal_form] = self._as_business(with_legal_form)
+        fits &= ~self._is_named_after_a_firm()
         # Other languages have their own words, and German gives every noun a capital.
         unmistakable = is_name | (first == last) & (self._case != LOWER)
         fits &= english[self._words.documents[first]] | unmistakable & self._named & (self._realms != WORK)
@@ -140,6 +141,15 @@ class NameForms:
         after, inside = words.beside(self._first, last + 1)[1]
         generic = (words.usage.lower[last] > words.usage.capital[last] / 2) & (words.kinds[last] & COMPANY == 0)
         marks: Mask = generic & inside & (words.hashes(after) == _OF) & name_follows(after, words, self._names)
+        return marks
+
+    def _is_named_after_a_firm(self) -> Mask:
+        """Without its "Company", Pacific Gas & Electric is still not what Wikipedia has to mark as "(band)"."""
+        found, spans = self._found, self._first.astype(np.int64) << 32 | self._last
+        is_longer = found.matches.name_lengths[found.owners] > self._last - self._first + 1
+        marks, firms = np.zeros(len(spans), bool), np.flatnonzero(is_longer)
+        rows = np.flatnonzero(among(spans, spans[firms[self._as_business(firms)]]) & ~is_longer)
+        marks[rows] = [id.endswith(")") for id in self._ontology.ids(found.concepts[rows])]
         return marks
 
     def _as_adjective(self) -> Mask:

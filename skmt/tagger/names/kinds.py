@@ -24,7 +24,7 @@ _SUITS = np.array(
     ]
 ).T
 _LEAST_SUITED, _WELL_SUITED, _OF_FOUNDER = 0.15, 0.9, 0.4
-_FAMOUS_PLACE, _FAMOUS_GROUP = 0.7, 0.45
+FAMOUS_PLACE, _FAMOUS_GROUP = 0.7, 0.45
 _LOCATION = 15
 """The lexicographer file."""
 _COUNTRY = "wn:country.n.02"
@@ -54,7 +54,7 @@ def suitability(found: Candidates, names: Names, ontology: Ontology) -> Floats:
     suited[rows[located & one_of(shares.argmax(axis=1), (PERSON, GROUP))]] = 0
     # So may "Moscow" and "Texas". And the finder takes a company for its founder: "Siemens makes trains".
     popularity = ontology.popularity[found.concepts[rows]]
-    suited[rows[located & (shares.argmax(axis=1) == GROUP) & (popularity > _FAMOUS_PLACE)]] = _LEAST_SUITED
+    suited[rows[located & (shares.argmax(axis=1) == GROUP) & (popularity > FAMOUS_PLACE)]] = _LEAST_SUITED
     suited[rows] += _OF_FOUNDER * shares[:, PERSON] * ((sorts == GROUP) & (popularity > _FAMOUS_GROUP))
     acting = np.flatnonzero((sorts == PLACE) & (shares[:, GROUP] + shares[:, PLACE] > shares[:, PERSON]))
     acting = acting[suited[rows[acting]] < _WELL_SUITED]

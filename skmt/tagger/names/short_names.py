@@ -12,6 +12,7 @@ from ontology.store.ontology import Ontology
 from ontology.text.tokens import name_words
 from skmt.tagger.annotation import NAME_KINDS
 from skmt.tagger.matches import Candidates, Matches
+from skmt.tagger.names.kinds import FAMOUS_PLACE
 from skmt.tagger.names.nationalities import are_nationalities
 from skmt.tagger.names.regions import have_regions
 from skmt.tagger.text.batch import Names
@@ -64,6 +65,9 @@ def resolve_short_names(found: Candidates, words: Words, names: Names, ontology:
     # Nor is "Barclays" short for "Barclays Capital", as it is for "Barclays Plc".
     has_legal_form = np.append(words.kinds[matches.ends - 1] & COMPANY > 0, False)[fulls]
     independent = (kinds == GROUP) & np.where(fulls == _UNKNOWN, is_famous, is_group & ~has_legal_form)
+    # Nor is "California" short for the California Senate.
+    regions = (realms_of(found.concepts, ontology) == PLACE) & (ontology.popularity[found.concepts] > FAMOUS_PLACE)
+    independent |= (kinds == GROUP) & np.append(found.any(regions), False)[theirs]
     shares = np.pad(names.shares, ((0, 1), (0, 1)))[places_in(names.firsts, shorts), kinds]
     agrees = (shares > _LEAST_SHARE) & ~independent
     bound = np.where(kinds == _ACRONYM, words.cases[shorts] == CAPITALS, agrees)

@@ -23,7 +23,7 @@ _FILLERS = word_hashes(
 """What a company's name has before its legal form and may lose with it: "Goldman Sachs and Co"."""
 _THE, _UNITED_STATES = phrase_hash(["the"]), phrase_hash(["united", "states"])
 _DEPARTMENT, _DEPARTMENT_OF = np.uint64(word_hash("department")), phrase_hash(["department", "of"])
-_BRITISH, _AMERICAN = word_hashes(["organisation", "organization"])
+_RESPELLED = word_hashes(["organisation", "organization", "&"])
 _MOST_LEGAL_FORMS, _LONGEST_NAME = 4, 12
 
 _RARE = 5
@@ -56,7 +56,7 @@ def of_organizations(words: Words, names: Names, lexicon: Lexicon) -> Matches:
         *((extend(stem, form), ends - firsts + 1, ~has_form) for form in _LEGAL_FORMS),
         (_hashes(firsts, ends, words, _THE), ends - firsts + 1, ends > firsts),
         (_hashes(firsts + american, ends - 1, words, _DEPARTMENT_OF), ends - firsts + 1, is_department),
-        *((each, ends - firsts, each != 0) for each in _respelled(firsts, ends, words)),
+        *((each, stems[1] - firsts + ~has_form, each != 0) for each in _respelled(firsts, stems[1], words)),
     ]
     hashes, lengths, apply = map(np.array, zip(*variants, strict=True))  # (variants, names)
     phrases = np.full(hashes.shape, -1, np.int32)
@@ -77,12 +77,13 @@ def _hashes(firsts: TokenIds, ends: TokenIds, words: Words, opening: int = 0) ->
 
 
 def _respelled(firsts: TokenIds, ends: TokenIds, words: Words) -> Hashes:
-    """Shape (2, names): an organisation's name as the Americans and as the British write it, and 0 for any other."""
+    """Shape (2, names): in American and in British spelling, with "and" for "&". 0 where that is likely no change."""
     hashes, tokens = np.zeros((2, len(firsts)), np.uint64), spans(firsts, ends - firsts)
-    owners = np.arange(len(firsts)).repeat(ends - firsts)[one_of(words.hashes(tokens), (_BRITISH, _AMERICAN))]
+    owners = np.arange(len(firsts)).repeat(ends - firsts)[one_of(words.hashes(tokens), _RESPELLED)]
     for row in owners.tolist():
         name = [words.cache.keys[number] for number in words.numbers[firsts[row] : ends[row]].tolist()]
-        american = " ".join(name).replace("organisation", "organization").replace("co operation", "cooperation")
+        plain = " ".join(name).replace("&", "and")
+        american = plain.replace("organisation", "organization").replace("co operation", "cooperation")
         british = american.replace("organization", "organisation").replace("cooperation", "co operation")
         hashes[:, row] = phrase_hash(american.split()), phrase_hash(british.split())
     return hashes

@@ -24,6 +24,33 @@ def directory_of(kind, names, concepts={}):  # noqa: B006
     return Directory.of([Roster((each,)) for each in groups], open_ontology(), ())
 
 
+STANDARDS, ISO = "wiki:International_Organization_for_Standardization", "organization:iso"
+
+
+def iso_directory(definitions, *more):
+    guessed = NameGroup(ISO, STANDARDS, ("ISO",), (), (), 0, False, "")
+    defined = NameGroup("organization:island_sheep_office", "", ("Island Sheep Office",), (ISO,), (), 0, False, "")
+    groups = [guessed] * 9 + [defined] * definitions + list(more)
+    return Directory.of([Roster((each,)) for each in groups], open_ontology(), ())
+
+
+def test_an_acronym_means_what_the_collection_spells_out():
+    entity = iso_directory(3).find(STANDARDS)
+    assert entity.label == "Island Sheep Office" and STANDARDS in entity.referents and "ISO" in entity.spellings
+    assert iso_directory(3).find("organization:island_sheep_office").referents == entity.referents
+
+
+def test_an_acronym_keeps_its_famous_meaning_if_that_is_spelled_out_too_or_the_other_seldom():
+    name = "International Organization for Standardization"
+    in_full = NameGroup(str(key_of(C, name)), STANDARDS, (name,), (), (), 0, False, "")
+    assert iso_directory(2).find(STANDARDS).id == iso_directory(3, in_full).find(STANDARDS).id == STANDARDS
+
+
+def test_an_acronym_may_have_an_ampersand():
+    full, short = key_of(C, "Zorn Valley Gas & Electric"), key_of(C, "ZVG&E")
+    assert fullest_forms({full: Sighting(0, False, False), short: Sighting(50, True, False)})[short] == full
+
+
 def ids(kind, names):
     directory = directory_of(kind, names)
     return {name: directory.find(str(key_of(kind, name))).id for name in names}

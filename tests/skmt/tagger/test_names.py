@@ -72,7 +72,13 @@ def test_a_short_name_means_what_the_full_one_does(meanings, text, full, short):
         ("It is based in New Holland, Pa., and employs fifty.", "Pa", "Pennsylvania"),
         ("Compaq Computer Corp raised prices.", "Compaq Computer Corp", "Compaq"),
         ("The Transportation Department agreed.", "Transportation Department", "Department of Transportation"),
-        ("The World Health Organisation met.", "World Health Organisation", "World Health Organization"),
+        (
+            "The International Coffee Organisation met.",
+            "International Coffee Organisation",
+            "International Coffee Organization",
+        ),
+        ("Pacific Gas & Electric raised its rates.", "Pacific Gas & Electric", "Pacific Gas and Electric Company"),
+        ("The California Senate met. California has no power, and California is in debt.", "California", "California"),
         ("She won an Academy Award.", "Academy Award", "Academy Award"),
     ],
 )
@@ -86,11 +92,12 @@ def test_a_name_in_another_form_is_linked(tagger, meanings, text, name, label):
         ("Kaiser Aluminum and Chemical Corp said it would close.", ["Kaiser Aluminum and Chemical Corp"]),
         ("It hired Samuel Montagu and Co Ltd last year.", ["Samuel Montagu and Co Ltd"]),
         ("Pope and Talbot Inc said it would close.", ["Pope and Talbot Inc"]),
+        ("Southern California Edison said it would sell its power lines.", ["Southern California Edison"]),
         ("Texaco Inc and Pennzoil Co settled.", ["Texaco Inc", "Pennzoil Co"]),
         ("Asher Edelman and Dominion Textile Inc made a bid.", ["Asher Edelman", "Dominion Textile Inc"]),
     ],
 )
-def test_and_joins_the_parts_of_a_firm_but_not_two_firms(tagger, text, names):
+def test_the_parts_of_a_firm_are_one_name_but_two_firms_are_not(tagger, text, names):
     assert [text[start:end] for start, end, *_ in tagger.annotate([Text(text)])[0].names.tolist()] == names
 
 
