@@ -2,9 +2,7 @@
 
 from dataclasses import replace
 
-from bs4.dammit import EncodingDetector
-
-from indexer.extraction.html.blocks import join_blocks, lay_out, parse
+from indexer.extraction.html.blocks import HEAD_BYTES, declared_encoding, join_blocks, lay_out, parse
 from indexer.extraction.html.features import LayoutArrays
 from indexer.extraction.html.main_content import main_blocks
 from indexer.extraction.html.metadata import page_fields, page_metadata
@@ -12,16 +10,15 @@ from indexer.extraction.html.outline import outline_of
 from indexer.extraction.readers.plain import text_of
 from indexer.extraction.reading import File, Reading
 
-_HEAD = 16384
-
 
 def read_html(file: File) -> Reading:
-    declared = EncodingDetector.find_declared_encoding(file.stream.read(_HEAD), True, search_entire_document=True)
+    declared = declared_encoding(file.stream.read(HEAD_BYTES))
     file.stream.seek(0)
     tree = parse(text_of(file, declared))
     fields, layout = page_fields(tree), lay_out(tree)
     metadata, page = page_metadata(tree, fields), LayoutArrays(layout) if layout.texts else None
     descriptions = dict.fromkeys(picture.attributes.get("alt") or "" for picture in tree.css("img[alt]"))
+    descriptions |= dict.fromkeys(label.text(separator=" ").strip() for label in tree.css("svg text"))
     is_main = main_blocks(page) if page else []
     main = join_blocks(layout, [block for block, chosen in enumerate(is_main) if chosen])
     rest = join_blocks(layout, [block for block, chosen in enumerate(is_main) if not chosen])

@@ -138,3 +138,8 @@ def test_a_tag_with_endless_attributes_loses_only_the_late_ones():
     attributes = " ".join(f'a{number}="<{number}>"' for number in range(200_000))
     content = read("a.html", f"<html lang=de {attributes}><p {attributes}>Reiher</p><p>nisten")
     assert (content.text, content.language) == ("Reiher\n\nnisten", "de")
+
+
+def test_the_labels_of_a_drawing_are_searchable():
+    content = read("a.html", "<p>Sales</p><svg><style>a {fill: red}</style><text>Walrus feed</text></svg>")
+    assert (content.text, content.main_length) == ("Sales\n\nWalrus feed", len("Sales"))

@@ -41,6 +41,11 @@ def test_the_page_is_handed_on_as_it_came(site):
     assert found.modified == 1_000_000_000
 
 
+def test_the_frames_of_a_frameset_are_followed(site):
+    site.pages = {"/": "<frameset><frame src=a><frame src=b></frameset>", "/a": "a", "/b": "b"}
+    assert follow(site).scan().stored == set(site.pages)
+
+
 def test_links_in_frames_maps_and_refreshes_follow_the_base(site):
     site.pages = {f"/in/{name}": name for name in "abcd"}
     site.pages["/"] = """<BASE HREF="/in/"><meta http-equiv="Refresh" content="0; URL='a'">
@@ -253,7 +258,6 @@ PIECES = [
 ]
 
 
-@pytest.mark.filterwarnings("ignore::bs4.UnusualUsageWarning")
 @settings(max_examples=150)
 @given(st.lists(st.sampled_from(PIECES), max_size=10).map(b"".join))
 def test_any_answer_gives_events_or_a_clear_error(site, body):
