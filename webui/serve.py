@@ -73,7 +73,7 @@ def serve(
     gc.freeze()
     collection.catalog.release()
     with background_daemon(home):
-        root = settings.public_url.rstrip("/") or _own_address(listener)
+        root = settings.public_url.rstrip("/") or f"http://{with_port(*_own_address(listener))}"
         tokens = app.extensions["tokens"]
         click.echo(f"SKMT is at {root}/?token={quote(tokens.owner, safe='')}")
         if not settings.public_url and (outward := outward_host(host)):
@@ -106,12 +106,12 @@ def _listen(host: str, port: int | None, settings: ServerSettings) -> socket.soc
         raise SkmtError(f"Cannot listen on {host}, port {wanted}: {error}. Choose another --host or --port.") from error
 
 
-def _own_address(listener: socket.socket) -> str:
+def _own_address(listener: socket.socket) -> tuple[str, int]:
     host, port = listener.getsockname()[:2]
     address = ipaddress.ip_address(host)
     if address.is_unspecified:
         address = ipaddress.ip_address("::1" if address.version == 6 else "127.0.0.1")
-    return f"http://[{address}]:{port}" if address.version == 6 else f"http://{address}:{port}"
+    return str(address), port
 
 
 def _open_in_browser(link: str) -> None:

@@ -63,4 +63,4 @@ def _spelled(value: str | float) -> str:
 
 def _named_value(fields: dict[str, Any]) -> Any:
     """What an object such as an author or a MongoDB id stands for."""
-    return next((fields[name] for name in ("name", "text", "$oid", "$date") if name in fields), None)
+    return next((fields[name] for name in ("name", "text", "rendered", "$oid", "$date") if name in fields), None)

@@ -25,7 +25,6 @@ _SIGNATURES = {
     rb"bplist00.{1,40}Web(?:MainResource|Subresources|SubframeArchives)": formats.SAFARI,
     rb"!BDN.{4}S[MO]": formats.PST,
     rb"\x78\x9f\x3e\x22": formats.TNEF,
-    rb"\d{1,10} *\n[A-Z][!-9;-~]+: (?=.*\n(?i:received|message-id|subject|from):)": formats.APPLE_MAIL,
     rb"\xe4\x52\x5c\x7b\x8c\xd8\xa7\x4d": formats.ONENOTE,
     rb"\x09[\x00\x02\x04][\x04\x06]\x00..[\x10\x00][\x00\x01]": formats.XLS,
     rb"%!PS|\xc5\xd0\xd3\xc6|\x01\x00{3}.{36} EMF|SQLite format 3\x00|.{60}BOOKMOBI|\xffWPC": formats.BINARY,
@@ -38,7 +37,7 @@ _SIGNATURES = {
     rb".{4}ftyp(?:hei[cxms]|hev[cx]|m[is]f1)": formats.HEIC,
     rb"AT&TFORM.{4}DJV[UM]": formats.DJVU,
     rb".{257}ustar[\x00 ][0 ]": formats.TAR,
-    rb"From (?:[^\n]*\d:\d\d[^\n]*|\r?)\n[!-9;-~]+:": formats.MBOX,
+    rb"From (?:[^\n]* [A-Z][a-z]{2} +\d+ \d+:\d\d[^\n]*|\r?)\n[!-9;-~]+:": formats.MBOX,
 }
 _SIGNATURE = re.compile(b"|".join(b"(%b)" % signature for signature in _SIGNATURES), re.DOTALL)
 _SIGNED = list(_SIGNATURES.values())
@@ -46,7 +45,8 @@ _TEXTUAL = {formats.MARKDOWN, formats.CSV, formats.JSON, formats.RECORDS, format
 
 _PAGE = re.compile(rb"(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _HEADER = re.compile(rb"[!-9;-~]+:")
-_TRANSPORT_HEADER = re.compile(rb"^(?:message-id|received|mime-version|return-path):", re.IGNORECASE | re.MULTILINE)
+_APPLE_MAIL = re.compile(rb"\d{1,10} *\n(?=[!-9;-~]+:)")
+_TRANSPORT_HEADER = re.compile(rb"(?im)^(?:(?:message-id|mime-version|return-path):|received:\s*(?:from|by|\())")
 
 _COMMON_HEADER = re.compile(rb"^(?:from|to|subject|date):", re.IGNORECASE | re.MULTILINE)
 _FLAT_OPENDOCUMENT = re.compile(rb"<office:document[\s>]")
@@ -96,6 +96,8 @@ def identify(stream: IO[bytes], promised: Format | None) -> Format:
             return _flat_format(longer)
     if _HEADER.match(start) and _is_mail(start, promised):
         return formats.MAIL
+    if (length := _APPLE_MAIL.match(head)) and (promised is formats.APPLE_MAIL or _is_mail(head[length.end() :], None)):
+        return formats.APPLE_MAIL
     if promised is formats.DBASE and head and head[0] in _DBASE_VERSIONS and b"\0" in head[:32]:
         return promised
     if promised is None or promised is formats.TEXT:

@@ -79,7 +79,7 @@ def on_disk(file: File, name: str) -> Iterator[str]:
     from tempfile import TemporaryDirectory
 
     if isinstance(raw := getattr(file.stream, "raw", None), io.FileIO) and isinstance(raw.name, str):
-        yield raw.name
+        yield os.path.abspath(raw.name)
         return
     with TemporaryDirectory() as folder:
         file.stream.seek(0)

@@ -31,10 +31,8 @@ class Scans:
             if not job.ocr:
                 self.waiting = True
                 return Writing()
-            from indexer.extraction.ocr.recognition import recognise
-
             try:
-                writing = recognise(render())
+                writing = _recognise(render)
             except UnreadableError as error:
                 # A program's fault may pass, so it is not remembered, and it does not cost the other pages.
                 self.failure = self.failure or str(error)
@@ -55,3 +53,12 @@ class Scans:
             digest.update(block)
         stream.seek(position)
         return digest.hexdigest()[:32]
+
+
+def _recognise(render: "Callable[[], Image]") -> Writing:
+    try:
+        from indexer.extraction.ocr.recognition import recognise
+
+        return recognise(render())
+    except ImportError as error:
+        raise UnreadableError(f"OCR needs the library {error.name}; see Platforms in docs/deployment.md") from error

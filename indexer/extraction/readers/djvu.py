@@ -4,14 +4,13 @@ import io
 import shutil
 import subprocess
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from PIL import Image
 
 from indexer.extraction.content import UnreadableError
 from indexer.extraction.ocr.scans import Scans
 from indexer.extraction.reading import File, Findings, Reading
+from indexer.extraction.unpacking import on_disk
 
 _SECONDS = 600
 """A backstop: the worker's time limit normally ends a program long before."""
@@ -24,11 +23,8 @@ def read_djvu(file: File) -> Reading:
     head = file.stream.read(25)
     if head[12:20] == b"DJVMDIRM" and head[24:] < b"\x80":
         raise UnreadableError("only the index of a DjVu document whose pages are separate files")
-    file.stream.seek(0)
     scans = Scans(file)
-    with TemporaryDirectory() as folder:
-        with (path := Path(folder, "document.djvu")).open("wb") as copy:
-            shutil.copyfileobj(file.stream, copy)
+    with on_disk(file, "document.djvu") as path:
         # A form feed ends each page, even an empty one.
         texts = _run("djvused", path, "-e", "print-pure-txt").decode(errors="replace").split("\f")[:-1]
         pages = [
@@ -38,12 +34,12 @@ def read_djvu(file: File) -> Reading:
     yield Findings(pages=pages, needs_ocr=scans.waiting, failure=scans.failure)
 
 
-def _picture(path: Path, number: int) -> Image.Image:
+def _picture(path: str, number: int) -> Image.Image:
     data = _run("ddjvu", "-format=pgm", "-size=3500x3500", f"-page={number + 1}", path)
     return Image.open(io.BytesIO(data), formats=["PPM"])
 
 
-def _run(*command: str | Path) -> bytes:
+def _run(*command: str) -> bytes:
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS)
     if done.returncode:
         raise UnreadableError("damaged or incomplete (DjVuLibre cannot read it)")

@@ -15,8 +15,8 @@ def read_epub(file: File) -> Reading:
     name = "" if root is None else root.get("full-path", "")
     book = package.xml(name)
     parts = {item.get("id"): resolve(name, item.get("href", "")) for item in book.iterfind("{*}manifest/{*}item")}
-    spine = (parts.get(entry.get("idref"), "") for entry in book.iterfind("{*}spine/{*}itemref"))
-    chapters = [part for part in dict.fromkeys(spine) if part in package.names]
+    spine = dict.fromkeys(parts.get(entry.get("idref"), "") for entry in book.iterfind("{*}spine/{*}itemref"))
+    chapters = [part for part in spine if part in package.names]
     if not chapters:
         raise UnreadableError("damaged or incomplete (the book lists no chapters)")
     # Fonts are often encrypted in books that are otherwise free to read.
@@ -24,4 +24,6 @@ def read_epub(file: File) -> Reading:
     if not {resolve("", entry.get("URI", "")) for entry in locked}.isdisjoint(chapters):
         raise UnreadableError("copy-protected (DRM)")
     texts = (visible_text(parse(decode(package.read(chapter)), is_xml=True)) for chapter in chapters)
-    yield replace(dublin_core(book), text="\n\n".join(filter(None, texts)))
+    lost = next((part for part in spine if part and part not in package.names), "")
+    failure = lost and f"damaged or incomplete (its part {lost[:100]} is missing)"
+    yield replace(dublin_core(book), text="\n\n".join(filter(None, texts)), failure=failure)

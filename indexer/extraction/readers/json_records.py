@@ -3,7 +3,8 @@
 import hashlib
 import io
 import json
-from collections.abc import Container, Iterator
+import re
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -13,10 +14,12 @@ from indexer.extraction import formats
 from indexer.extraction.content import UnreadableError
 from indexer.extraction.fields import by_plain_name, findings_from_fields, first_field, is_metadata
 from indexer.extraction.reading import File, Findings, Member, Reading
+from indexer.extraction.withholding.values import PASSWORD_WORD
 from ontology.text.decoding import decode
 
 ID_FIELDS = ("id", "docid", "documentid", "uuid", "guid", "doi", "url", "uri")
 TEXT_FIELDS = ("text", "fulltext", "body", "content", "contents", "article", "message")
+_SECRET_FIELD = re.compile(rf"(?:{PASSWORD_WORD}|pwd|secret|token|(?:api|access|private)_?key)$", re.IGNORECASE)
 
 
 def read_records(file: File) -> Reading:
@@ -34,13 +37,24 @@ def read_record(file: File) -> Reading:
     yield record_findings(fields_of(file.stream.read()))
 
 
-def record_findings(fields: dict[str, Any], besides: Container[str] = ()) -> Findings:
-    """Without a field named as text is, all are text but for ids, metadata and those `besides`."""
-    paragraphs = first_field(fields, TEXT_FIELDS)
+def record_findings(fields: dict[str, Any]) -> Findings:
+    """Without a field named as text is, all are text but for ids and metadata."""
     if fields.keys().isdisjoint(TEXT_FIELDS):
         others = (name for name in fields if name not in ID_FIELDS and not is_metadata(name))
-        paragraphs = [value for name in others if name not in besides for value in first_field(fields, [name])]
+        paragraphs = [value for name in others for value in _values(name, fields[name])]
+    else:
+        paragraphs = next(filter(None, (_values(name, fields[name]) for name in TEXT_FIELDS if name in fields)), [])
     return findings_from_fields(fields, text="\n\n".join(paragraphs))
+
+
+def _values(name: str, value: Any) -> list[str]:
+    """All that a field holds, however deep. A password keeps its field's name, by which it is then withheld."""
+    if isinstance(value, dict):
+        inner = [("text", value["text"])] if "text" in value else value.items()
+        return [each for pair in inner for each in _values(*pair)]
+    if isinstance(value, list):
+        return [each for item in value for each in _values(name, item)]
+    return [f"{name}: {each}" if _SECRET_FIELD.search(name) else each for each in first_field({name: value}, [name])]
 
 
 def numbered_lines(file: File) -> Iterator[tuple[int, bytes]]:

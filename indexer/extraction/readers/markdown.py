@@ -19,6 +19,11 @@ _HIDING = re.compile(r"<(/?)(?:template|audio|video|canvas|datalist|svg|select)(
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 _RAW_TEXT_TAG = re.compile(r"<(?=/?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext)[\s/>])", re.I)
 """GitHub shows these tags as text. Left open, one would swallow the rest of the page."""
+_BARE_TAG = re.compile(r"<(?!(?:[bh]r|wbr|p|li|t[dhr]|d[dt])[\s/>])([a-z]\w*+)[^<>=]*+>", re.IGNORECASE)
+_END_TAG = re.compile(r"</(\w+)")
+_COMMENT = re.compile(r"<!--(.*?)-->", re.DOTALL)
+_TABLE = re.compile(r"^([ >]*+\|?(?: *+:?-++:? *+\|)++[ :-]*+)((?:\n.*\|.*)++)", re.MULTILINE)
+_CELL_END = re.compile(r"(?<!\\)\|")
 
 
 def read_markdown(file: File) -> Reading:
@@ -28,17 +33,34 @@ def read_markdown(file: File) -> Reading:
 def markdown_findings(whole: str) -> Findings:
     fields, source = _split_front_matter(whole)
     # A comment that is never closed would hide all that follows. Cleaning takes the invisible character out again.
-    closed, end, rest = source.rpartition("-->")
+    closed, end, rest = _TABLE.sub(_with_all_cells, source).rpartition("-->")
     html = pyromark.html(closed + end + rest.replace("<!--", "<\u200b!--"), options=_OPTIONS)
-    page = parse(_HIDING.sub(r"<\1span", _RAW_TEXT_TAG.sub("&lt;", html)))
+    page = parse(_HIDING.sub(r"<\1span", _with_bracketed_words(_RAW_TEXT_TAG.sub("&lt;", html))))
     heading = page.css_first("h1, body > h2:first-child")
     findings = findings_from_fields(fields, text=visible_text(page), title=heading.text() if heading else "")
     front_matter = _FIELD_NAME.sub("", whole[: len(whole) - len(source)]).split("\n")
     # These two are searched and shown already, and would trail the last passage.
     values = [each for each in front_matter if each.strip(" \"'") not in (findings.title, findings.date)]
     unseen = (each.attributes.get(name) or "" for each in page.css("a, img") for name in ("alt", "title", "href"))
+    values += _COMMENT.findall(html, 0, html.rfind("-->") + 3)
     others = (each.strip() for each in [*values, *map(unquote, unseen)] if not each.startswith(("data:", "#")))
     return replace(findings, rest="\n".join(each for each in dict.fromkeys(others) if each.strip("-.|>")))
+
+
+def _with_all_cells(table: re.Match[str]) -> str:
+    """The parser drops the cells that a row has too many, as one with a `[[page|alias]]` has. They join its last."""
+    columns, rows = len(re.findall("-+", table[1])), []
+    for row in table[2].split("\n"):
+        cells, kept = _CELL_END.split(row), columns + row.lstrip(" >").startswith("|")
+        has_more = "".join(cells[kept:]).strip()
+        rows.append("|".join([*cells[: kept - 1], " ".join(cells[kept - 1 :])]) if has_more else row)
+    return table[1] + "\n".join(rows)
+
+
+def _with_bracketed_words(html: str) -> str:
+    """`<your name>` and `List<Tusk>` are text: they have no attributes, and nothing closes them."""
+    closed = set(_END_TAG.findall(html.lower())) - {"a"}
+    return _BARE_TAG.sub(lambda tag: tag[0] if tag[1].lower() in closed else f"&lt;{tag[0][1:]}", html)
 
 
 def _split_front_matter(source: str) -> tuple[dict[str, Any], str]:

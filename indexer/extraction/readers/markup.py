@@ -16,6 +16,10 @@ _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _INLINE = {"w", "pc", "c", "hi", "emph", "persName", "placeName", "orgName", "choice", "italic", "bold", "tspan"}
 _BLOCKS = {"p", "l", "head", "item", "note", "cell", "div", "title", "speaker", "td", "li", "fw"}
 _BREAKS = {"lb", "pb", "cb", "br", "break"}
+_WITH_CODE = ("{*}svg", "{*}html")
+"""In these, `style` and `script` hold code. In other vocabularies, such as EndNote's, they hold text."""
+_WORDED = {"text", "title", "label", "alt", "caption", "body", "description", "summary", "note", "_note"}
+"""The attributes in which outlines, mind maps and exported messages keep their words."""
 _DECLARED_ENTITY = re.compile(r"""<!ENTITY\s+([\w.-]+)\s+(?:"([^"<]{0,500})"|'([^'<]{0,500})')""")
 _REFERENCE = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)(?:([\w.-]+);)?")
 _CDATA = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))", re.DOTALL)
@@ -33,7 +37,11 @@ def read_xml(file: File) -> Reading:
     body = _PROLOG.sub("", _with_entities(source, file))
     wrapper = parse_xml(f"<file>{body}</file>".encode(errors="replace"))
     root = wrapper[0] if len(wrapper) == 1 and not (wrapper[0].tail or "").strip() else wrapper
-    etree.strip_elements(root, "{*}style", "{*}script", "{*}binary", "{*}binaryObject", with_tail=False)
+    etree.strip_elements(root, "{*}binary", "{*}binaryObject", with_tail=False)
+    for part in list(root.iter(*_WITH_CODE)):
+        etree.strip_elements(part, "{*}style", "{*}script", with_tail=False)
+    worded = (str(value) for each in root.iter() for name, value in each.items() if name.lower() in _WORDED)
+    unseen = "\n".join(dict.fromkeys(worded))
     _mark_boundaries(root)
     header = root.find("{*}teiHeader")
     if header is None:
@@ -43,7 +51,8 @@ def read_xml(file: File) -> Reading:
         findings = replace(_tei(header), rest=_text(header))
         root.remove(header)
     declared = (element.get(_LANGUAGE) for element in [root, *root.iterfind("{*}text")])
-    yield replace(findings, text=_text(root), language=next(filter(None, declared), findings.language))
+    language = next(filter(None, declared), findings.language)
+    yield replace(findings, text=_text(root), rest=f"{findings.rest}\n\n{unseen}", language=language)
 
 
 def _with_entities(source: str, file: File) -> str:

@@ -173,6 +173,24 @@ def test_records_as_people_write_them(record, encoding):
     assert (content.author, content.date) == ("Zoë", "2024-03-05")
 
 
+@pytest.mark.parametrize(
+    ("record", "text"),
+    [
+        ({"content": {"rendered": "Herons", "protected": False}}, "Herons"),
+        ({"content": [{"type": "text", "text": "Herons"}]}, "Herons"),
+        ({"messages": [{"role": "user", "content": "Herons"}], "n": [[3]]}, "user\n\nHerons\n\n3"),
+    ],
+)
+def test_a_record_gives_its_text_however_deep(record, text):
+    assert read("a.jsonl", json.dumps(record), records=True).text == text
+
+
+@pytest.mark.parametrize("secret", [{"password": "Xy7!abcdef"}, {"login": {"api_key": "Xy7!abcdef"}}])
+def test_a_password_in_a_record_is_withheld(secret):
+    content = read("a.jsonl", json.dumps({"user": "Ann Lee", "town": "Leeds"} | secret), records=True)
+    assert ("Ann Lee" in content.text, "Xy7" in content.text, content.withheld) == (True, False, True)
+
+
 def test_a_bad_line_is_listed_by_its_number():
     lines = '{"id": "a", "text": "oak"}\n{"id": \n[1]\n{"id": "a", "text": "ash"}\n'
     found = by_member("a.jsonl", lines, records=True)

@@ -112,3 +112,16 @@ def test_any_header_leaves_the_body_readable(value):
     assert main_text(read_all("a.eml", f"{head}\nbarley")[0]) == "barley"
     item = OutlookItem(dict.fromkeys((0x37, 0x42, 0x65, 0xE04, 0x1035), value) | {0x1000: "barley"}, [], [])
     assert main_text(read_all("a.eml", as_mail(item))[0]) == "barley"
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "From 9:00 we meet\nAgenda: tusks\n\nThe rest.",
+        "12\nDate: 5 May\nSubject: Budget\n\nThe walrus costs too much.",
+        "Received: 3 crates of apples\nSent: 2 crates\n\nThe rest.",
+    ],
+)
+@pytest.mark.parametrize("name", ["a.txt", "notes"])
+def test_a_note_that_only_starts_like_a_mail_keeps_all_its_text(name, note):
+    assert (read(name, note).type, read(name, note).text) == ("text", note)

@@ -5,6 +5,7 @@ import datetime
 import docx
 import openpyxl
 import pptx
+import pytest
 
 from tests.indexer.extraction.samples import main_text, page_texts, read, saved, zipped
 
@@ -81,6 +82,8 @@ def test_epub_follows_its_spine():
         "b.html": "<p>first",
     }
     assert (read("a.epub", zipped(parts)).text, read("a.epub", zipped(parts)).title) == ("first\n\nlast", "Herons")
+    torn = read("a.epub", zipped({name: part for name, part in parts.items() if name != "b.html"}))
+    assert (torn.text, torn.failure) == ("last", "damaged or incomplete (its part b.html is missing)")
     parts["META-INF/encryption.xml"] = '<e><CipherReference URI="b.html"/></e>'
     assert read("a.epub", zipped(parts)).failure == "copy-protected (DRM)"
 
@@ -136,6 +139,19 @@ def test_xml_documents_strung_together():
         "oak",
         "a",
     ]
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ('<record><title><style face="normal">Walrus diets</style></title></record>', "Walrus diets"),
+        ('<opml><title>Plan</title><outline text="Feed the walrus" id="7"/></opml>', "Plan\n\nFeed the walrus"),
+        ('<map><node TEXT="Tusks"/></map>', "Tusks"),
+        ("<svg><style>a {fill: red}</style><script>go()</script><text>Tusks</text></svg>", "Tusks"),
+    ],
+)
+def test_xml_gives_its_words_wherever_it_keeps_them(source, text):
+    assert read("a.xml", source).text == text
 
 
 def test_a_sheets_headers_and_notes():

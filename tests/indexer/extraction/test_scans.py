@@ -181,3 +181,9 @@ def test_the_pictures_in_an_iwork_file_are_read_but_not_its_previews():
     names |= {"otters.png": "Otters swim there", "QuickLook/Thumbnail.png": "Herons nest here"}
     files = {name: saved(picture_of(text), "PNG") if text else "<d><p>Report</p></d>" for name, text in names.items()}
     assert read("a.pages", zipped(files), ocr=True).text == "Report\n\nOtters swim there"
+
+
+def test_without_the_library_for_ocr_the_typed_pages_are_still_read(half_scanned, monkeypatch):
+    monkeypatch.setitem(sys.modules, "indexer.extraction.ocr.recognition", None)
+    content = read("a.pdf", half_scanned, ocr=True)
+    assert content.text.strip() == "Typed cover letter" and content.failure.startswith("OCR needs the library")

@@ -123,6 +123,15 @@ def test_the_title_and_date_of_front_matter_do_not_trail_the_text():
 
 def test_markdown_keeps_words_in_angle_brackets():
     assert read("a.md", "Set the <title> tag\n\nand the <script> tag\n\nlast").text.endswith("last")
+    assert read("a.md", "Give <a file name> to List<Tusk>,<br>in <b>bold</b>").text == (
+        "Give <a file name> to List<Tusk>,\nin bold"
+    )
+
+
+@pytest.mark.parametrize("edge", ["|", ""])
+def test_markdown_keeps_the_cells_that_a_row_has_too_many(edge):
+    table = "\n".join(f"{edge}{row}{edge}" for row in ["a | b", ":-- | --", "[[Zoo|zoo]] | walrus", r"c \| d | e"])
+    assert read("a.md", table).text == "a\tb\n\n[[Zoo\tzoo]] walrus\n\nc | d\te"
 
 
 @pytest.mark.parametrize("separator", ",;\t|")
@@ -139,7 +148,7 @@ def test_only_names_that_promise_no_text_are_passed_over():
 def test_plain_text_loads_no_other_formats_library():
     script = (
         "import sys; from indexer.extraction.extract import Raw, extract; list(extract(Raw('a.txt', data=b'hi')));"
-        "print([name for name in ('numpy', 'lxml', 'pypdfium2', 'bs4', 'PIL') if name in sys.modules])"
+        "print([name for name in ('numpy', 'lxml', 'pypdfium2', 'selectolax', 'PIL') if name in sys.modules])"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
 
@@ -153,8 +162,8 @@ def test_what_a_note_does_not_show_is_searchable():
     source = (
         "---\naliases: [Moonpull]\ntags:\n  - seaside\nproject: Orca\n---\n![A heron](a.png) [it](https://x.example/y)"
     )
-    content = read("a.md", source)
-    assert main_text(content) == "it"
+    content = read("a.md", f"{source} <!-- ask Zoë -->")
+    assert main_text(content) == "it" and content.text.count("ask Zoë") == 1
     assert all(each in content.text for each in ("Moonpull", "seaside", "Orca", "A heron", "https://x.example/y"))
     assert "aliases" not in content.text
 
