@@ -124,10 +124,8 @@ class Access:
         return read_warning(self._catalog, self.home)
 
     def export(self, format: str, query: str, mode: Mode) -> Iterator[bytes]:
-        if self._portion is None:
-            return self._collection.export(format, query=query, mode=mode)
-        matching = self.searcher.matching_ids(query, mode=mode)
-        return export(self._collection, format, chosen=set(matching).intersection(self._catalog.ids()))
+        chosen = set(self.searcher.matching_ids(query, mode=mode)) if query.strip() else None
+        return export(self._collection, format, chosen=chosen, only=self.user.sources if self.user else None)
 
     def sparql(self, query: str, table_type: str, graph_type: str) -> Answer:
         self.require_all_sources()

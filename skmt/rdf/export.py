@@ -1,6 +1,7 @@
 """Exports of a collection and of its ontology. They read the catalog, not the RDF store, and hold little in memory."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ import numpy as np
 from ontology.errors import SkmtError
 from ontology.files import replacing
 from ontology.store.ontology import Ontology
+from skmt.catalog.catalog import Catalog
 from skmt.catalog.collection_data import CollectionData
 from skmt.catalog.document_reader import DocumentReader
 from skmt.rdf.concepts import ConceptDescriber
@@ -30,8 +32,9 @@ def export(
     chosen: Container[int] | None = None,
     mentions: bool = False,
     base_iri: str | None = None,
+    only: Collection[int] | None = None,
 ) -> Iterator[bytes]:
-    """The collection, or the chosen documents, as the chunks of one RDF file.
+    """The collection, or the chosen documents, as the chunks of one RDF file. `only` is as for a `Catalog`.
 
     Wrong arguments are reported by this call, before the first chunk.
     """
@@ -41,8 +44,8 @@ def export(
 
     def chunks() -> Iterator[bytes]:
         # A connection of its own keeps one view to the end, whatever the caller does between chunks.
-        with CollectionData(collection.home) as reader, reader.catalog.snapshot():
-            yield from written(paragraphs(reader.catalog, describer, chosen, mentions=mentions), syntax)
+        with closing(Catalog(collection.home, collection.naming, only)) as catalog, catalog.snapshot():
+            yield from written(paragraphs(catalog, describer, chosen, mentions=mentions), syntax)
 
     return chunks()
 

@@ -202,6 +202,8 @@ def add_secrets(owner, catalog):
         owner.post("/api/labels", json={"document": secret, "label": label})
     merging = {"id": "Dmitri Volchenko", "into": "Tom Lee"}
     assert owner.post("/api/entities/merge", json=merging).status_code in (200, 204)
+    renaming = {"id": "Harbour Mills Ltd", "label": "Quillfeather Mills"}
+    assert owner.post("/api/entities/rename", json=renaming).status_code in (200, 204)
     owner.post("/api/notes", json={"document": secret, "text": "Check the walrus"})
     owner.post("/api/saved", json={"name": "Quillfeather", "query": "Volchenko"})
     catalog._database.run("DELETE FROM jobs WHERE source IS NULL")
@@ -279,7 +281,7 @@ def test_any_query_finds_what_it_would_without_the_other_sources(clients, query,
 def test_scores_do_not_tell_how_many_hidden_documents_have_a_word(clients):
     def ratio(client):
         """Both words stand once in this document. Only `Keller` is in hidden ones."""
-        keller, paid = (client.json("/api/search", q=f"{word} Lee")["hits"][0] for word in ("Keller", "paid"))
+        keller, paid = (client.json("/api/search", q=q, mode="words")["hits"][0] for q in ("Keller Lee", "paid Lee"))
         return keller["score"] / paid["score"]
 
     restricted, alone, owner = map(ratio, clients)
