@@ -18,7 +18,7 @@ from skmt.search.index.terms import encode_words
 _STRETCHES = 12
 """So many are chosen by their words, and as many by their vectors."""
 _BLOCK = 200
-"""In words, which is more than a passage has. A stretch is a block with its two neighbours."""
+"""In words. A stretch is a block with its two neighbours."""
 _VECTORS_AT_ONCE = 1024
 
 
@@ -40,12 +40,14 @@ def abridged(
 ) -> tuple[Wording, EncodedPassages | None, Seams]:
     """`words` has the forms of each of the question's words. With none, the stretches are a sample of the text."""
     spans = _by_words(text, words)
+    if passages:
+        spans = _in_whole_passages(spans, passages.spans)
     if passages and vector is not None:
         spans = np.concatenate([spans, passages.spans[np.argsort(-_cosines(passages, vector))[:_STRETCHES]]])
     starts, ends = np.sort(spans, axis=0).T
     opens = np.append(True, starts[1:] > ends[:-1])
     starts, ends = starts[opens], ends[np.roll(opens, -1)]
-    shifts = starts - np.append(0, (ends - starts).cumsum()[:-1])
+    shifts = starts - np.append(0, (ends - starts + 1).cumsum()[:-1])
 
     def kept(spans: Integers) -> tuple[Integers, Integers]:
         """Which of them lie within a stretch, and where in the abridged text."""
@@ -60,7 +62,7 @@ def abridged(
     # No passage runs from one page into the next, so a seam counts as a page.
     pages = kept(np.array(text.pages, np.int64).repeat(2).reshape(-1, 2))[1][:, 0].tolist()
     hints = text.hints._replace(pages=tuple(sorted({*pages, *seams.abridged})))
-    running = "".join(text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True))
+    running = "\n".join(text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True))
     stored = encode_words(hints.title, running, text.annotation.language)
     return Wording(pack_text(running), hints, stored), passages, seams
 
@@ -77,6 +79,13 @@ def _by_words(text: LongText, words: Sequence[Sequence[str]]) -> Integers:
     edges = ((max(block - 1, 0) * _BLOCK, (block + 2) * _BLOCK) for block in sorted(best.tolist()))
     spans = np.array([[concordance.offset(first) if first else 0, concordance.offset(last)] for first, last in edges])
     return np.column_stack([spans[:, 0], np.minimum(spans[:, 1], spans[:, 0] + PART_LENGTH)])
+
+
+def _in_whole_passages(spans: Integers, passages: Integers) -> Integers:
+    """Each becomes the passages that it touches, since words outside any would count for a neighbour."""
+    firsts = passages[:-1, 1].searchsorted(spans[:, 0], "right")
+    lasts = np.maximum(passages[:, 0].searchsorted(spans[:, 1]) - 1, firsts)
+    return np.column_stack([passages[firsts, 0], passages[lasts, 1]])
 
 
 def _cosines(passages: EncodedPassages, vector: Floats) -> Floats:

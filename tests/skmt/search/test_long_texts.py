@@ -15,6 +15,7 @@ from skmt.search.answers.marking import Marked
 from skmt.search.entities.contexts import mentions
 from skmt.search.index import abridging, concordance
 from skmt.search.index.abridging import abridged
+from skmt.search.index.terms import forms_of
 from skmt.search.planning.planner import marks_of
 from skmt.search.query import parse
 from tests.skmt.search.library import ANIMAL, CAT, CITY, DOG, PARIS, POODLE, Paper, marked
@@ -86,7 +87,7 @@ def test_corrections_apply(automatic):
     [id] = automatic.add(log=Paper(text_of(0), SENSES))
     for correction in [("remove", CAT, ""), ("add", DOG, ""), ("sense", CAT, "pump")]:
         automatic.catalog.corrections.add(id, *correction)
-        assert automatic.searcher.matches(id, f"is:{ANIMAL}") == whole(automatic, id, f"is:{ANIMAL}").ranges()
+        assert automatic.searcher.marked(id, f"is:{ANIMAL}").ranges() == whole(automatic, id, f"is:{ANIMAL}").ranges()
         [document] = automatic.catalog.documents([id])
         assert tuple(tag.id for tag in document.tags) == automatic.catalog.bodies([id])[id].annotation.tags
 
@@ -134,6 +135,18 @@ def test_an_abridged_text_keeps_the_passage_with_the_nearest_vector(automatic, m
     for (start, end), number in zip(kept.spans.tolist(), numbers, strict=True):
         assert list(seams.placed(start, end)) == spans[number].tolist()
         assert wording.text()[start:end] == text[slice(*spans[number])]
+
+
+@pytest.mark.parametrize(("filler", "word"), [("東京都の天気です。", "海象"), ("1 2 3. ", "walrus")])
+def test_an_abridged_text_has_whole_passages_however_short_its_words(automatic, filler, word):
+    [id] = automatic.add(log=(text := f"{filler * 2000}{word} {filler * 2000}end"))
+    spans = np.array(list(passages_of(text)))
+    encoded = EncodedPassages(spans, np.eye(len(spans), dtype=np.int8))
+    long = automatic.catalog.long_texts([id])[id]
+    wording, kept, _ = abridged(long, encoded, [forms_of(word)], encoded.vectors[0])
+    passages = [wording.text()[start:end] for start, end in kept.spans.tolist()]
+    assert any(word in each for each in passages)
+    assert forms_of(" ".join(passages)) == forms_of(wording.text())
 
 
 def test_mentions_and_a_list_give_the_contexts_of_the_whole_text(automatic):
