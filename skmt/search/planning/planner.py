@@ -17,11 +17,7 @@ from skmt.search.index.terms import forms_of, stems_of
 from skmt.search.planning.coinages import coinage_condition, coinage_named
 from skmt.search.planning.compounds import as_part
 from skmt.search.planning.concepts import concept_condition, meant_by, resolve
-from skmt.search.planning.entities import (
-    WantedEntity,
-    directory_of,
-    wanted_entity,
-)
+from skmt.search.planning.entities import WantedEntity, directory_of, wanted_entity
 from skmt.search.planning.entity_clauses import any_line, entities_of, entity_clause, own_entity
 from skmt.search.planning.filters import SPELLINGS, filter_condition
 from skmt.search.planning.near_words import as_meant, matching_pattern, other_spellings
@@ -34,6 +30,7 @@ from skmt.search.view import View
 from skmt.tagger.coinages import coined_label, is_coined
 
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\W*$", re.IGNORECASE)
+_REMARK_FIELD = re.compile("label:|note:", re.IGNORECASE)
 _COMPLETIONS_RANKED = 8
 _MOST_WORDS = 200
 _NEIGHBOURS_BOOST = 0.2
@@ -292,7 +289,9 @@ class _Planner:
             planner._is_in_list = True
             return planner.condition(parse(query)) or c.NOTHING, planner.wanted
 
-        basis = key, directory_of(view), view.blocked, self._judge is _no_judge
+        # Labels and notes change without the index.
+        remarks = view.catalog.remarks.version() if any(map(_REMARK_FIELD.search, lines)) else 0
+        basis = key, directory_of(view), view.blocked, remarks, self._judge is _no_judge
         found, wanted = view.index.remembered(basis, lambda: any_line(view, lines, planned))
         self.wanted += wanted
         return found

@@ -154,6 +154,13 @@ def test_a_saved_list_has_a_feed_and_too_long_a_list_is_refused(collection, owne
     assert "10,000" in owner.post("/api/batch", json={"lines": list(map(str, range(10_001)))}).json["error"]
 
 
+def test_a_saved_list_follows_the_labels_that_it_asks_for(collection, owner):
+    query = collection.save_list("Urgent", ["label:urgent"]).query
+    assert names(collection, query) == []
+    owner.post("/api/labels", json={"q": "=pilot", "label": "urgent"})
+    assert names(collection, query) == ["pilot.txt"]
+
+
 def test_mail_is_found_by_its_parties_and_threads(collection):
     first = collection.searcher.matching_ids("poor")[0]
     expected = {
