@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from skmt.search.planning.concepts import resolve
+from skmt.search.planning.concepts import is_mentioned, resolve
 from skmt.search.planning.near_words import WORD, respellings
 from skmt.search.query import CONCEPT_FIELDS, WORD_FIELDS, Clause, Group, Node, joined, parse, replaced, wanted_clauses
 from skmt.search.ranking.ordering import plan
@@ -33,7 +33,10 @@ def correction(view: View, query: Group, mode: Mode, total: int) -> str | None:
 
 
 def _is_text(view: View, clause: Clause) -> bool:
-    return clause.field in ("", *WORD_FIELDS) or (clause.field in CONCEPT_FIELDS and not resolve(view, clause.value))
+    """A typo may happen to be the name of something that no document mentions."""
+    if clause.field in CONCEPT_FIELDS and view.ontology.find(clause.value) is None:
+        return all(view.ontology.named[each] and not is_mentioned(view, each) for each in resolve(view, clause.value))
+    return clause.field in ("", *WORD_FIELDS)
 
 
 def _respelled(clause: Clause, spellings: dict[str, str]) -> Node:
