@@ -34,6 +34,15 @@ class RestrictedReader(Reader):
     def count(self, condition: c.Condition) -> int:
         return self._whole.count(self._narrowed(condition))
 
+    def counts(self, conditions: Sequence[c.Condition], within: c.Condition) -> list[int]:
+        return self._whole.counts(list(map(self._rewritten, conditions)), self._narrowed(within))
+
+    def pair_counts(
+        self, rows: Sequence[c.Condition], columns: Sequence[c.Condition], within: c.Condition
+    ) -> list[list[int]]:
+        rows, columns = (list(map(self._rewritten, each)) for each in (rows, columns))
+        return self._whole.pair_counts(rows, columns, self._narrowed(within))
+
     def facets(self, condition: c.Condition, limits: Mapping[str, int]) -> dict[str, Counts]:
         counted = self._whole.facets(self._narrowed(condition), limits)
         return {field: self._shown(field, counts) for field, counts in counted.items()}
