@@ -44,7 +44,6 @@ from skmt.search.results import (
     Mode,
     Part,
     Passages,
-    Range,
     Results,
     SenseChoice,
     Sort,
@@ -190,14 +189,9 @@ class Searcher:
         found = like(view, document)
         return hits_of(view, Listing(collapsed(view, lambda _: found, 0, limit), (), c.EVERYTHING))
 
-    def matches(self, document: int, query: str, *, mode: Mode = "auto") -> list[Range]:
-        """Where the query matches in a document's text, in order and without overlap."""
-        found = self.marked(document, query, mode=mode)
-        return found.ranges() if found else []
-
     @_repairing
     def marked(self, document: int, query: str, *, mode: Mode = "auto") -> Marking | None:
-        """As `matches`, for whoever wants only some of them. None if the document is gone."""
+        """Where the query matches in a document's text. None if the document is gone."""
         view = self.view()
         [found] = marked_documents(view, [document], marks_of(view, parse(query), mode))
         return found[0] if found else None

@@ -11,7 +11,7 @@ from ontology.errors import NotFoundError, SkmtError
 from skmt.catalog.catalog import Catalog
 from skmt.catalog.team.credentials import Kind
 from skmt.catalog.team.users import LOCKED, Role, User, name_key
-from skmt.collection.source_changes import SourceName
+from skmt.collection.source_changes import SourceName, named_source
 
 OWNER, GUEST = "owner", "guest"
 """What the holders of the two tokens are called, and so no user may be."""
@@ -117,15 +117,7 @@ class Accounts:
     def _source_ids(self, sources: Iterable[SourceName] | None) -> list[int] | None:
         if isinstance(sources, str | os.PathLike):
             sources = [sources]
-        return None if sources is None else list(map(self._source_id, sources))
-
-    def _source_id(self, source: SourceName) -> int:
-        stored = self._catalog.sources
-        if found := stored.get(source) if isinstance(source, int) else stored.find(os.fspath(source)):
-            return found.id
-        raise NotFoundError(
-            f"{source} is not a source of this collection. Rights go by whole sources: `skmt source list` shows them."
-        )
+        return None if sources is None else [named_source(self._catalog, each).id for each in sources]
 
 
 def _encodable(name: str) -> str:

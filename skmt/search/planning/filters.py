@@ -11,9 +11,7 @@ from skmt.search.query import MAIL_FIELDS
 from skmt.search.view import View
 
 SPELLINGS = {
-    "date": "Write a date as 2024, 2024-05, 2024-05-31, >2020 or 2020..2024",
-    "modified": "Write a date as 2024, 2024-05, 2024-05-31, >2020 or 2020..2024",
-    "mentions": "Write a date as 2024, 2024-05, 2024-05-31, >2020 or 2020..2024",
+    **dict.fromkeys(("date", "modified", "mentions"), "Write a date as 2024, 2024-05, 2024-05-31, >2020 or 2020..2024"),
     "thread": "Write a mail's number, as in thread:12",
     "size": "Write a size as >1MB, <=500KB or 10KB..2MB",
     "id": "Write documents' numbers as 12 or 12,40",

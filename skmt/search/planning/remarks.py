@@ -8,9 +8,6 @@ from skmt.search import conditions as c
 from skmt.search.index.terms import forms_of, stems_of
 from skmt.search.view import View
 
-_MOST_IN_ONE = 50_000
-"""OpenSearch refuses a list of more than 65,536 terms."""
-
 
 def remarked(view: View, kind: RemarkKind) -> dict[str, list[int]]:
     """Each label or note, with the documents that have it."""
@@ -21,7 +18,7 @@ def remarked(view: View, kind: RemarkKind) -> dict[str, list[int]]:
 
 def among(groups: Iterable[list[int]]) -> c.Condition:
     ids = sorted({id for group in groups for id in group})
-    return c.any_of(*(c.Among(tuple(ids[start : start + _MOST_IN_ONE])) for start in range(0, len(ids), _MOST_IN_ONE)))
+    return c.Among(tuple(ids)) if ids else c.NOTHING
 
 
 def label_condition(view: View, value: str) -> c.Condition:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ontology.errors import SkmtError
 from ontology.text.vectors import unit_rows
+from skmt.catalog.documents import no_such_document
 from skmt.search import conditions as c
 from skmt.search.engines.engine import Found
 from skmt.search.planning.concepts import concept_condition
@@ -24,7 +24,7 @@ def like(view: View, id: int) -> Found:
     with view.catalog.snapshot():
         documents, sheets = view.catalog.documents([id]), sheets_of(view, [id])
     if not documents:
-        raise SkmtError(f"There is no document {id}. It may have been removed; search for it again.")
+        raise no_such_document(id)
     [document], [sheet] = documents, sheets
     # A mailbox or an archive has only its name, which says nothing of what is in it.
     if not document.content_hash:

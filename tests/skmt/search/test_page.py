@@ -39,7 +39,8 @@ def test_a_late_match_is_shown_with_its_page(automatic):
     assert "The Interest rates rose in Paris." in hit.snippet
     assert (hit.page, hit.title_marks) == (2, ((3, 17),))
     assert [concept.label for concept in hit.reasons[0].path] == ["Paris", "national capital", "capital"]
-    assert [text[start:end] for start, end in automatic.searcher.matches(id, "rose OR intere*")] == ["Interest", "rose"]
+    found = automatic.searcher.marked(id, "rose OR intere*")
+    assert [text[start:end] for start, end in found.ranges()] == ["Interest", "rose"]
 
 
 def test_a_concept_without_a_mention_is_marked_by_its_name(automatic):

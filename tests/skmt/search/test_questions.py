@@ -127,7 +127,7 @@ def test_every_word_of_a_long_sentence_counts(automatic):
     automatic.add(PAPERS)
     unknown = " ".join(f"w{number}x" for number in range(300))
     assert "most telling" in automatic.searcher.search(f"{unknown} football").notes[0]
-    marks = automatic.searcher.matches(automatic.catalog.find("file:///papers/match"), f"{unknown} football")
+    marks = automatic.searcher.marked(automatic.catalog.find("file:///papers/match"), f"{unknown} football").ranges()
     assert marks == [(4, 12)]
 
 
