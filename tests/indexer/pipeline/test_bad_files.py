@@ -6,10 +6,11 @@ import psutil
 import pytest
 from PIL import Image, ImageDraw
 
+from indexer.extraction.content import Raw
 from indexer.pipeline.tasks import Read, Recipe
 from indexer.pipeline.workers.executor import Lost
 from indexer.pipeline.workers.worker import Worker
-from indexer.sources.folder import Found, Raw
+from indexer.sources.listing import FoundItem
 from skmt.catalog.packing import TextStamps
 from skmt.settings import LimitSettings
 from tests.conftest import SKMT, run_skmt
@@ -96,7 +97,7 @@ def test_the_memory_limit_holds(tmp_path, home):
             file.write("word " * 200_000)
     limits = LimitSettings(document_megabytes=400, text_characters=10**9)
     worker = Worker(limits)
-    found = Found("file:///huge.txt", "", Raw("huge.txt", str(tmp_path / "huge.txt")))
+    found = FoundItem("file:///huge.txt", "", Raw("huge.txt", str(tmp_path / "huge.txt")))
     first, *_ = worker.run(Read(Recipe(home, TextStamps(), limits), (found,)))
     worker.close()
     (tmp_path / "huge.txt").unlink()

@@ -75,5 +75,7 @@ def test_the_close_reading_runs_on_a_worker_that_has_no_model_and_no_network(tmp
         (cache / compiled.name).symlink_to(compiled)
     cluster(SKMT_CACHE=str(cache), HF_HUB_OFFLINE="1")
     run_skmt("index", write(tmp_path / "docs", {"jets.txt": "Lufthansa has ordered twenty Airbus jets."}))
-    assert names(skmt.open(home), "who is purchasing aeroplanes?") == ["jets.txt"]
+    collection = skmt.open(home)
+    assert collection.catalog.passages(collection.catalog.ids())
+    assert names(collection, "which airline is buying new planes?") == ["jets.txt"]
     assert list(cache.glob("models/*/arrays.bin"))
