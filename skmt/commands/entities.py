@@ -93,7 +93,7 @@ def batch(home: Path, file: str, output: Path | None, counts: bool, name: str | 
     A name is found in all its variants. A line that finds nothing gets one row with an empty uri.
     """
     with click.open_file(file, "rb") as stream:
-        lines = list_lines(stream.read(LARGEST_LIST + 1))
+        lines = list_lines(stream.read(LARGEST_LIST + 1), file)
     with Collection(home, create=False) as collection:
         if name is not None:
             click.echo(f"Saved as {collection.save_list(name, lines).query}", err=True)

@@ -49,7 +49,9 @@ def addresses_in(text: str) -> Iterator[tuple[int, int]]:
 def local_parts(person: ParsedKey) -> set[str]:
     """How the address of someone so called is likely to start."""
     first, last = person.words[0], person.head
-    return {first + last, first[0] + last, f"{first[0]}.{last}", last + first[0]} if person.words[1:] else set()
+    starts = {first + last, first[0] + last, f"{first[0]}.{last}", last + first[0]} if person.words[1:] else set()
+    # An export may drop the first name of "James D. Steffes".
+    return starts | {f"{middle[0]}{dots}{last}" for middle in person.words[1:-1] for dots in (".", "..")}
 
 
 def thread_links(envelope: Envelope, subject: str) -> tuple[tuple[str, ...], tuple[str, ...]]:

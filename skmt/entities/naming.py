@@ -132,23 +132,31 @@ def _is_fragment(text: str, start: int, end: int, kind: str) -> bool:
 
 
 def _add_correspondents(drafts: Drafts, text: str, envelope: Envelope, addresses: list[Span]) -> None:
-    """An address in the text is whose the headers say, or that of the one person in the text whom it fits."""
-    owners: dict[str, k.ParsedKey] = {}
-    parties: list[tuple[Role, tuple[tuple[str, str], ...]]] = [("from", envelope.senders), ("to", envelope.recipients)]
-    for role, correspondents in parties:
-        for name, address in correspondents:
-            key = owners[address.lower()] = correspondent_key(name, address)
-            drafts[key].roles.add(role)
-            spellings = (" ".join(each.split())[: k.LONGEST_NAME] for each in (name.strip("'\""), address.lower()))
-            drafts[key].spellings.update(dict.fromkeys(filter(None, spellings)))
+    """An address is whose the headers say, or that of the one person in the document whom it fits."""
+    parties: list[tuple[Role, str, str]] = [("from", *each) for each in envelope.senders]
+    parties += [("to", *each) for each in envelope.recipients]
+    owners = {address.lower(): correspondent_key(name, address) for _, name, address in parties}
     fitting = defaultdict(list)
-    for person in drafts if addresses else ():
+    for person in dict.fromkeys([*drafts, *owners.values()]) if addresses or parties else ():
         for local_part in local_parts(person) if person.kind == k.PERSON else ():
             fitting[local_part].append(person)
+
+    def owner(address: str, key: k.ParsedKey) -> k.ParsedKey:
+        people = fitting.get(address.partition("@")[0], [])
+        if key.kind != k.ADDRESS or len(people) != 1:
+            return key
+        drafts[people[0]].aliases.add(str(key))
+        return people[0]
+
+    for role, name, address in parties:
+        key = owners[address.lower()] = owner(address.lower(), correspondent_key(name, address))
+        drafts[key].roles.add(role)
+        spellings = (" ".join(each.split())[: k.LONGEST_NAME] for each in (name.strip("'\""), address.lower()))
+        drafts[key].spellings.update(dict.fromkeys(filter(None, spellings)))
     for start, end in addresses:
         address = text[start:end].lower()
-        unnamed, people = correspondent_key("", address), fitting.get(address.partition("@")[0], [])
-        key = owners.get(address) or (people[0] if len(people) == 1 else unnamed)
+        unnamed = correspondent_key("", address)
+        key = owners.get(address) or (unnamed if unnamed.kind != k.ADDRESS else owner(address, unnamed))
         drafts[key].spellings[address[: k.LONGEST_NAME]] = None
         drafts[key].spans.append((start, end))
         if key != unnamed and unnamed.kind == k.ADDRESS:

@@ -134,7 +134,10 @@ def list_matches() -> Response:
 def _lines() -> tuple[str, ...]:
     request.max_content_length = request.max_form_memory_size = LARGEST_LIST
     upload = request.files.get("file")
-    return (*request.form.get("lines", "").splitlines(), *(list_lines(upload.read()) if upload else ()))
+    return (
+        *request.form.get("lines", "").splitlines(),
+        *(list_lines(upload.read(), upload.filename or "") if upload else ()),
+    )
 
 
 def _choice(name: str, *choices: Any) -> Any:

@@ -1,5 +1,7 @@
 """Checking a list of names or queries against the whole collection."""
 
+import csv
+import io
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
@@ -23,15 +25,34 @@ from skmt.spreadsheet import csv_file
 LARGEST_LIST = 16 << 20
 _AT_ONCE = 200
 _OPENING = (0, 0)
+_HEADINGS, _ABOVE_A_HEADER = ("name", "names", "full name", "query"), 10
 
 
-def list_lines(content: bytes) -> list[str]:
+def list_lines(content: bytes, filename: str = "") -> list[str]:
     """Of a file that a user gave."""
     if len(content) > LARGEST_LIST:
         raise SkmtError(f"The list is larger than {LARGEST_LIST >> 20} MB. Check it in parts.")
     if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"%PDF-")):
         raise SkmtError("The list is not a text file. Save it as text or CSV, with one name or query on each line.")
-    return decode(content).splitlines()
+    text = decode(content)
+    try:
+        return _name_column(text) if filename.lower().endswith((".csv", ".tsv")) else text.splitlines()
+    except csv.Error as error:
+        raise SkmtError(f"The list cannot be read as a table: {error}.") from error
+
+
+def _name_column(text: str) -> list[str]:
+    """A whole row would match nothing, and so clear a name that the documents have."""
+    tables = [list(csv.reader(io.StringIO(text, newline=""), delimiter=each)) for each in "\t;,"]
+    for rows in tables:  # A heading with nothing beside it is found by tabs, which leaves a name its comma.
+        for number, row in enumerate(rows[:_ABOVE_A_HEADER]):
+            for column in (place for place, cell in enumerate(row) if cell.strip().lower() in _HEADINGS):
+                cells = (each[column] for each in rows[number + 1 :] if each[column:])
+                return [" ".join(cell.split()) for cell in cells]
+    for rows in tables:
+        if several := next((row for row in rows if any(map(str.strip, row[1:]))), None):
+            raise SkmtError(f"The row of “{several[0][:80]}” has several columns. Head the one to check with “name”.")
+    return [" ".join(row[0].split()).strip(";") for row in tables[-1] if row]
 
 
 def line_counts(view: View, lines: Iterable[str]) -> list[LineCount]:

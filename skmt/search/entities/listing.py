@@ -35,6 +35,8 @@ from skmt.tagger.annotation import NameKind
 MOST_ENTITIES = 100_000
 _MOST_VARIANTS = 50
 _LEAST_SHARED, _LEAST_STRENGTH = 3, 0.08
+_TERMS_IN_MAIL = 4
+"""Mail spreads a person over several terms: by nickname and by address, quoted or not."""
 _WEIGHED = 150
 """Of each kind, so many of the commonest names beside an entity are weighed for how closely they go with it."""
 
@@ -73,10 +75,11 @@ def fields_for(kind: str | None, limit: int) -> Sequence[str]:
 
 def commonest(view: View, condition: c.Condition, kind: str | None, limit: int, *, aside: bool = True) -> Counted:
     fields = fields_for(kind, limit)
-    counts = view.reader.facets(condition, candidate_limits(fields, limit if aside else 2 * limit))
+    wanted = limit * (_TERMS_IN_MAIL if "email" in view.index.labels("type") else 1)
+    counts = view.reader.facets(condition, candidate_limits(fields, wanted if aside else 2 * wanted))
     terms = [(count, field, term) for field in fields for term, count in counts[field] if aside or term[0] != ASIDE]
     best: dict[str, Counts] = {field: [] for field in fields}
-    for count, field, term in sorted(terms, reverse=True)[: 2 * limit + 10]:
+    for count, field, term in sorted(terms, reverse=True)[: 2 * wanted + 10]:
         best[field].append((term, count))
     found = counted(view, condition, best, partial(entity_terms, view, aside=aside))
     return [pair for pair in found if pair[0].kind in fields][:limit]

@@ -18,6 +18,8 @@ MOST_LINES = 10_000
 def checked_lines(lines: Iterable[str]) -> list[str]:
     """Without blank and repeated ones."""
     kept = list(dict.fromkeys(filter(None, (line.strip().strip("\ufeff") for line in lines))))
+    if cell := next((line.partition("\t")[0] for line in kept if "\t" in line), ""):
+        raise SkmtError(f"The line of “{cell[:80]}” has several columns. Give only the column of names.")
     if len(kept) > MOST_LINES:
         raise SkmtError(f"The list has {len(kept):,} lines, and the limit is {MOST_LINES:,}. Check it in parts.")
     if any(len(line) > LONGEST_QUERY for line in kept):

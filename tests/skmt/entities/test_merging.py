@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ontology.store.loading import open_ontology
-from skmt.catalog.entities.roster import NameGroup, Roster
+from skmt.catalog.entities.roster import Envelope, NameGroup, Roster
 from skmt.entities.directory import Directory
 from skmt.entities.keys import key_of, parsed
 from skmt.entities.mail import correspondent_key
 from skmt.entities.naming import roster_of
 from skmt.entities.short_forms import Sighting, fullest_forms
-from skmt.tagger.annotation import MENTION, NAME, UNLINKED, Annotation
+from skmt.tagger.annotation import MENTION, NAME, NAME_KINDS, UNLINKED, Annotation
 
 P, C = "person", "organization"
 
@@ -49,6 +49,17 @@ def test_an_acronym_keeps_its_famous_meaning_if_that_is_spelled_out_too_or_the_o
 def test_an_acronym_may_have_an_ampersand():
     full, short = key_of(C, "Zorn Valley Gas & Electric"), key_of(C, "ZVG&E")
     assert fullest_forms({full: Sighting(0, False, False), short: Sighting(50, True, False)})[short] == full
+
+
+def test_a_header_address_is_that_of_the_one_person_whom_it_fits():
+    text = "Regards, James D. Quorn"
+    names = np.array([(9, len(text), NAME_KINDS.index(P), UNLINKED)], NAME)
+    annotation = Annotation("en", (), np.zeros(0), 0, np.zeros(0, MENTION), (), np.zeros(0), names)
+    envelope = Envelope((("", "d..quorn@example.org"),), (("", "a.quorn@example.org"),))
+    roster = roster_of(text, "", annotation, envelope, [(0, len(text))])
+    roles = {each.key: each.role for each in roster.namings}
+    assert roles == {"person:james_d_quorn": "from", "address:a.quorn@example.org": "to"}
+    assert Directory.of([roster], open_ontology(), ()).find("address:d..quorn@example.org").label == "James D. Quorn"
 
 
 def ids(kind, names):

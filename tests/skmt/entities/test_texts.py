@@ -4,8 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ontology.errors import SkmtError
 from skmt.entities.dates import dateline, dates_in
 from skmt.entities.quoting import divided, own_spans
+from skmt.search.entities.batch import list_lines
+from skmt.search.planning.lines import checked_lines
 
 LETTER = "\n\nDear Sir,\n\nThank you for the apples, which arrived safely."
 
@@ -68,3 +71,27 @@ _PIECES = ["> a", "b", "", "-- ", "Thanks", "From: c", "Subject: d", "-- Forward
 def test_each_character_keeps_its_place_in_one_of_the_two_parts(text):
     own, rest = (part.ljust(len(text)) for part in divided(text, own_spans(text)))
     assert [(first + second).strip() for first, second in zip(own, rest, strict=True)] == list(map(str.strip, text))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'Ann Lee\n"Okafor, Tom"\n',
+        'Ann Lee,\n"Okafor, Tom",\n',
+        'name\nAnn Lee\n"Okafor, Tom"\n',
+        "Name\nAnn\xa0Lee\nOkafor, Tom\n",
+        'id,name,born\n1,Ann Lee,1970\n2,"Okafor, Tom",1980\n',
+        'Sanctions\n\n"Full name";"Born"\r\n"Ann Lee";"1970"\r\nOkafor, Tom;1980\r\n',
+        "born\tname\n1970\tAnn Lee\n1980\tOkafor, Tom\n",
+    ],
+)
+def test_a_table_gives_its_names(table):
+    assert checked_lines(list_lines(table.encode(), "list.csv")) == ["Ann Lee", "Okafor, Tom"]
+
+
+@pytest.mark.parametrize(
+    ("text", "file"), [("Ann Lee,1970", "a.csv"), ("Ann Lee;1970", "a.csv"), ("Ann Lee\t1970", "")]
+)
+def test_columns_without_a_heading_are_refused(text, file):
+    with pytest.raises(SkmtError, match=r"Ann Lee.*several columns"):
+        checked_lines(list_lines(text.encode(), file))
