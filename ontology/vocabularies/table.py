@@ -12,6 +12,7 @@ from itertools import islice
 from ontology.layers.entry import Entry, Parent
 from ontology.layers.statements import table_statements
 from ontology.store.ontology import Ontology
+from ontology.text.normal_forms import normalize
 from ontology.vocabularies.headings import HEADINGS, columns_of, language_of
 from ontology.vocabularies.vocabulary import Vocabulary, VocabularyError, minted_id, names_of, tidy
 
@@ -104,13 +105,18 @@ class _Parents:
         self.notes: list[str] = []
 
     def of(self, term: _TableTerm) -> tuple[Parent, ...]:
-        names = [name if name.casefold() in self._ids else _key(name) for name in term.parents]
+        names = list(map(self._as_meant, term.parents))
         for name in names:
             if len(self._labelled.get(name.casefold(), ())) > 1:
                 raise VocabularyError(f"line {term.line}: several rows are labelled {name}. Give the parent's id.")
             if name.casefold() not in self._ids:
                 self._ids[name.casefold()] = self._outside(name, term.line)
         return tuple(dict.fromkeys(Parent(self._ids[name.casefold()], self._layer) for name in names))
+
+    def _as_meant(self, name: str) -> str:
+        """A row is still meant if its name is typed with a full stop, or in full-width letters."""
+        spellings = (name, _key(normalize("NFKC", name).rstrip(".。")))
+        return next((each for each in spellings if each.casefold() in self._ids), _key(name))
 
     def _outside(self, name: str, line: int) -> str:
         general = self._general

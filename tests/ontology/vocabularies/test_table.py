@@ -27,6 +27,8 @@ FORMS = {
     "other headings": "Note,Broader,Name,Alias 1,Alias 2\nx,HOT BREW,café crème,swiss coffee,schümli\n,n/a,hot brew",
     "subject as heading": CLEAN.replace("label", "Drink"),
     "a row for each synonym": "label,synonym,parent\ncafé crème,swiss coffee,hot brew\ncafé crème,schümli",
+    "parent with a full stop": CLEAN.replace("mli,hot brew", "mli,Hot brew."),
+    "parent in full width": CLEAN.replace("mli,hot", "mli,ｈｏｔ"),
     "parent by id": "id,label,synonyms,parent\n7,café crème,swiss coffee|schümli,8\n8,hot brew",
     "ids as decimals": "id,label,synonyms,parent\n7,café crème,swiss coffee|schümli,8.0\n8,hot brew",
     "ids with exponents": "id,label,synonyms,parent\n7,café crème,swiss coffee|schümli,1.02E+02\n102,hot brew,,#REF!",
