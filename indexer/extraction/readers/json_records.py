@@ -84,5 +84,5 @@ def fields_of(line: bytes) -> dict[str, Any]:
     if not isinstance(record, dict):
         raise UnreadableError('this line is not a record such as {"id": "1", "text": "…"}')
     fields = by_plain_name(record)
-    nested = fields.get("metadata") or fields.get("meta")
-    return by_plain_name(nested) | fields if isinstance(nested, dict) else fields
+    nested = next((name for name in ("metadata", "meta") if isinstance(fields.get(name), dict)), None)
+    return by_plain_name(fields.pop(nested)) | fields if nested else fields

@@ -177,6 +177,7 @@ def test_records_as_people_write_them(record, encoding):
     ("record", "text"),
     [
         ({"content": {"rendered": "Herons", "protected": False}}, "Herons"),
+        ({"story": "Herons", "meta": {"title": "Birds", "river": "Ouse"}}, "Ouse\n\nHerons"),
         ({"content": [{"type": "text", "text": "Herons"}]}, "Herons"),
         ({"messages": [{"role": "user", "content": "Herons"}], "n": [[3]]}, "user\n\nHerons\n\n3"),
     ],
