@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple, get_args
 from ontology.errors import SkmtError
 from skmt.search import conditions as c
 from skmt.search.engines.engine import Found
-from skmt.search.planning.planner import Plan, plan_with, sentence_of
+from skmt.search.planning.planner import Plan, WantedConcept, plan_with, sentence_of
 from skmt.search.planning.sentences import Sentence
 from skmt.search.query import Group
+from skmt.search.ranking.agreement import agreement
 from skmt.search.results import Mode, Sort
 from skmt.search.view import View
 
@@ -19,6 +20,8 @@ FULL_PAGE = 10
 """The closest documents fill a shorter list of results up to this."""
 _SETTLED = 1000
 """So many of the first results are in an order that depends on the documents alone."""
+_CHECKED = 30
+"""So many of the first hits for a class are read, to see whether the rest of the collection bears their words out."""
 
 
 class Closest(NamedTuple):
@@ -46,7 +49,9 @@ def ordered(view: View, planned: Plan, sort: Sort, limit: int) -> Found:
     if sort not in get_args(Sort):
         raise SkmtError(f"Results cannot be sorted by {sort}. Choose one of {', '.join(get_args(Sort))}.")
     if sort == "relevance" and not planned.sentences and c.is_graded(planned.condition):
-        return _with_ties_by_address(view, planned.condition, limit)
+        found = _with_ties_by_address(view, planned.condition, max(limit, _CHECKED))
+        ids = [*_agreed_first(view, planned, found), *found.ids[_CHECKED:]]
+        return Found(found.total, ids[:limit], found.scores[:limit])
     if sort != "relevance" or not planned.sentences:
         unranked = sort == "relevance" and not c.is_ranked(planned.condition)
         return view.reader.search(planned.condition, limit, "newest" if unranked else sort)
@@ -60,6 +65,13 @@ def ordered(view: View, planned: Plan, sort: Sort, limit: int) -> Found:
     places = {id: place for place, id in enumerate(scores)}
     ids = [*sorted(matching, key=lambda id: (-scores[id], places[id])), *others.ids][:limit]
     return Found(len(matching) + others.total, ids, [scores.get(id, 0) for id in ids])
+
+
+def _agreed_first(view: View, planned: Plan, found: Found) -> list[int]:
+    scores = dict(zip(found.ids[:_CHECKED], found.scores, strict=False))
+    asked = [each.number for each in planned.wanted if isinstance(each, WantedConcept) and each.with_narrower]
+    shares = agreement(view, list(scores), asked) if asked and len(scores) > 1 else {}
+    return sorted(scores, key=lambda id: -round(scores[id], 4) * shares.get(id, 1))
 
 
 def _with_ties_by_address(view: View, condition: c.Condition, limit: int) -> Found:

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from ontology.errors import SkmtError
-from tests.skmt.search.library import ASSETS, CAR, DOG, PARIS, SEAT, TOKYO, Paper
+from tests.skmt.search.library import ANIMAL, ASSETS, CAR, CAT, DOG, PARIS, POODLE, SEAT, TOKYO, Paper
 
 
 def test_a_collection_without_an_index_is_empty(automatic):
@@ -112,6 +112,30 @@ def test_equally_strong_concepts_come_by_address_on_every_page(library):
         library.add({name: Paper(f"goods of {name}", {"goods": PARIS}) for name in some})
     pages = [library.searcher.search(f"is:{SEAT}", limit=10, offset=offset).hits for offset in (0, 10, 20)]
     assert [hit.uri.rpartition("/")[2] for page in pages for hit in page] == names
+
+
+def test_a_sense_that_the_rest_of_the_collection_lacks_ranks_last_until_those_documents_go(library):
+    library.add(
+        program=Paper("Run cat on the file.", {"cat": CAT}),
+        pet=Paper("A poodle barked.", {"poodle": POODLE}, weight=0.3),
+    )
+    assert library.ranked(f"is:{ANIMAL}") == ["program", "pet"]
+
+    manuals = {f"manual{number}": f"Pipe cat into less {number} times." for number in range(8)}
+    library.add(manuals)
+    assert library.ranked(f"is:{ANIMAL}") == ["pet", "program"]
+    assert [hit.uri[-3:] for hit in library.searcher.search(f"is:{ANIMAL}", limit=1).hits] == ["pet"]
+
+    library.remove(*manuals)
+    assert library.ranked(f"is:{ANIMAL}") == ["program", "pet"]
+
+
+def test_a_rare_sense_that_is_asked_for_keeps_its_place(library):
+    library.add({f"bank{number}": Paper(f"It has capital of {number}.", {"capital": ASSETS}) for number in range(8)})
+    library.add(
+        seat=Paper("They moved the capital.", {"capital": SEAT}), trip=Paper("In Paris.", {"Paris": PARIS}, weight=0.5)
+    )
+    assert library.ranked(f"is:{SEAT}") == ["seat", "trip"]
 
 
 def test_a_sure_mention_in_passing_comes_before_a_doubtful_one_at_the_centre(library):
