@@ -18,8 +18,8 @@ from skmt.tagger.version import tagger_version
 
 ROOT = Path(__file__).parents[1]
 # Each is a stamp, and the digest of the output under it.
-TAGS = ("9d30985afb5a753a", "a1f51e75729f0eb2")
-LABELS = ("7b287ff916543f4a", "c1fa7898d6f18948")
+TAGS = ("163652f66c3bb56f", "026c97cb849e9ef3")
+LABELS = ("a66c5c41b4ae2cba", "c1fa7898d6f18948")
 
 TEXTS = [
     Text(

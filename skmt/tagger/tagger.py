@@ -1,6 +1,7 @@
 """Semantic TagPrint: from texts to their mentions, tags and significant terms."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 from ontology.arrays.segments import best_of
@@ -113,6 +114,8 @@ class Tagger:
         found = self.disambiguate(texts)
         salience = Salience.of(found.batch)
         terms = significant_terms(salience, found.mentions, self.options)
+        if texts[0].spans is not None:  # Only the given spans may become concepts.
+            terms = replace(terms, shortlist=terms.shortlist[:0])
         weights = weigh(salience, found.candidates, found.mentions, terms, self.ontology, self.options)
         annotations = annotations_of(found, weights, terms.written, self.ontology)
         if salience.foreign.any():

@@ -24,7 +24,7 @@ from skmt.tagger.models import MODELS, load_model
 from skmt.tagger.tagger import Tagger
 from training.datasets.varied_texts import data_lines, varied_texts
 
-_NETWORKS, _HIDDEN, _DECAY, _STEPS = 3, 12, 30.0, 80
+_NETWORKS, _HIDDEN, _DECAY, _STEPS = 3, 12, 55.0, 80
 """The mean of a few small networks is one wider network, and steadier."""
 
 

@@ -18,6 +18,7 @@ from skmt.tagger.annotation import NAME_KINDS
 from skmt.tagger.coinages import coined_id
 from skmt.tagger.keyphrases.salience import Salience
 from skmt.tagger.keyphrases.terms import Terms
+from skmt.tagger.keyphrases.word_use import use_of_words
 from skmt.tagger.matches import Mentions
 from skmt.tagger.models import log_odds
 from skmt.tagger.senses.domains import domain_shares
@@ -31,6 +32,9 @@ _SHARED = (
     "closeness", "substance", "rarity", "burstiness", "word frequency",
 )  # fmt: skip
 _OF_CONCEPTS = ("named", "from an article", "sureness", "popularity", "best term", "whole term", "person")
+_RELATIVE = ("frequency", "closeness", "word frequency")
+_ECHOED = 3
+"""A phrase of the title that recurs no later than so many times its words into the text is only the title again."""
 _ANGLE = np.uint64(word_hash("<"))
 _DIMENSIONS = 16
 """Of the last word's vector, which tells "pipeline" from "approach"."""
@@ -81,10 +85,11 @@ def evidence_of_tags(salience: Salience, concepts: Shortlist, phrases: Shortlist
     first_lines = words.sentences.take(salience.openings[words.documents[words.content]], mode="clip")
     running = words.content[(words.sentences[words.content] > first_lines) & ~words.headline[words.content]]
     later = np.bincount(salience.rows[running], minlength=len(salience.counts))
+    extents = np.maximum(shared["spread"], 0) * salience.sizes[documents]
     columns = [
         *shared.values(),
         *(np.append(concepts.features[name], np.zeros(len(phrases.firsts))) for name in _OF_CONCEPTS),
-        *(shares_of_highest(np.maximum(shared[name], 0), documents) for name in ("frequency", "closeness")),
+        *(shares_of_highest(np.maximum(shared[name], 0), documents) for name in _RELATIVE),
         *(kinds[lasts] == kind + 1 for kind in range(len(NAME_KINDS))),
         *(salience.roles[lasts] & role > 0 for role in (EMPTY, PLURAL, GERUND)),
         *domain_shares(salience.vectors)[documents].T[1:],
@@ -113,6 +118,9 @@ def evidence_of_tags(salience: Salience, concepts: Shortlist, phrases: Shortlist
         statistics[:, RARITY],
         statistics[:, NOUN_SHARE],
         np.log(np.minimum(words.lengths[lasts], _DIMENSIONS)),
+        np.log1p(extents),
+        is_phrase & (titled == lengths) & (extents <= _ECHOED * title_sizes),
+        *use_of_words(salience, firsts, ends).values(),
     ]
     meanings = unit_rows(words.cache.vectors.values[words.numbers[lasts], :_DIMENSIONS])
     return np.hstack([np.array(columns, np.float32).T, meanings])

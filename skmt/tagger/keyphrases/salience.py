@@ -12,7 +12,8 @@ from ontology.arrays.types import Features, Floats, Hashes, Integers, Mask, Numb
 from ontology.text.vectors import DIMENSIONS, unit_rows
 from skmt.tagger.text.batch import Names, ParsedBatch
 from skmt.tagger.text.foreign_words import STOP, are_foreign, foreign_words
-from skmt.tagger.text.traits import BURSTINESS, GERUND, LENGTH, NOUN_SHARE, RARITY
+from skmt.tagger.text.prose import function_word_shares, in_letterheads
+from skmt.tagger.text.traits import ASIDE, BURSTINESS, GERUND, LENGTH, NOUN_SHARE, RARITY
 from skmt.tagger.text.words import BODY, Words
 
 _DIMENSIONS = 128
@@ -56,6 +57,10 @@ class Salience:
     """Shape (tokens + 1,): the sum of the keys before each token."""
     vectors: Vectors
     """Shape (documents, 256)."""
+    function_words: Floats
+    """Shape (tokens,), like the next: their share in the token's sentence."""
+    letterhead: Mask
+    """Whether it only says who wrote to whom. It then counts for nothing, and is in no phrase."""
 
     @classmethod
     def of(cls, batch: ParsedBatch) -> Self:
@@ -74,10 +79,14 @@ class Salience:
         openings = np.searchsorted(words.starts, words.bodies)
         sizes = np.searchsorted(words.documents, np.arange(len(openings)), "right") - openings + 1
         roles = cache.roles.values.take(words.numbers)
-        counts, running = np.append(1, np.bincount(groups)), np.append(np.uint64(0), np.cumsum(keys))
+        shares = function_word_shares(words)
+        letterhead = in_letterheads(words, shares)
+        roles[letterhead] |= ASIDE
+        counts = np.append(1, np.bincount(groups[~letterhead[content]], minlength=len(examples)).clip(1))
+        running = np.append(np.uint64(0), np.cumsum(keys))
         return cls(
             words, batch.names, languages, foreign, classes, roles, keys, rows,
-            counts, np.append(0, projections), openings, sizes, running, batch.contexts.documents,
+            counts, np.append(0, projections), openings, sizes, running, batch.contexts.documents, shares, letterhead,
         )  # fmt: skip
 
     def seldom_nouns(self, tokens: TokenIds) -> Mask:

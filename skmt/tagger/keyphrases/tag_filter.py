@@ -52,7 +52,7 @@ def speak_for_themselves(salience: Salience, mentions: Mentions, ontology: Ontol
     national = adjective[tokens] & names.proper[tokens] & _OF_NATIONS[ontology.category[mentions.concepts]]
     ordinary = ~plain[tokens] & ~national & ~salience.seldom_nouns(tokens)
     marks: Mask = ordinary | (mentions.matches.ends - tokens > 1) | ontology.named[mentions.concepts]
-    return marks
+    return marks & ~salience.letterhead[tokens]
 
 
 def _continues(words: Words) -> Mask:

@@ -94,7 +94,7 @@ def occurrences(salience: Salience, mentions: Mentions) -> tuple[TokenIds, Token
     kept = (ends - firsts > 1) | (salience.roles[firsts] & (EMPTY | MEASURE) == 0)
     kept &= (words.ends[ends - 1] - words.starts[firsts] > 2) | (words.cases[firsts] == CAPITALS)
     kept &= (salience.roles[firsts] & MEASURE == 0) | (salience.roles[ends - 1] & (MEASURE | UNREADABLE) == 0)
-    kept &= ~foreign[words.documents[firsts]]
+    kept &= ~foreign[words.documents[firsts]] & ~salience.letterhead[firsts]
     if not foreign.any():
         return firsts[kept], ends[kept]
     other_firsts, other_ends = foreign_phrases(salience)

@@ -16,7 +16,7 @@ from skmt.tagger.keyphrases.terms import Terms, repeats
 from skmt.tagger.matches import Candidates, Mentions
 from skmt.tagger.models import fitted_weights, load_model, log_odds
 from skmt.tagger.options import Options
-from skmt.tagger.text.words import BODY
+from skmt.tagger.text.words import BODY, KEYWORDS
 from skmt.tagger.thesis.chains import distinct_senses
 from skmt.tagger.thesis.formula import formula_weights
 
@@ -26,12 +26,14 @@ _TITLE_BONUS = 0.3
 """Log odds, besides what being early earns."""
 _UNPRIVILEGED = 0.7
 """What is left of the weight that the network gives to the words of a title, where those are not to be favoured."""
+_OF_KEYWORDS = 0.6
+"""A power. The network's examples have no keywords, though an author chooses those to say what a text is about."""
 _UNFIT_SHARE = 0.3
 """What is left of the weight of a concept that cannot be a tag."""
 _KINDS = {"act": 4, "artifact": 6, "cognition": 9, "communication": 10, "person": 18}
 """By WordNet's lexicographer file."""
 _LEAST_WEIGHT, _LEAST_TAG_WEIGHT = 0.001, 0.1
-_TELLING = np.array([0.4, 0.5, 0.55])
+_TELLING = np.array([0.5, 0.65, 0.7])
 """The least weight of the first tag, the second and so on. It is the probability of being right and telling."""
 
 
@@ -58,7 +60,7 @@ class Subjects:
     documents: Integers
     concepts: ConceptNumbers
     examples: Integers
-    """Its first mention."""
+    """Its first mention outside letterheads, if it has one."""
     counts: Integers
     certainty: Floats
     """The probability of its surest mention, of those that speak for themselves."""
@@ -95,8 +97,11 @@ def weigh(
         best = leading(best, documents, options.top)
     else:
         telling, owners = tellingness(contest.evidence, load_model("tags")), salience.words.documents[contest.firsts]
-        if not options.privilege:
-            telling[salience.words.fields[contest.firsts] != BODY] *= _UNPRIVILEGED
+        fields = salience.words.fields[contest.firsts]
+        if options.privilege:
+            telling[fields == KEYWORDS] **= _OF_KEYWORDS
+        else:
+            telling[fields != BODY] *= _UNPRIVILEGED
         rows = best_first(owners, telling, contest.firsts)
         rows = rows[telling[rows] >= _TELLING[0]]
         # A concept stays beside a term that holds it, since only the concept puts the document in the hierarchy.
@@ -155,19 +160,24 @@ def subjects_of(
 ) -> Subjects:
     firsts, ends = mentions.matches.firsts, mentions.matches.ends
     examples, rows = groups_of(mentions.documents << 32 | mentions.concepts)
-    documents, concepts, counts = mentions.documents[examples], mentions.concepts[examples], np.bincount(rows)
+    counted = np.flatnonzero(~salience.letterhead[firsts])
+    earliest = counted[groups_of(rows[counted])[0]]
+    examples[rows[earliest]] = earliest
+    documents, concepts = mentions.documents[examples], mentions.concepts[examples]
+    counts = np.bincount(rows[counted], minlength=len(examples)).clip(1)
+    lasts = np.maximum(highest_of(firsts[counted], rows[counted], len(examples)), firsts[examples])
     size, named, kinds = len(examples), ontology.named[concepts], ontology.category[concepts]
     surest = highest_of(certainty * speak_for_themselves(salience, mentions, ontology), rows, size)
     whole = terms.lengths[ends - 1] == ends - firsts
     in_terms = highest_of(terms.weights[ends - 1], rows, size)
-    features = salience.of_places(firsts[examples], highest_of(firsts, rows, size), counts)
+    features = salience.of_places(firsts[examples], lasts, counts)
     in_title = features.pop("title") > 0
     features |= salience.of_wording(firsts[examples], ends[examples]) | {
         "named": named,
         "name once": named & (counts == 1),
         "compound": (ends - firsts > 1)[examples] & ~named,
         "from an article": (concepts >= ontology.wordnet_size) & ~named,
-        "sureness": log_odds(sums_of(certainty, rows) / counts) * ~named,
+        "sureness": log_odds(sums_of(certainty, rows) / np.bincount(rows)) * ~named,
         "share of the commonest": shares_of_highest(counts, documents),
         "best term": shares_of_highest(in_terms, documents),
         "whole term": np.sqrt(highest_of(terms.weights[ends - 1] * whole, rows, size)),

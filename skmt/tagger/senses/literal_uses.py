@@ -48,11 +48,14 @@ def signs_of_use(matches: Matches, listed_cases: Integers, words: Words, names: 
     finals = np.flatnonzero(~words.continues[1:])[sentences]
     in_headline = (sentences <= openings) & (words.pos[finals] != PUNCT)
     between = has_before & words.nouns[before] & has_after & one_of(words.pos[after], (NOUN, PROPN, ADJ, NUM))
+    other_uses = single * (1 - cache.statistics.values[words.numbers[lasts], NOUN_SHARE])
     return {
         "capital inside a sentence": capitalised & names.proper[lasts],
         "capital in a headline": capitalised & in_product_name,
         "often a name": np.log((usage.capital[lasts] + 1) / (usage.lower[lasts] + 1)) * (listed_cases == LOWER),
-        "seldom a noun": single * (1 - cache.statistics.values[words.numbers[lasts], NOUN_SHARE]),
+        "seldom a noun": other_uses,
+        "placed as an adjective": other_uses * (has_after & (words.nouns[after] | (words.pos[after] == ADJ))),
+        "before an adjective": has_after & (words.pos[after] == ADJ),
         "verb in a headline": single & plural & between & in_headline,
         "after a noun": has_before & (words.pos[before] == NOUN),
         "after a preposition": has_before & (words.pos[before] == ADP),

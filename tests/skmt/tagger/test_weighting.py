@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -52,6 +54,24 @@ def test_empty_words_attributes_times_and_quantities_are_searchable_but_no_tags(
 def test_tags_that_would_mislead_or_repeat_are_left_out(text, wanted, unwanted):
     assert any(wanted in tag for tag in tags(text))
     assert unwanted not in tags(text)
+
+
+def test_quoted_headers_give_no_tags_or_terms_but_stay_searchable():
+    header = (
+        "\n\n-----Original Message-----\nFrom:\tQuill, Dana\nTo:\tOrla Finch/Toyota@Toyota, Ben\nAsh/Toyota@Toyota\n"
+        "Cc:\tToyota Legal Desk\n\n"
+    )
+    found = annotated(f"See below.{header}Please read this.{header}{VOLCANO}")
+    assert "volcano" in labels(found.tags)
+    assert not [each for each in (*labels(found.tags), *found.terms) if re.search("Toyota|Quill|Finch|Message", each)]
+    assert "Toyota" in labels(found.concepts)
+
+
+def test_prose_that_holds_an_address_still_counts():
+    text = (
+        "Write to ann@example.org if you saw the volcano.\nFrom: the rim of the volcano we saw that the lava was hot."
+    )
+    assert "volcano" in tags(text)
 
 
 def test_a_verb_in_the_title_is_no_tag():
