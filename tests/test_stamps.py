@@ -18,7 +18,7 @@ from skmt.tagger.version import tagger_version
 
 ROOT = Path(__file__).parents[1]
 # Each is a stamp, and the digest of the output under it.
-TAGS = ("163652f66c3bb56f", "026c97cb849e9ef3")
+TAGS = ("163652f66c3bb56f", "fcf4ecf4b424386c")
 LABELS = ("a66c5c41b4ae2cba", "c1fa7898d6f18948")
 
 TEXTS = [

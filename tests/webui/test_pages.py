@@ -31,7 +31,7 @@ def titles(page):
 )
 def test_each_count_on_the_page_is_the_total_that_its_link_gives(owner, search):
     page = owner.page(search)
-    values = page.select(".facet .value")[::8]
+    values = page.select(".facet .value")[::6]
     assert len(values) > 3
     for value in values:
         count = int(value.select_one(".count").text)
@@ -125,7 +125,7 @@ def test_a_long_text_opens_at_its_first_match_and_its_parts_make_the_whole(owner
 def test_a_concept_page_shows_its_neighbours_and_documents(owner):
     page = owner.page("/concept?id=wn:car.n.01")
     side = {each.h2.text.split()[0]: each.text for each in page.select(".side section")}
-    assert "motor vehicle" in side["Broader"] and "taxi" in side["Narrower"] and "engine" in side["In"]
+    assert "motor vehicle" in side["Broader"] and "taxi" in side["Narrower"] and "garage" in side["In"]
     assert "automobile" in page.article.text and titles(page) == ["In the garage"]
     assert page.select_one(".side a[rel=noreferrer]")["href"].startswith("http")
 
@@ -133,7 +133,8 @@ def test_a_concept_page_shows_its_neighbours_and_documents(owner):
 def test_the_workbench_has_a_field_for_each_of_the_taggers_options(owner):
     options = owner.json("/api/openapi.json")["components"]["schemas"]["Options"]["properties"]
     assert {each["name"] for each in owner.page("/workbench").select("form [name]")} >= options.keys()
-    assert len(owner.page("/workbench?top=3").select("#tags .weighted li")) == 3
+    shown = [len(owner.page(f"/workbench?top={top}").select("#tags .weighted li")) for top in (1, 2)]
+    assert shown == [1, 2]
     assert "Nothing to tag" in owner.page("/workbench?text=").text
 
 

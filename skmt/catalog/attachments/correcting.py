@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -12,6 +13,7 @@ from skmt.catalog.attachments.corrections import Correction
 from skmt.catalog.attachments.word_forms import Occurrence, occurrences
 from skmt.catalog.entities.roster import Roster, is_key
 from skmt.tagger.annotation import MENTION, Annotation
+from skmt.tagger.coinages import coined_label, is_coined
 
 _NEW_SENSE_WEIGHT = 0.3
 
@@ -79,10 +81,10 @@ class _CorrectedAnnotation:
                 held[place] = overlapping
         return {place: held[place] for place in _same_word(held)}
 
-    def choose_sense(self, concept: str, found: Iterable[Occurrence]) -> None:
+    def choose_sense(self, concept: str, found: Iterable[Occurrence], coined: Iterable[str]) -> None:
         """The chosen sense takes over the weight, and the place among the tags, of those that it replaces.
 
-        With an empty `concept`, the words mean nothing.
+        With an empty `concept`, the words mean nothing. `coined` are the tags that only spell those words.
         """
         covered = self.covered(found)
         chosen = [_Occurrence(place.start, place.end, concept, 1.0) for place in covered if concept]
@@ -90,7 +92,7 @@ class _CorrectedAnnotation:
         if not covered:
             return
         self.mentions = sorted([mention for mention in self.mentions if mention not in replaced] + chosen)
-        former = {mention.concept for mention in replaced}
+        former = {mention.concept for mention in replaced}.union(coined)
         if chosen:
             inherited = [self.weights[id] for id in former | {concept} if id in self.weights]
             self.weights[concept] = max(inherited, default=_NEW_SENSE_WEIGHT)
@@ -143,7 +145,10 @@ def corrected(annotation: Annotation, text: str, corrections: Iterable[Correctio
         elif correction.action == "remove":
             draft.remove(concept)
         else:
-            draft.choose_sense(concept, _occurrences(correction.quote, concept, text, annotation.language, naming))
+            found = partial(_occurrences, correction.quote, concept, language=annotation.language, naming=naming)
+            labels = {id: coined_label(id) for id in draft.tags if is_coined(id)}
+            coined = [id for id, label in labels.items() if any(e.end - e.start == len(label) for e in found(label))]
+            draft.choose_sense(concept, found(text), coined)
     concepts = sorted(draft.weights, key=lambda id: (id not in draft.tags, -draft.weights[id]))
     places = {id: place for place, id in enumerate(concepts)}
     return replace(

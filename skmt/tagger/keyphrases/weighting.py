@@ -33,7 +33,7 @@ _UNFIT_SHARE = 0.3
 _KINDS = {"act": 4, "artifact": 6, "cognition": 9, "communication": 10, "person": 18}
 """By WordNet's lexicographer file."""
 _LEAST_WEIGHT, _LEAST_TAG_WEIGHT = 0.001, 0.1
-_TELLING = np.array([0.5, 0.65, 0.7])
+_TELLING = np.array([0.5, 0.55, 0.6])
 """The least weight of the first tag, the second and so on. It is the probability of being right and telling."""
 
 

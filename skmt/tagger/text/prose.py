@@ -20,7 +20,7 @@ _LONGEST_LINE = 200
 
 def function_word_shares(words: Words) -> Floats:
     """Shape (tokens,): in each one's sentence."""
-    shares = np.bincount(words.sentences, words.kinds & FUNCTION > 0) / np.bincount(words.sentences).clip(1)
+    shares: Floats = np.bincount(words.sentences, words.kinds & FUNCTION > 0) / np.bincount(words.sentences).clip(1)
     return shares.take(words.sentences)
 
 

@@ -74,6 +74,7 @@ def test_a_vocabulary_takes_no_hit_from_another_concept(collection, tmp_path):
     ontology, catalog = collection.ontology, collection.catalog
     bodies = catalog.bodies(next(catalog.id_batches())).values()
     numbers = ontology.find_all([id for body in bodies for id in body.annotation.concepts])
+    numbers = numbers[numbers >= 0]  # The others are the collection's own concepts.
     ids = set(ontology.ids(numbers)) | set(ontology.ids(ontology.parents.gather(numbers)[1]))
     values = [*sorted(ids)[::2], *(word for word in [*WORDS, "car"] if len(ontology.lexicon.senses_of(word)))]
     queries = [f'{field}:"{value}"' for field in ("is", "about") for value in values]
