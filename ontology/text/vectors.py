@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ontology.arrays.types import Integers
+from ontology.arrays.types import Integers, Item
 from ontology.errors import SkmtError
 from ontology.text.chunks import Numbering
 
@@ -37,7 +37,12 @@ def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     return scaled
 
 
-def sum_rows(table: NDArray[np.float32], rows: Integers, owners: Integers, size: int) -> NDArray[np.float32]:
+def leading(table: NDArray[Item], rows: Integers, width: int) -> NDArray[Item]:
+    """The same as `table[rows, :width]`, in half the time. `width` divides the table's."""
+    return table.reshape(-1, width).take(rows * (table.shape[1] // width), axis=0)
+
+
+def sum_rows(table: NDArray[np.float32 | np.int16], rows: Integers, owners: Integers, size: int) -> NDArray[np.float32]:
     """Shape (size, width): the sum of `table[rows]` for each owner. Owners are in order.
 
     Adds every owner's first row, then every second row and so on. That is several times faster than
@@ -52,7 +57,7 @@ def sum_rows(table: NDArray[np.float32], rows: Integers, owners: Integers, size:
         addends = rows.take(starts[some] + places, mode="clip")  # (longest, some)
         there = places < lengths[some]
         if len(some) <= _FEW_SUMS:
-            ordered[some] = np.add.reduce(table.take(addends, axis=0), axis=0, where=there[..., None])
+            ordered[some] = np.add.reduce(table.take(addends, axis=0), 0, np.float32, where=there[..., None])
             continue
         sums = np.zeros((len(some), table.shape[1]), np.float32)
         for nth, count in zip(addends, there.sum(axis=1).tolist(), strict=True):

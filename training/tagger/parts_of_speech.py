@@ -135,7 +135,7 @@ def train() -> dict[str, Stored]:
         rows = np.column_stack([words.numbers, words.looks, gold_tags(document, words)])
         sentences += np.split(rows, np.flatnonzero(np.diff(words.sentences)) + 1)
     swaps = verb_swaps(cache)
-    features, vectors = model.features(cache.keys), unit_rows(cache.vectors.values)
+    features, vectors = model.features(cache.keys), unit_rows(cache.vectors(np.arange(len(cache.keys))))
     optimiser = Adam(weights)
     batches = sum(map(len, sentences)) // BATCH
     for epoch in range(EPOCHS):

@@ -122,7 +122,7 @@ def evidence_of_tags(salience: Salience, concepts: Shortlist, phrases: Shortlist
         is_phrase & (titled == lengths) & (extents <= _ECHOED * title_sizes),
         *use_of_words(salience, firsts, ends).values(),
     ]
-    meanings = unit_rows(words.cache.vectors.values[words.numbers[lasts], :_DIMENSIONS])
+    meanings = unit_rows(words.vectors(lasts, _DIMENSIONS))
     return np.hstack([np.array(columns, np.float32).T, meanings])
 
 

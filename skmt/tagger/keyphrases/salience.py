@@ -9,7 +9,7 @@ import numpy as np
 from ontology.arrays.segments import groups_of, sums_of
 from ontology.arrays.tables import spans
 from ontology.arrays.types import Features, Floats, Hashes, Integers, Mask, Numbers, TokenIds, Vectors
-from ontology.text.vectors import DIMENSIONS, unit_rows
+from ontology.text.vectors import unit_rows
 from skmt.tagger.text.batch import Names, ParsedBatch
 from skmt.tagger.text.foreign_words import STOP, are_foreign, foreign_words
 from skmt.tagger.text.prose import function_word_shares, in_letterheads
@@ -135,10 +135,9 @@ class Salience:
 
 def _projections(words: Words, tokens: TokenIds, directions: Vectors) -> Floats:
     """Shape (tokens,): the length of each one's vector along its document's direction."""
-    leading = words.cache.vectors.values.reshape(-1, _DIMENSIONS)
-    rows, documents = words.numbers[tokens] * (DIMENSIONS // _DIMENSIONS), words.documents[tokens]
+    documents = words.documents[tokens]
     lengths = np.empty(len(tokens), np.float32)
     for start in range(0, len(tokens), _AT_ONCE):
         some = slice(start, start + _AT_ONCE)
-        np.vecdot(leading.take(rows[some], axis=0), directions.take(documents[some], axis=0), out=lengths[some])
+        np.vecdot(words.vectors(tokens[some], _DIMENSIONS), directions.take(documents[some], axis=0), out=lengths[some])
     return lengths

@@ -1,19 +1,16 @@
 """Which concepts are unfit to be tags: the empty, the doubtful and the redundant. All of them stay searchable."""
 
-from functools import lru_cache
-
 import numpy as np
 
-from ontology.arrays.hashing import extend, phrase_hash, word_hash
-from ontology.arrays.segments import distinct, groups_of, shifted
+from ontology.arrays.hashing import extend
+from ontology.arrays.segments import groups_of, shifted
 from ontology.arrays.types import ConceptNumbers, Floats, Integers, Mask
 from ontology.store.ontology import Ontology
-from ontology.text.tokens import name_words
 from skmt.tagger.keyphrases.noun_phrases import headline_verbs
 from skmt.tagger.keyphrases.salience import Salience
 from skmt.tagger.matches import Mentions
+from skmt.tagger.text.labels import label_facts
 from skmt.tagger.text.parts_of_speech import ADJ
-from skmt.tagger.text.plain_words import EMPTY_NOUNS, FILLERS, MEASURES
 from skmt.tagger.text.sentences import HYPHEN, PARAGRAPH
 from skmt.tagger.text.spelling import CAPITALISED, CAPITALS
 from skmt.tagger.text.traits import ASIDE, EMPTY, FILLER, GERUND, MEASURE
@@ -27,7 +24,6 @@ _SURE_OF_OTHER_WORD = 0.7
 """A wrong sense of "suit" is a blemish, but "hankering" on a story about the yen is absurd."""
 _SHORTEST = 3
 """A shorter word is mostly an abbreviation or a variable: "id", "ge"."""
-_EMPTY_LABELS = EMPTY_NOUNS | MEASURES | FILLERS
 
 
 def of_filtered_kind(concepts: ConceptNumbers, ontology: Ontology) -> Mask:
@@ -61,34 +57,6 @@ def _continues(words: Words) -> Mask:
     return marks
 
 
-class _Labels:
-    """What the filter needs to know of concepts' labels, read when a concept first comes close to being a tag."""
-
-    def __init__(self, ontology: Ontology) -> None:
-        self._ontology, self._read = ontology, np.zeros(len(ontology), bool)
-        self.empty = np.zeros(len(ontology), bool)
-        self.phrases = np.zeros(len(ontology), np.int32)
-        """The label's number in the lexicon."""
-        self.hashes = np.zeros((len(ontology), 2), np.uint64)
-        """Of the whole label, and of the word that it is a kind of: "election" for "general election"."""
-
-    def read(self, concepts: ConceptNumbers) -> None:
-        new = distinct(concepts[~self._read[concepts]])
-        labels, hashes = self._ontology.labels(new), list[int]()
-        for label, named in zip(labels, self._ontology.named[new].tolist(), strict=True):
-            words = name_words(label) or [label]
-            whole = phrase_hash(words)
-            kind_of_last = len(words) > 1 and not named and label[-len(words[-1]) :].islower()
-            hashes += whole, word_hash(words[-1]) if kind_of_last else whole
-        self.hashes[new] = np.array(hashes, np.uint64).reshape(-1, 2)
-        self.empty[new] = [label in _EMPTY_LABELS for label in labels]
-        self.phrases[new] = self._ontology.lexicon.lookup(self.hashes[new, 0])
-        self._read[new] = True
-
-
-_labels_of = lru_cache(2)(_Labels)
-
-
 def worth_showing(
     documents: Integers, concepts: ConceptNumbers, phrases: Integers, certainty: Floats, ontology: Ontology
 ) -> Mask:
@@ -96,14 +64,13 @@ def worth_showing(
 
     `phrases` is how the text calls each concept, and `certainty` the probability of its surest mention.
     """
-    labels = _labels_of(ontology)
-    labels.read(concepts)
-    places = np.arange(len(concepts))
-    wholes, heads = extend(documents, labels.hashes[concepts].T)
+    labels, places = label_facts(concepts, ontology), np.arange(len(concepts))
+    wholes = extend(documents, labels["whole"])
+    heads = np.where(labels["is_kind_of_last"], extend(documents, labels["last"]), wholes)
     # Each label is filed under itself and its head, so "election" finds an earlier "general election" or "election".
     examples, groups = groups_of(np.column_stack([wholes, heads]).ravel())
     new_label = examples[groups[::2]] // 2 == places
     examples, groups = groups_of(documents << 32 | phrases)
-    sure = (certainty >= _SURE_OF_OTHER_WORD) | (labels.phrases[concepts] == phrases)
-    worth: Mask = new_label & (examples[groups] == places) & sure & ~labels.empty[concepts]
+    sure = (certainty >= _SURE_OF_OTHER_WORD) | (labels["phrase"] == phrases)
+    worth: Mask = new_label & (examples[groups] == places) & sure & ~labels["is_empty"]
     return worth

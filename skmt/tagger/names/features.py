@@ -5,18 +5,17 @@ The weights are fitted by `training.tagger.entity_linking` on the links of Wikip
 
 import numpy as np
 
-from ontology.arrays.hashing import phrase_hash
-from ontology.arrays.segments import distinct, groups_of, highest_of, places_in
+from ontology.arrays.segments import groups_of, highest_of, places_in
 from ontology.arrays.tables import first_of_pairs
 from ontology.arrays.types import ConceptNumbers, Features, Floats, Integers, Mask
 from ontology.store.ontology import Ontology
-from ontology.text.tokens import name_words
 from ontology.text.vectors import unit_rows
 from skmt.tagger.matches import Candidates, Matches
 from skmt.tagger.names.kinds import kinds_of, suitability
 from skmt.tagger.names.surnames import are_brief, are_guesses
 from skmt.tagger.text.batch import ParsedBatch
 from skmt.tagger.text.contexts import Contexts
+from skmt.tagger.text.labels import label_facts
 from skmt.tagger.text.spelling import CAPITALS, LOWER
 from skmt.tagger.text.usage import GROUP, OTHER, PERSON, PLACE, WORK, realms_of
 from skmt.tagger.text.words import Words
@@ -33,23 +32,14 @@ _MOST_LINKS = 200
 """How many of an article's links pass activation on. The first ones are those of its lead."""
 
 
-class MainNames:
-    """Tells whether a phrase is its concept's label: "Haiti" is Haiti's, and only a further name of Hispaniola."""
-
-    def __init__(self, ontology: Ontology) -> None:
-        self._ontology = ontology
-        self._phrases = np.zeros(len(ontology), np.int32)  # Two more than each label's phrase; 0 until it is needed.
-
-    def __call__(self, found: Candidates) -> Mask:
-        new = distinct(found.concepts[self._phrases[found.concepts] == 0])
-        hashes = [phrase_hash(name_words(label)) for label in self._ontology.labels(new)]
-        self._phrases[new] = self._ontology.lexicon.lookup(np.array(hashes, np.uint64)) + 2
-        phrases = np.where(found.plural, found.matches.singular[found.owners], found.matches.exact[found.owners])
-        marks: Mask = self._phrases[found.concepts] - 2 == phrases
-        return marks
+def _are_main_names(found: Candidates, ontology: Ontology) -> Mask:
+    """Whether a phrase is its concept's label: "Haiti" is Haiti's, and only a further name of Hispaniola."""
+    phrases = np.where(found.plural, found.matches.singular[found.owners], found.matches.exact[found.owners])
+    marks: Mask = label_facts(found.concepts, ontology)["phrase"] == phrases
+    return marks
 
 
-def standing(found: Candidates, main_names: Mask, batch: ParsedBatch, ontology: Ontology) -> Features:
+def standing(found: Candidates, batch: ParsedBatch, ontology: Ontology) -> Features:
     """What is known of each candidate before the text is read."""
     words, lexicon, senses, owners = batch.words, ontology.lexicon, found.senses, found.owners
     named, realms, ranks = ontology.named[found.concepts], realms_of(found.concepts, ontology), lexicon.ranks[senses]
@@ -61,7 +51,7 @@ def standing(found: Candidates, main_names: Mask, batch: ParsedBatch, ontology: 
     return {
         "kind": np.log(suitability(found, batch.names, ontology) + 0.05),
         "popularity: among its rivals": np.log(uses / np.bincount(owners, uses)[owners]),
-        "popularity: its main name": main_names & ~guessed,
+        "popularity: its main name": _are_main_names(found, ontology) & ~guessed,
         "popularity: not listed so": guessed,
         "popularity: guessed group": guessed & (realms == GROUP),
         "popularity: of a guess": guessed * ontology.popularity[found.concepts],
@@ -106,9 +96,7 @@ def closeness(
 ) -> Floats:
     """How like the text around each match, apart from the match itself, the concept's article or gloss is."""
     topics = contexts.topics[words.sentences[matches.firsts], :_DIMENSIONS]
-    vectors = words.cache.vectors.values
-    name = vectors[words.numbers[matches.ends - 1], :_DIMENSIONS] + vectors[words.numbers[matches.firsts], :_DIMENSIONS]
-    name = unit_rows(name)
+    name = unit_rows(words.vectors(matches.ends - 1, _DIMENSIONS) + words.vectors(matches.firsts, _DIMENSIONS))
     length = np.sqrt(np.vecdot(topics, topics))
     topics -= name * np.vecdot(topics, name)[:, None]
     examples, rows = groups_of(concepts)

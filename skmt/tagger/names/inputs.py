@@ -88,7 +88,7 @@ def word_inputs(numbers: Integers, cache: WordCache, model: Tables, index: HashI
         ]
     )
     return WordInputs(
-        unit_rows(cache.vectors.values[numbers]),
+        unit_rows(cache.vectors(numbers)),
         np.column_stack(spelling).astype(np.float32),
         np.hstack([np.log1p(counts, dtype=np.float32) / 3, counts > 0]),
         model["word_rows"][places].astype(np.int64),

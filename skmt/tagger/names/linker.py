@@ -10,7 +10,7 @@ from ontology.arrays.types import ConceptNumbers, Features, Floats, Integers, Ma
 from ontology.store.ontology import Ontology
 from skmt.tagger.matches import Candidates
 from skmt.tagger.models import load_model
-from skmt.tagger.names.features import MainNames, activation, closeness, standing, surroundings, unknown_standing
+from skmt.tagger.names.features import activation, closeness, standing, surroundings, unknown_standing
 from skmt.tagger.names.nationalities import ADJECTIVE
 from skmt.tagger.names.regions import have_regions, outermost
 from skmt.tagger.names.strangers import odds_of_stranger, signs_of_strangers
@@ -43,7 +43,7 @@ class Ranking:
 
 class EntityLinker:
     def __init__(self, ontology: Ontology, weights: Mapping[str, float] | None = None) -> None:
-        self._ontology, self._main_names = ontology, MainNames(ontology)
+        self._ontology = ontology
         self._weights = weights or {name: float(weight) for name, weight in load_model("entity-linking").items()}
 
     def link(self, candidates: Candidates, nouns: ConceptNumbers, batch: ParsedBatch) -> Linking:
@@ -58,7 +58,7 @@ class EntityLinker:
 
     def ranking(self, candidates: Candidates, nouns: ConceptNumbers, batch: ParsedBatch) -> Ranking:
         ontology, matches, owners, words = self._ontology, candidates.matches, candidates.owners, batch.words
-        features = standing(candidates, self._main_names(candidates), batch, ontology)
+        features = standing(candidates, batch, ontology)
         of_unknown = unknown_standing(candidates, batch, ontology)
         strengths = self._factors(features)
         unknown = self._factors(of_unknown) * np.where(_are_plain(candidates, words, ontology), _PLAIN, 1)

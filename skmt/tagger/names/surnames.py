@@ -6,14 +6,14 @@ introduce anyone, so there a surname, a given name or a first word may also mean
 
 import numpy as np
 
-from ontology.arrays.hashing import phrase_hash, word_hash
-from ontology.arrays.segments import among, distinct, one_of, places_in
+from ontology.arrays.hashing import word_hash
+from ontology.arrays.segments import among, one_of, places_in
 from ontology.arrays.tables import first_of_pairs, run_starts, spans
 from ontology.arrays.types import ConceptNumbers, Integers, Mask, TokenIds
 from ontology.store.ontology import Ontology
-from ontology.text.tokens import name_words
 from skmt.tagger.matches import Candidates, Matches
 from skmt.tagger.text.batch import Names
+from skmt.tagger.text.labels import label_facts
 from skmt.tagger.text.usage import GROUP, PERSON, PLACE, realms_of
 from skmt.tagger.text.words import Words
 
@@ -27,9 +27,6 @@ _MOST_BEARERS, _LEAST_POPULAR, _LEAST_USED = 40, 0.15, 5
 class Surnames:
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
-        # For each bearer, read when first needed: the hashes of the label's first and last word, and its phrase.
-        self._first_words, self._last_words = np.zeros((2, len(ontology)), np.uint64)
-        self._phrases = np.zeros(len(ontology), np.int32)
         self._bearers: dict[str, ConceptNumbers] = {}
 
     def added(self, found: Candidates, words: Words, names: Names) -> Candidates:
@@ -41,16 +38,17 @@ class Surnames:
             return found
         order = np.argsort(tokens, kind="stable")
         tokens, bearers = tokens[order], bearers[order]
-        rows, senses = lexicon.senses.locate(self._phrases[bearers])
+        phrases = label_facts(bearers, self._ontology)["phrase"]
+        rows, senses = lexicon.senses.locate(phrases)
         theirs = lexicon.senses.values[senses] == bearers[rows]
         rows, senses = rows[theirs], senses[theirs]
-        return _with_senses(found, tokens[rows], self._phrases[bearers[rows]], senses, bearers[rows], words)
+        return _with_senses(found, tokens[rows], phrases[rows], senses, bearers[rows], words)
 
     def _linked(self, lone: Integers, found: Candidates, words: Words, names: Names) -> tuple[TokenIds, ConceptNumbers]:
         tokens = names.firsts[lone[names.shares[lone, PERSON] > _LEAST_SHARE]]
         tokens = tokens[~words.usage.given[tokens]]
         documents, people = self._linked_people(found, words.documents[tokens], words)
-        keys = self._last_words[people] + documents.astype(np.uint64)
+        keys = label_facts(people, self._ontology)["last"] + documents.astype(np.uint64)
         order = np.argsort(keys, kind="stable")
         low, high = (keys[order].searchsorted(words.keys[tokens], side) for side in ("left", "right"))
         return tokens.repeat(high - low), people[order[spans(low, high - low)]]
@@ -71,9 +69,9 @@ class Surnames:
             concepts = concepts[ontology.named[concepts] & (ontology.popularity[concepts] >= _LEAST_POPULAR)]
             concepts = concepts[one_of(realms_of(concepts, ontology), (PERSON, GROUP))]
             concepts = concepts[np.argsort(-ontology.popularity[concepts], kind="stable")[: 3 * _MOST_BEARERS]]
-            self._read(concepts)
-            is_surname = (self._last_words[concepts] == word_hash(word)) & (realms_of(concepts, ontology) == PERSON)
-            fits = (is_surname | (self._first_words[concepts] == word_hash(word))) & (self._phrases[concepts] >= 0)
+            labels = label_facts(concepts, ontology)
+            is_surname = (labels["last"] == word_hash(word)) & (realms_of(concepts, ontology) == PERSON)
+            fits = (is_surname | (labels["first"] == word_hash(word))) & (labels["phrase"] >= 0)
             self._bearers[word] = concepts[fits][:_MOST_BEARERS]
         return self._bearers[word]
 
@@ -86,16 +84,8 @@ class Surnames:
         sources, linked = ontology.related.gather(found.concepts[rows])
         people = np.flatnonzero(ontology.named[linked] & (realms_of(linked, ontology) == PERSON))
         people = people[first_of_pairs(documents[rows[sources[people]]], linked[people])]
-        self._read(linked[people])
-        people = people[self._phrases[linked[people]] >= 0]
+        people = people[label_facts(linked[people], ontology)["phrase"] >= 0]
         return documents[rows[sources[people]]], linked[people]
-
-    def _read(self, people: ConceptNumbers) -> None:
-        new = distinct(people[self._last_words[people] == 0])
-        labels = [name_words(label) or [label] for label in self._ontology.labels(new)]
-        self._phrases[new] = self._ontology.lexicon.lookup(np.array(list(map(phrase_hash, labels)), np.uint64))
-        self._first_words[new] = [word_hash(label[0]) for label in labels]
-        self._last_words[new] = [word_hash(label[-1]) for label in labels]
 
 
 def are_brief(words: Words) -> Mask:

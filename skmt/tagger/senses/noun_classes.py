@@ -5,7 +5,7 @@ import numpy as np
 from ontology.arrays.segments import groups_of
 from ontology.arrays.types import ConceptNumbers, Features, Integers, Vectors
 from ontology.store.ontology import Ontology
-from ontology.text.vectors import unit_rows
+from ontology.text.vectors import leading, unit_rows
 from skmt.tagger.matches import Matches
 from skmt.tagger.models import load_model
 from skmt.tagger.text.contexts import Contexts
@@ -46,13 +46,7 @@ def fits(concepts: ConceptNumbers, matches: Matches, words: Words, contexts: Con
 
 def word_and_topic(matches: Matches, words: Words, contexts: Contexts) -> tuple[Vectors, Vectors]:
     """Shape (matches, DIMENSIONS): the direction of each match's last word, and what else the text is about there."""
-    word = unit_rows(_leading(words.cache.vectors.values, words.numbers[matches.ends - 1]))
-    topic = _leading(contexts.topics, words.sentences[matches.firsts])
+    word = unit_rows(words.vectors(matches.ends - 1, DIMENSIONS))
+    topic = leading(contexts.topics, words.sentences[matches.firsts], DIMENSIONS)
     topic -= word * np.vecdot(topic, word)[:, None]
     return word, topic
-
-
-def _leading(table: Vectors, rows: Integers) -> Vectors:
-    """The same as `table[rows, :DIMENSIONS]`, in half the time."""
-    taken: Vectors = table.reshape(-1, DIMENSIONS).take(rows * (table.shape[1] // DIMENSIONS), axis=0)
-    return taken

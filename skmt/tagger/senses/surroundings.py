@@ -7,7 +7,7 @@ import numpy as np
 
 from ontology.arrays.tables import Tables
 from ontology.arrays.types import Integers, Vectors
-from ontology.text.vectors import DIMENSIONS
+from ontology.text.vectors import leading
 from skmt.tagger.matches import Matches
 from skmt.tagger.text.contexts import Contexts, scales_to
 from skmt.tagger.text.parts_of_speech import TAGS
@@ -46,21 +46,19 @@ class Surroundings(NamedTuple):
 
 
 def surroundings_in_blocks(words: Words, contexts: Contexts, matches: Matches) -> Iterator[Surroundings]:
-    # Rows of such views are the vectors' halves, and `take` copies whole rows fastest.
-    vectors, topics = words.cache.vectors.values.reshape(-1, TOPIC), contexts.topics.reshape(-1, TOPIC)
-    halves, reach = DIMENSIONS // TOPIC, np.arange(1, len(_NEARNESS) + 1)[:, None]
+    reach = np.arange(1, len(_NEARNESS) + 1)[:, None]
     places = np.vstack([matches.firsts - reach, matches.ends - 1 + reach])  # (6, matches)
     sentences, own = words.sentences[matches.firsts], words.numbers[matches.ends - 1]
     inside = (words.sentences.take(places, mode="clip") == sentences) & (places >= 0) & (places < len(words.numbers))
     tags = np.where(inside, words.pos.take(places, mode="clip"), np.int64(_OUTSIDE))
     plural = words.cache.hashes.values[own] != words.cache.singular_hashes.values[own]
     patterns = (tags[0::3] * (_OUTSIDE + 1) + tags[1::3]).T + _PAIRS * np.column_stack([plural, np.full(len(own), 2)])
-    neighbours, inside = words.numbers.take(places.T, mode="clip") * halves, inside.T.astype(np.float32, order="C")
+    neighbours, inside = words.numbers.take(places.T, mode="clip"), inside.T.astype(np.float32, order="C")
     weights = inside * np.array(_NEARNESS * 2, np.float32)
     for start in range(0, len(matches), _AT_ONCE):
         some = slice(start, start + _AT_ONCE)
-        around = vectors.take(neighbours[some], axis=0)  # (some, 6, TOPIC)
-        topic, word = topics.take(sentences[some] * halves, axis=0), vectors.take(own[some] * halves, axis=0)
+        around = words.cache.vectors(neighbours[some], TOPIC)  # (some, 6, TOPIC)
+        topic, word = leading(contexts.topics, sentences[some], TOPIC), words.cache.vectors(own[some], TOPIC)
         near = (weights[some, None] @ around)[:, 0]
         topic += near * scales_to(near, _NEAR_SHARE)[:, None]
         # The word itself is in all its contexts, and would favour whichever sense is described with it.

@@ -29,8 +29,7 @@ class Contexts:
 def contexts_of(words: Words) -> Contexts:
     content = words.content
     owners = words.documents.compress(~words.continues[:-1])
-    vectors = words.cache.vectors.values
-    sentences = sum_rows(vectors, words.numbers[content], words.sentences[content], len(owners))
+    sentences = words.cache.sums(words.numbers[content], words.sentences[content], len(owners))
     documents = sum_rows(sentences, np.arange(len(owners)), owners, len(words.bodies))
     of_documents, topics = _scaled(documents, _SHARES[2]), np.empty_like(sentences)
     places = np.arange(len(owners))[:, None] + np.arange(-_PASSAGE, _PASSAGE + 1)  # (sentences, 5)

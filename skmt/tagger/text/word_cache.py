@@ -12,12 +12,12 @@ from numpy.typing import DTypeLike, NDArray
 
 from ontology.arrays.hashing import word_hashes
 from ontology.arrays.tables import Tables, spans
-from ontology.arrays.types import Hashes, Integers, Item
+from ontology.arrays.types import Hashes, Integers, Item, Vectors
 from ontology.store.lexicon import Lexicon
 from ontology.text.chunks import Chunks, Numbering
 from ontology.text.plurals import regular_singulars
 from ontology.text.tokens import token_key, token_pattern
-from ontology.text.vectors import DIMENSIONS, word_vectors
+from ontology.text.vectors import DIMENSIONS, leading, sum_rows, word_vectors
 from skmt.tagger.text.parts_of_speech import PartOfSpeechModel
 from skmt.tagger.text.spelling import WORD, case_of, kind_of
 from skmt.tagger.text.traits import STATISTICS, roles_of, statistics_of
@@ -28,7 +28,8 @@ _MOST_CHARACTERS = 8_000_000
 _FIRST_ROOM, _ROOM = 2000, 110_000
 """Rows. Memory that is never written costs nothing, and copying a large column to grow it does."""
 _VECTOR_STEPS = np.float32(256)
-"""To a unit. All vectors are rounded to them, so that the stored ones take 16 bits and yet equal new ones."""
+"""To a unit. Vectors are kept as whole numbers of them, in 16 bits."""
+_MOST_STEPS = np.iinfo(np.int16).max
 _LISTS = ("chunks", "texts", "keys", "singulars")
 
 
@@ -63,14 +64,13 @@ class WordCache:
         self._chunk_tokens = column(np.int32, 4)  # word, start, end, and whether a hyphen stands before it
         self.hashes, self.singular_hashes = column(np.uint64), column(np.uint64)
         self.cases, self.kinds = column(np.int8), column(np.int16)
-        self.vectors = column(np.float32, DIMENSIONS)
+        self._steps = column(np.int16, DIMENSIONS)
         self.pos_rows, self.pos_vectors = column(np.int32), column(np.float32, pos_model.width)
         self.roles, self.statistics = column(np.uint8), column(np.float32, STATISTICS)
         """What `traits` says of each word."""
         if known:
             for name, each in self._columns().items():
                 each.add(known[name].reshape(-1, *each.values.shape[1:]))
-            self.vectors.values /= _VECTOR_STEPS
         self._answers: dict[tuple[object, bool], _Column] = {}
         self._answering = threading.Lock()
         self.number_of_the = int(self.numbers(["the"])[0])
@@ -86,8 +86,17 @@ class WordCache:
     def tables(self) -> Tables:
         lists = zip(_LISTS, (list(self._chunks), self.texts, self.keys, self.singulars), strict=True)
         texts = {name: np.frombuffer("\n".join(lines).encode(), np.uint8) for name, lines in lists}
-        columns = {name: column.values for name, column in self._columns().items()}
-        return texts | columns | {"vectors": (self.vectors.values * _VECTOR_STEPS).astype(np.int16)}
+        return texts | {name: column.values for name, column in self._columns().items()}
+
+    def vectors(self, numbers: Integers, width: int = DIMENSIONS) -> Vectors:
+        """The leading components of each word's vector. `width` divides their number."""
+        return leading(self._steps.values, numbers, width) * (1 / _VECTOR_STEPS)
+
+    def sums(self, numbers: Integers, owners: Integers, size: int) -> Vectors:
+        """Shape (size, 256): the sum of each owner's words. Owners are in order."""
+        sums = sum_rows(self._steps.values, numbers, owners, size)
+        sums *= 1 / _VECTOR_STEPS
+        return sums
 
     def numbers(self, tokens: Sequence[str]) -> Integers:
         numbers = self._words.of(tokens)
@@ -136,7 +145,8 @@ class WordCache:
         kinds = list(map(kind_of, tokens, keys))
         singulars = self._singulars(keys)
         vectors = word_vectors().words([t.rstrip(".") if k & WORD else "" for t, k in zip(tokens, kinds, strict=True)])
-        vectors = np.rint(vectors * _VECTOR_STEPS) / _VECTOR_STEPS
+        self._steps.add(steps := np.rint(vectors * _VECTOR_STEPS).clip(-_MOST_STEPS, _MOST_STEPS))
+        vectors = steps / _VECTOR_STEPS
         self.texts += tokens
         self.keys += keys
         self.singulars += singulars
@@ -146,7 +156,6 @@ class WordCache:
         self.singular_hashes.add(hashes)
         self.cases.add(list(map(case_of, tokens)))
         self.kinds.add(kinds)
-        self.vectors.add(vectors)
         features = self.pos_model.features(keys)
         self.pos_rows.add(features[:, 0])
         self.pos_vectors.add(self.pos_model.embed(features, vectors))

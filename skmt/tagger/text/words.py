@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ontology.arrays.segments import groups_of, shifted
-from ontology.arrays.types import Hashes, Integers, Mask, TokenIds
+from ontology.arrays.types import Hashes, Integers, Mask, TokenIds, Vectors
 from ontology.text.chunks import with_ascii_spaces
 from skmt.tagger.annotation import Text
 from skmt.tagger.text.parts_of_speech import NOUN, PROPN
@@ -82,6 +82,9 @@ class Words:
     def hashes(self, tokens: TokenIds | list[TokenIds]) -> Hashes:
         """Of these tokens' words, as the lexicon knows them."""
         return self.cache.hashes.values[self.numbers[tokens]]
+
+    def vectors(self, tokens: TokenIds, width: int) -> Vectors:
+        return self.cache.vectors(self.numbers[tokens], width)
 
     def written(self, firsts: TokenIds, ends: TokenIds) -> list[str]:
         """The text of each range of tokens, with its white space made single spaces."""

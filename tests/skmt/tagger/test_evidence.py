@@ -54,7 +54,7 @@ def test_parts_of_speech(found):
 
 def test_surroundings(found):
     words, matches = found.batch.words, found.candidates.matches
-    vectors, content = words.cache.vectors.values[words.numbers], words.kinds & (WORD | FUNCTION) == WORD
+    vectors, content = words.cache.vectors(words.numbers), words.kinds & (WORD | FUNCTION) == WORD
     tables, tags = load_model("word-senses"), len(TAGS) + 1
     for first, end, row in zip(matches.firsts, matches.ends, surroundings(found), strict=True):
         document = words.documents == words.documents[first]
