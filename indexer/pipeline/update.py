@@ -53,7 +53,8 @@ class Update(Activity):
         items = self._items.ids([found.uri])
         if task.failure:
             # The text that was found without OCR stays.
-            self._items.documents.fail(self._items.documents.of_items(items.values())[0], f"OCR: {task.failure}")
+            for outermost in self._items.documents.of_items(items.values())[:1]:
+                self._items.documents.fail(outermost, f"OCR: {task.failure}")
             self._items.mark_read([(found.fingerprint, self._stamps.failed, items[found.uri])])
             self.progress.done += 1
             return

@@ -1,16 +1,21 @@
 """What a page tells a crawler: its links, and whether it may be indexed and followed."""
 
 import re
+import warnings
 from dataclasses import dataclass
 from email.message import Message
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
+from bs4.dammit import EncodingDetector
+from bs4.filter import SoupStrainer
 
-from indexer.extraction.html.blocks import declared_encoding, parse
+from indexer.extraction.html.nesting import flattened
 from indexer.web.fetching import address
 from indexer.web.fetching.client import Client, Response
 from indexer.web.fetching.robots import AGENT
 from ontology.text.decoding import encoding_of
+
+warnings.filterwarnings("ignore", category=UnusualUsageWarning)
 
 MAX_LINKS = 50_000
 _PARSED_BYTES = 10 * 1024**2
@@ -32,11 +37,12 @@ def read_page(response: Response, client: Client) -> CrawlHints:
     links: dict[str, bool] = {}
     if _is_html(response):
         text, encoding = _decode(response)
-        tree = parse(text)
-        for meta in tree.tags("meta"):
+        wanted = SoupStrainer(["meta", "base", *_LINK_ATTRIBUTES])
+        soup = BeautifulSoup(flattened(text), "lxml", parse_only=wanted, multi_valued_attributes=None)
+        for meta in soup.find_all("meta"):
             if _attribute(meta, "name").lower() in ("robots", AGENT):
                 rules |= _words(_attribute(meta, "content"))
-        links = _links(tree, response.url, encoding, client, follow=not rules & {"nofollow", "none"})
+        links = _links(soup, response.url, encoding, client, follow=not rules & {"nofollow", "none"})
     return CrawlHints(bool(rules & {"noindex", "none"}), links)
 
 
@@ -50,31 +56,31 @@ def _decode(response: Response) -> tuple[str, str]:
     body = response.body[:_PARSED_BYTES]
     header = Message()
     header["Content-Type"] = response.content_type
-    declared = header.get_content_charset() or declared_encoding(body)
+    declared = header.get_content_charset() or EncodingDetector.find_declared_encoding(body, is_html=True)
     encoding = encoding_of(body, declared)
     return body.decode(encoding, "replace"), "utf-8" if encoding.startswith("utf") else encoding
 
 
-def _links(tree: LexborHTMLParser, url: str, encoding: str, client: Client, *, follow: bool) -> dict[str, bool]:
-    base_tag = tree.css_first("base[href]")
+def _links(soup: BeautifulSoup, url: str, encoding: str, client: Client, *, follow: bool) -> dict[str, bool]:
+    base_tag = soup.find("base", href=True)
     base = (base_tag and address.normalise(_attribute(base_tag, "href"), url)) or url
     links: dict[str, bool] = {}
-    for tag in tree.css(", ".join(["meta", *_LINK_ATTRIBUTES]))[:MAX_LINKS]:
+    for tag in soup.find_all(["meta", *_LINK_ATTRIBUTES], limit=MAX_LINKS):
         reference = _reference(tag).partition("#")[0]
         if reference and (link := client.link(reference, base, encoding)):
             links[link] = links.get(link) or (follow and "nofollow" not in _words(_attribute(tag, "rel")))
     return links
 
 
-def _reference(tag: LexborNode) -> str:
-    if tag.tag in _LINK_ATTRIBUTES:
-        return _attribute(tag, _LINK_ATTRIBUTES[tag.tag])
+def _reference(tag: Tag) -> str:
+    if tag.name != "meta":
+        return _attribute(tag, _LINK_ATTRIBUTES[tag.name])
     refresh = _attribute(tag, "http-equiv").lower() == "refresh" and _REFRESH.match(_attribute(tag, "content"))
     return refresh[1] if refresh else ""
 
 
-def _attribute(tag: LexborNode, name: str) -> str:
-    return (tag.attributes.get(name) or "").strip()
+def _attribute(tag: Tag, name: str) -> str:
+    return str(tag.get(name, "")).strip()
 
 
 def _words(rules: str) -> set[str]:

@@ -12,8 +12,6 @@ _UNSEEN = {"script", "style", "template", "svg", "iframe", "canvas", "audio", "v
 _SELF_CLOSED = re.compile(
     r"<(?:title|script|style|textarea|iframe|template|audio|video|canvas|datalist|select)\b[^<>]*/>"
 )
-_DECLARATION = re.compile(rb"""(?:\A\s*<\?xml[^<>]*?encoding|<meta[^<>]*?charset)\s*=[\s"']*([\w.:-]+)""", re.I)
-HEAD_BYTES = 16384
 
 
 @dataclass(slots=True)
@@ -32,12 +30,6 @@ class Layout:
     """By block: the innermost element around it."""
     linked: list[int] = field(default_factory=list)
     """By block: how many of its characters are inside links."""
-
-
-def declared_encoding(page: bytes) -> str | None:
-    """Looked for further down than the standard asks, since real pages put long comments and scripts first."""
-    found = _DECLARATION.search(page, 0, HEAD_BYTES)
-    return found[1].decode() if found else None
 
 
 def parse(source: str, *, is_xml: bool = False) -> LexborHTMLParser:

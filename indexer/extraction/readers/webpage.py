@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
-from indexer.extraction.html.blocks import HEAD_BYTES, declared_encoding, join_blocks, lay_out, parse
+from bs4.dammit import EncodingDetector
+
+from indexer.extraction.html.blocks import join_blocks, lay_out, parse
 from indexer.extraction.html.features import LayoutArrays
 from indexer.extraction.html.main_content import main_blocks
 from indexer.extraction.html.metadata import page_fields, page_metadata
@@ -10,9 +12,11 @@ from indexer.extraction.html.outline import outline_of
 from indexer.extraction.readers.plain import text_of
 from indexer.extraction.reading import File, Reading
 
+_HEAD = 16384
+
 
 def read_html(file: File) -> Reading:
-    declared = declared_encoding(file.stream.read(HEAD_BYTES))
+    declared = EncodingDetector.find_declared_encoding(file.stream.read(_HEAD), True, search_entire_document=True)
     file.stream.seek(0)
     tree = parse(text_of(file, declared))
     fields, layout = page_fields(tree), lay_out(tree)

@@ -258,6 +258,7 @@ PIECES = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore::bs4.UnusualUsageWarning")
 @settings(max_examples=150)
 @given(st.lists(st.sampled_from(PIECES), max_size=10).map(b"".join))
 def test_any_answer_gives_events_or_a_clear_error(site, body):
