@@ -4,7 +4,7 @@ Piece 0 is the guide to the others. Then come the parts of the text, and the pag
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
@@ -127,6 +127,12 @@ class LongText:
 
     def text(self) -> Self:
         return self
+
+    def without_removed(self, ids: Iterable[str]) -> list[str]:
+        """`meanings` still has the concepts and entities that users have removed."""
+        canonical = self._naming.canonical
+        removed = {canonical(each.concept) for each in self._corrections if each.action == "remove"}
+        return [id for id in ids if canonical(id) not in removed]
 
     def stretch(self, start: int, end: int) -> Body:
         """Those characters and some around them, as if they were all of the text."""

@@ -117,7 +117,7 @@ class LongMarked:
             concepts = compress(self.text.annotation.concepts, self._lineages.fitting(wanted))
             rows = self.text.meanings.rows(concepts, [NAMED + kind for kind in kinds])
         elif isinstance(wanted, WantedEntity):
-            rows = self.text.meanings.rows(NAMED + each for each in wanted.referents)
+            rows = self.text.meanings.rows(NAMED + each for each in self.text.without_removed(wanted.referents))
         else:
             firsts = self._concordance.words(wanted.forms if wanted.field == c.TEXT else (), wanted.kind)
             return firsts, firsts + (0 if wanted.kind == "any" else len(wanted.forms) - 1)

@@ -35,7 +35,8 @@ _SPACES = re.compile(r"\s+")
 def spans_of(body: Contents, referents: Sequence[str] | frozenset[str]) -> Integers:
     """Shape (mentions, 2), in order."""
     if isinstance(body, LongText):
-        rows = body.meanings.rows([*referents, *(NAMED + each for each in referents)]).astype(np.int64)
+        kept = body.without_removed(referents)
+        rows = body.meanings.rows([*kept, *(NAMED + each for each in kept)]).astype(np.int64)
         keys = np.sort(rows[:, 2] << 32 | rows[:, 3])
         return np.column_stack(np.divmod(keys[np.diff(keys, prepend=-1) > 0], 1 << 32))
     spans = {span for each in body.roster.namings if (each.concept or each.key) in referents for span in each.spans}

@@ -14,6 +14,8 @@ from skmt.tagger.coinages import Coinage, coinage_in, coined_id, coined_label, i
 
 _MOST_READ, _MOST_LISTED = 12, 2000
 """Documents: how many are read to learn about a term, and among how many the first by address are taken."""
+_OPENING = 100_000
+"""The characters that are read of a long text."""
 
 
 def coined_starting(view: View, prefix: str) -> list[tuple[str, int]]:
@@ -85,5 +87,6 @@ def _word(abbreviation: str) -> c.Condition:
 def _some_bodies(view: View, condition: c.Condition, bracketed: str = "") -> Iterator[Body]:
     """The same ones in whatever order they were indexed."""
     ids = view.catalog.by_address(view.reader.search(condition, _MOST_LISTED, "relevance").ids)
-    bodies = view.catalog.bodies(ids[: _MOST_READ * (4 if bracketed else 1)]).values()
+    contents = view.catalog.contents(ids[: _MOST_READ * (4 if bracketed else 1)]).values()
+    bodies = (each if isinstance(each, Body) else each.stretch(0, _OPENING) for each in contents)
     return (body for body in bodies if not bracketed or f"({bracketed}" in body.text())

@@ -12,7 +12,7 @@ from skmt.catalog.long_texts import LongText
 from skmt.catalog.passages import EncodedPassages
 from skmt.encoder.passages import passages_of
 from skmt.search.answers.marking import Marked
-from skmt.search.entities.contexts import mentions
+from skmt.search.entities.contexts import mentions, spans_of
 from skmt.search.index import abridging, concordance
 from skmt.search.index.abridging import abridged
 from skmt.search.index.terms import forms_of
@@ -90,6 +90,13 @@ def test_corrections_apply(automatic):
         assert automatic.searcher.marked(id, f"is:{ANIMAL}").ranges() == whole(automatic, id, f"is:{ANIMAL}").ranges()
         [document] = automatic.catalog.documents([id])
         assert tuple(tag.id for tag in document.tags) == automatic.catalog.bodies([id])[id].annotation.tags
+
+
+def test_a_removed_concept_has_no_places(automatic):
+    [id] = automatic.add(log=Paper(text_of(0), SENSES))
+    assert len(spans_of(automatic.catalog.contents([id])[id], [PARIS])) > 100
+    automatic.catalog.corrections.add(id, "remove", PARIS)
+    assert not len(spans_of(automatic.catalog.contents([id])[id], [PARIS]))
 
 
 def test_the_pieces_go_with_their_text(automatic):
