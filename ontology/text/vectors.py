@@ -39,7 +39,8 @@ def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
 
 def leading(table: NDArray[Item], rows: Integers, width: int) -> NDArray[Item]:
     """The same as `table[rows, :width]`, in half the time. `width` divides the table's."""
-    return table.reshape(-1, width).take(rows * (table.shape[1] // width), axis=0)
+    taken: NDArray[Item] = table.reshape(-1, width).take(rows * (table.shape[1] // width), axis=0)
+    return taken
 
 
 def sum_rows(table: NDArray[np.float32 | np.int16], rows: Integers, owners: Integers, size: int) -> NDArray[np.float32]:

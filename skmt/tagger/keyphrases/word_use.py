@@ -58,11 +58,10 @@ def use_of_words(salience: Salience, firsts: TokenIds, ends: TokenIds) -> Featur
 
 
 def _likeness_to_titles(words: Words, tokens: TokenIds, starts: Integers) -> Floats:
-    vectors = words.cache.vectors.values[:, :_DIMENSIONS]
     heading = words.content[words.fields[words.content] != BODY]
     openings = np.flatnonzero(np.diff(words.documents[heading], prepend=-1))
     titles = np.zeros((len(words.bodies), _DIMENSIONS), np.float32)
-    titles[words.documents[heading[openings]]] = np.add.reduceat(vectors[words.numbers[heading]], openings)
-    own = unit_rows(np.add.reduceat(vectors[words.numbers[tokens]], starts))
+    titles[words.documents[heading[openings]]] = np.add.reduceat(words.vectors(heading, _DIMENSIONS), openings)
+    own = unit_rows(np.add.reduceat(words.vectors(tokens, _DIMENSIONS), starts))
     likeness: Floats = np.vecdot(own, unit_rows(titles)[words.documents[tokens[starts]]])
     return likeness

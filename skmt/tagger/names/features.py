@@ -96,7 +96,9 @@ def closeness(
 ) -> Floats:
     """How like the text around each match, apart from the match itself, the concept's article or gloss is."""
     topics = contexts.topics[words.sentences[matches.firsts], :_DIMENSIONS]
-    name = unit_rows(words.vectors(matches.ends - 1, _DIMENSIONS) + words.vectors(matches.firsts, _DIMENSIONS))
+    name = words.vectors(matches.ends - 1, _DIMENSIONS)
+    name += words.vectors(matches.firsts, _DIMENSIONS)
+    name = unit_rows(name)
     length = np.sqrt(np.vecdot(topics, topics))
     topics -= name * np.vecdot(topics, name)[:, None]
     examples, rows = groups_of(concepts)

@@ -90,7 +90,8 @@ class WordCache:
 
     def vectors(self, numbers: Integers, width: int = DIMENSIONS) -> Vectors:
         """The leading components of each word's vector. `width` divides their number."""
-        return leading(self._steps.values, numbers, width) * (1 / _VECTOR_STEPS)
+        vectors: Vectors = leading(self._steps.values, numbers, width) * (1 / _VECTOR_STEPS)
+        return vectors
 
     def sums(self, numbers: Integers, owners: Integers, size: int) -> Vectors:
         """Shape (size, 256): the sum of each owner's words. Owners are in order."""
