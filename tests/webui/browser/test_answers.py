@@ -132,8 +132,10 @@ def test_autocomplete_knows_the_collection(page):
 
     page.goto("/")
     page.fill("#q", "study p53")
+    options = page.get_by_role("option").filter(has_text="12 documents").filter(has_text="p53")
+    expect(options.first).to_contain_text("p53 protein")  # One of the collection's own concepts.
     with updating(page):
-        page.get_by_role("option").filter(has_text="12 documents").filter(has_text="p53").first.click()
+        options.filter(has_not_text="protein").first.click()
     assert total(page) == 12 and page.input_value("#q") == "study p53" and not texts(page, ".chip")
 
 
