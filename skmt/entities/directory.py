@@ -12,11 +12,11 @@ import numpy as np
 from ontology.store.ontology import Ontology
 from skmt.catalog.entities.decisions import Decision
 from skmt.catalog.entities.roster import Roster, is_key
-from skmt.entities.clustering import KeyCluster, KeyUse, NameBlock, dominant, fullness
+from skmt.entities.clustering import KeyCluster, KeyUse, NameBlock, core_of, dominant, fullness, stem_of
 from skmt.entities.keys import ADDRESS, MARRIED, ORGANIZATION, PERSON, PLACE, as_label, block_of, key_of, parsed
 from skmt.entities.kinds import kinds_of
 from skmt.entities.terms import LINKED_FROM, name_terms
-from skmt.entities.words import articles_with
+from skmt.entities.words import articles_with, is_ordinary
 from skmt.tagger.annotation import NAME_KINDS, NameKind
 
 Vocabulary = Callable[[str], Iterable[tuple[str, int]]]
@@ -138,6 +138,14 @@ class Directory:
             return [str(block.clusters[id].members[0])]
         name = parsed(id)
         alike = [] if name.kind == ADDRESS or name.namesake else block.like(name)
+        # Whoever asks for BT Group wants the documents that say BT.
+        if (
+            not alike
+            and not name.namesake
+            and (stem := stem_of(name)) != core_of(name)
+            and not all(map(is_ordinary, stem))
+        ):
+            alike = block.like(name._replace(words=stem))
         # A document that says only Smith is not about any Smith that one may ask for.
         alike = [each for each in alike if name.kind != PERSON or each.members[0].words[1:]]
         return [str(each.members[0]) for each in sorted(alike, key=lambda each: -each.documents)]
@@ -197,7 +205,24 @@ class Directory:
         for key in map(str, cluster.members):
             for target, documents in facts.links[key].items() if facts.linked(key) and key not in self._apart else ():
                 targets[self._node(target)] += documents
-        return dominant(targets)
+        return dominant(targets) if targets else self._group_called(node, cluster)
+
+    def _group_called(self, node: str, cluster: KeyCluster) -> str | None:
+        """A bare BT is the ontology's BT Group, if some document names that."""
+        name = parsed(node)
+        if name.kind != ORGANIZATION or name.words[1:] or name.suffix or name.namesake or node in self._apart:
+            return None
+        if cluster.members[:1] != [name]:
+            return None
+        groups = self._ontology.ids(self._ontology.lexicon.senses_of(f"{name.head} group"))
+        named = [id for id in groups if self._bare_key(id) == node and any(self._linked_from(id))]
+        return named[0] if len(named) == 1 and not is_ordinary(name.head) else None
+
+    def _bare_key(self, concept: str) -> str:
+        """Its label's key without Group, or empty."""
+        number = self._ontology.find(concept) if self._kind(concept) == ORGANIZATION else None
+        name = None if number is None else key_of(ORGANIZATION, self._ontology.label(number))
+        return f"{ORGANIZATION}:{name.head}" if name and name.words[1:] == ("group",) else ""
 
     def _linked_from(self, id: str) -> Iterator[tuple[str, str, int]]:
         for term, documents in self._vocabulary(f"{LINKED_FROM}{id}\t"):
@@ -226,6 +251,8 @@ class Directory:
                     keys[key] = facts.unlinked(key)
                     spellings.update(facts.spellings[key])
                     misread.update(facts.misread.get(key, ()))
+            elif (bare := self._bare_key(node)) and self._target(bare) == node:
+                neighbours = [bare]
             for key, spelling, documents in (row for member in members for row in self._linked_from(member)):
                 spellings[spelling] += documents
                 named_as[parsed(key).kind] += documents

@@ -62,6 +62,18 @@ def test_a_header_address_is_that_of_the_one_person_whom_it_fits():
     assert Directory.of([roster], open_ontology(), ()).find("address:d..quorn@example.org").label == "James D. Quorn"
 
 
+def test_a_group_is_found_where_documents_leave_that_word_out():
+    directory = directory_of(C, ["BT", "Capital"])
+    assert [each.id for each in directory.named("BT Group plc")] == ["organization:bt"]
+    assert directory.named("Capital Group") == []
+
+
+def test_a_bare_name_is_the_known_group_that_another_document_names():
+    directory = directory_of(C, ["BT", "British Telecom"], {"British Telecom": "wiki:BT_Group"})
+    assert directory.find("organization:bt").id == "wiki:BT_Group"
+    assert directory.find("wiki:BT_Group").keys == ("organization:bt",)
+
+
 def ids(kind, names):
     directory = directory_of(kind, names)
     return {name: directory.find(str(key_of(kind, name))).id for name in names}
