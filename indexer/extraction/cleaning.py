@@ -56,6 +56,7 @@ _JUNK_AUTHOR = re.compile(
     r"|python-docx|openpyxl|apache poi",
     re.IGNORECASE,
 )
+_JUNK_ASIDE = re.compile(r"\(?unspecified\)?|generated (?:by|using) python-\w+|\W*")
 _LANGUAGES = {
     name: names[:2]
     for names in (
@@ -82,6 +83,8 @@ def to_content(findings: Findings, format: Format, name: str, member: tuple[str,
     """Raises `WithheldError` for a file of secrets."""
     pages = [clean(page) for page in findings.pages]
     main, rest = _GAP.join(pages) if any(pages) else clean(findings.text), findings.rest and clean(findings.rest)
+    if findings.asides:
+        rest = _GAP.join(filter(None, [rest, *_with_new_words(findings.asides, main, rest, findings.title)]))
     offsets = accumulate((len(page) + len(_GAP) for page in pages[:-1]), initial=0) if any(pages) else ()
     title, author = _field(findings.title), _field(findings.author)
     content = Content(
@@ -103,6 +106,12 @@ def to_content(findings: Findings, format: Format, name: str, member: tuple[str,
         mail=findings.mail,
     )
     return _without_encoded_data(screened(content, name))
+
+
+def _with_new_words(asides: Iterable[str], *texts: str) -> list[str]:
+    written = [each for each in dict.fromkeys(map(clean, asides)) if not _JUNK_ASIDE.fullmatch(each)]
+    known = {word for text in texts for word in text.split()} if written else set()
+    return [each for each in written if not known.issuperset(each.split())]
 
 
 def _without_encoded_data(content: Content) -> Content:

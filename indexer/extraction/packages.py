@@ -3,6 +3,7 @@
 import base64
 import io
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from urllib.parse import unquote
@@ -17,6 +18,8 @@ Element = etree._Element
 _DEEPEST = 2048
 """The parser stops at an element that lies deeper."""
 _MOST_VALUES = 100
+_TAG = re.compile(r"</?[a-z][^<>]*>")
+"""A book's description is often in HTML."""
 
 
 def parse_xml(data: bytes) -> Element:
@@ -69,6 +72,7 @@ def dublin_core(root: Element) -> Findings:
         date=first_text(root, "created", "creation-date", "date"),
         language=first_text(root, "language"),
         keywords=texts(root, "keywords", "keyword", "subject"),
+        asides=[_TAG.sub(" ", each) for name in ("subject", "description", "category") for each in texts(root, name)],
     )
 
 

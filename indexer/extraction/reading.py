@@ -87,6 +87,8 @@ class Findings:
     """In place of `text`, for a format that has pages."""
     rest: str = ""
     """Searchable, but not to be tagged: menus, footers, mail headers."""
+    asides: Sequence[str] = ()
+    """Descriptions, bookmarks and the like. Those with a word that the document lacks join `rest`."""
     title: str = ""
     author: str = ""
     date: str = ""

@@ -9,6 +9,9 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from indexer.extraction.html.nesting import INLINE, flattened, with_fewer_attributes
 
 _UNSEEN = {"script", "style", "template", "svg", "iframe", "canvas", "audio", "video", "title", "datalist", "-comment"}
+_UNSEEN |= {"rt", "rp"}  # A gloss would stand inside its word.
+_LABELS = {"img": "alt", "abbr": "title", "input": "value"}
+_LABELLED = "img[alt], abbr[title], input[value]:is(:not([type]), [type=text], [type=submit], [type=button])"
 _SELF_CLOSED = re.compile(
     r"<(?:title|script|style|textarea|iframe|template|audio|video|canvas|datalist|select)\b[^<>]*/>"
 )
@@ -43,6 +46,13 @@ def parse(source: str, *, is_xml: bool = False) -> LexborHTMLParser:
 def visible_text(page: LexborHTMLParser) -> str:
     layout = lay_out(page)
     return join_blocks(layout, range(len(layout.texts)))
+
+
+def labels(page: LexborHTMLParser) -> list[str]:
+    """What a page shows outside its blocks: descriptions of pictures, a form's entries, drawings' words, glosses."""
+    given = (each.attributes.get(_LABELS[each.tag or ""]) or "" for each in page.css(_LABELLED))
+    drawn = (each.text(separator=" ") for each in page.css("svg text, svg foreignObject, rt"))
+    return list(dict.fromkeys(filter(None, map(str.strip, [*given, *drawn]))))
 
 
 def join_blocks(layout: Layout, blocks: Iterable[int]) -> str:

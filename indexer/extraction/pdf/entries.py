@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from ctypes import byref, c_ulong, c_ushort, create_string_buffer
 from functools import partial
 from typing import IO, Any
+from urllib.parse import unquote
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
@@ -16,7 +17,6 @@ from indexer.extraction.content import UnreadableError
 from indexer.extraction.packages import Element, parse_xml
 from indexer.extraction.reading import Member
 
-_WITHOUT_WORDS = (pdfium_c.FPDF_ANNOT_LINK, pdfium_c.FPDF_ANNOT_POPUP)
 _TICKED = (pdfium_c.FPDF_FORMFIELD_CHECKBOX, pdfium_c.FPDF_FORMFIELD_RADIOBUTTON)
 _CHOSEN = (pdfium_c.FPDF_FORMFIELD_COMBOBOX, pdfium_c.FPDF_FORMFIELD_LISTBOX)
 _ENCODED = re.compile(r"[A-Za-z0-9+/]{60}")
@@ -24,20 +24,35 @@ _ENCODED = re.compile(r"[A-Za-z0-9+/]{60}")
 _PRINT_SETTINGS = ".joboptions"
 
 
-def page_entries(document: pdfium.PdfDocument, page: pdfium.PdfPage, number: int) -> tuple[list[str], list[Member]]:
-    """The texts of a page's notes and form fields, and the files pinned to it, whose names are among the texts."""
-    texts, members = [], []
+def page_entries(
+    document: pdfium.PdfDocument, page: pdfium.PdfPage, number: int
+) -> tuple[list[str], list[Member], list[str]]:
+    """The texts of a page's notes and form fields, the files pinned to it (named among the texts), and its links."""
+    texts, members, links = [], [], []
     for index in range(pdfium_c.FPDFPage_GetAnnotCount(page)):
         with _annotation(page, index) as note:
             kind = pdfium_c.FPDFAnnot_GetSubtype(note)
             if kind == pdfium_c.FPDF_ANNOT_WIDGET:
                 texts.append(_field_entry(document.formenv, note) if document.formenv else _value(note, b"V"))
-            elif kind not in _WITHOUT_WORDS:
+            elif kind == pdfium_c.FPDF_ANNOT_LINK:
+                links.append(_address(document, note))
+            elif kind != pdfium_c.FPDF_ANNOT_POPUP:
                 texts.append(_value(note, b"Contents") or _rich_text(_value(note, b"RC")))
             if kind == pdfium_c.FPDF_ANNOT_FILEATTACHMENT and (file := pdfium_c.FPDFAnnot_GetFileAttachment(note)):
                 texts.append(name := _file_name(file))
                 members.append(Member(name, partial(_open_pinned, document, number, index), 0))
-    return list(dict.fromkeys(filter(str.strip, texts))), members
+    return list(dict.fromkeys(filter(str.strip, texts))), members, list(filter(None, links))
+
+
+def bookmarks(document: pdfium.PdfDocument) -> list[str]:
+    return [_string(pdfium_c.FPDFBookmark_GetTitle, each) for each in document.get_toc()]
+
+
+def _address(document: pdfium.PdfDocument, note: Any) -> str:
+    action = pdfium_c.FPDFLink_GetAction(pdfium_c.FPDFAnnot_GetLink(note))
+    address = create_string_buffer(pdfium_c.FPDFAction_GetURIPath(document, action, None, 0))
+    pdfium_c.FPDFAction_GetURIPath(document, action, address, len(address))
+    return unquote(address.value)
 
 
 def attachments(document: pdfium.PdfDocument) -> Iterator[Member]:

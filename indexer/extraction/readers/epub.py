@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from indexer.extraction.content import UnreadableError
-from indexer.extraction.html.blocks import parse, visible_text
+from indexer.extraction.html.blocks import labels, parse, visible_text
 from indexer.extraction.packages import Package, dublin_core, resolve
 from indexer.extraction.reading import File, Reading
 from ontology.text.decoding import decode
@@ -23,7 +23,10 @@ def read_epub(file: File) -> Reading:
     locked = package.xml("META-INF/encryption.xml").iter("{*}CipherReference")
     if not {resolve("", entry.get("URI", "")) for entry in locked}.isdisjoint(chapters):
         raise UnreadableError("copy-protected (DRM)")
-    texts = (visible_text(parse(decode(package.read(chapter)), is_xml=True)) for chapter in chapters)
+    metadata, texts, asides = dublin_core(book), [], []
+    for chapter in chapters:
+        texts.append(visible_text(page := parse(decode(package.read(chapter)), is_xml=True)))
+        asides += labels(page)
     lost = next((part for part in spine if part and part not in package.names), "")
     failure = lost and f"damaged or incomplete (its part {lost[:100]} is missing)"
-    yield replace(dublin_core(book), text="\n\n".join(filter(None, texts)), failure=failure)
+    yield replace(metadata, text="\n\n".join(filter(None, texts)), asides=[*metadata.asides, *asides], failure=failure)

@@ -8,8 +8,10 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from indexer.extraction.content import UnreadableError
 from indexer.extraction.ocr.scans import Scans
 from indexer.extraction.reading import File, Findings, Reading
+from ontology.text.decoding import decode
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "GIF", "BMP", "WEBP")
+_CAPTIONS = [ExifTags.Base[name] for name in ("ImageDescription", "XPTitle", "XPSubject", "XPComment", "XPKeywords")]
 _ICON = 128
 _LONGEST_SIDE = 5000
 
@@ -41,9 +43,17 @@ def _findings(image: Image.Image, file: File) -> Findings:
         pages=pages if len(pages) > 1 else (),
         author=author,
         date=date,
+        asides=[_caption(exif.get(tag)) for tag in _CAPTIONS],
         needs_ocr=scans.waiting,
         failure=scans.failure,
     )
+
+
+def _caption(value: object) -> str:
+    """Windows writes its own tags in UTF-16. Pillow takes the others for Latin-1, whatever they are in."""
+    if isinstance(value, bytes):
+        return value.decode("utf-16-le", "replace")
+    return decode(value.encode("latin-1", "replace")) if isinstance(value, str) else ""
 
 
 def _open(file: File, formats: tuple[str, ...]) -> Image.Image:

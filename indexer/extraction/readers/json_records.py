@@ -20,6 +20,9 @@ from ontology.text.decoding import decode
 ID_FIELDS = ("id", "docid", "documentid", "uuid", "guid", "doi", "url", "uri")
 TEXT_FIELDS = ("text", "fulltext", "body", "content", "contents", "article", "message")
 _SECRET_FIELD = re.compile(rf"(?:{PASSWORD_WORD}|pwd|secret|token|(?:api|access|private)_?key)$", re.IGNORECASE)
+_NOT_BY_LINE = re.compile(r"\s*(?:\[\s*)?\{[ \t]*[\r\n]|\s*\[[ \t]*\{")
+"""Pretty-printed records, or an array in one line."""
+_VALUE_START = re.compile(r"[^\s,\[\]]")
 
 
 def read_records(file: File) -> Reading:
@@ -63,11 +66,29 @@ def numbered_lines(file: File) -> Iterator[tuple[int, bytes]]:
     file.stream.seek(0)
     encoding = json.detect_encoding(head)
     lines = io.TextIOWrapper(file.stream, encoding, errors="surrogateescape" if "8" in encoding else "replace")
+    if _NOT_BY_LINE.match(head.decode(encoding, "ignore")):
+        file.job.check_size(len(whole := lines.read(file.job.limits.file_bytes + 1)))
+        yield from _numbered_values(whole)
+        return
     for number, text in enumerate(iter(partial(lines.readline, file.job.limits.file_bytes + 1), ""), 1):
         file.job.check_size(len(text))
         line = text.encode(errors="surrogateescape").removeprefix(b"\xef\xbb\xbf").strip().removesuffix(b",")
         if line not in (b"", b"[", b"]") and not line.startswith((b"#", b"//", b"```")):
             yield number, line
+
+
+def _numbered_values(text: str) -> Iterator[tuple[int, bytes]]:
+    """Records wherever their lines end. After a broken one, the next is the first that is indented as it is."""
+    decoder, number, counted, end = json.JSONDecoder(strict=False), 1, 0, 0
+    while found := _VALUE_START.search(text, end):
+        start = found.start()
+        number, counted = number + text.count("\n", counted, start), start
+        try:
+            end = decoder.raw_decode(text, start)[1]
+        except (ValueError, RecursionError):
+            indent = text[text.rfind("\n", 0, start) + 1 : start]
+            end = following if (following := text.find(f"\n{indent}{{", start)) > 0 else len(text)
+        yield number, text[start:end].encode(errors="surrogateescape")
 
 
 def fields_of(line: bytes) -> dict[str, Any]:

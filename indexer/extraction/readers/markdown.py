@@ -23,6 +23,9 @@ _BARE_TAG = re.compile(r"<(?!(?:[bh]r|wbr|p|li|t[dhr]|d[dt])[\s/>])([a-z]\w*+)[^
 _END_TAG = re.compile(r"</(\w+)")
 _COMMENT = re.compile(r"<!--(.*?)-->", re.DOTALL)
 _TABLE = re.compile(r"^([ >]*+\|?(?: *+:?-++:? *+\|)++[ :-]*+)((?:\n.*\|.*)++)", re.MULTILINE)
+_DEFINITION = re.compile(r"""^[ >*+-]*+\[([^\[\]\n]++)\]:\s*+(?!<?data:)(.+(?:\n *["'(].*)?)""", re.MULTILINE)
+"""The parser drops one that no link uses, and its own list has only the first of each `[//]: # (comment)`."""
+_FENCE_TITLE = re.compile(r"^[ >]*+(?:```|~~~)\S*+ (.+)", re.MULTILINE)
 _CELL_END = re.compile(r"(?<!\\)\|")
 
 
@@ -44,7 +47,9 @@ def markdown_findings(whole: str) -> Findings:
     unseen = (each.attributes.get(name) or "" for each in page.css("a, img") for name in ("alt", "title", "href"))
     values += _COMMENT.findall(html, 0, html.rfind("-->") + 3)
     others = (each.strip() for each in [*values, *map(unquote, unseen)] if not each.startswith(("data:", "#")))
-    return replace(findings, rest="\n".join(each for each in dict.fromkeys(others) if each.strip("-.|>")))
+    asides = [unquote(each) for found in _DEFINITION.findall(source) for each in found] + _FENCE_TITLE.findall(source)
+    rest = "\n".join(each for each in dict.fromkeys(others) if each.strip("-.|>"))
+    return replace(findings, rest=rest, asides=asides)
 
 
 def _with_all_cells(table: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 from lxml import etree
 
-from indexer.extraction.packages import Element, all_text, dublin_core, first_text, parse_xml, texts
+from indexer.extraction.packages import Element, all_text, attribute, dublin_core, first_text, parse_xml, texts
 from indexer.extraction.readers.plain import text_of
 from indexer.extraction.reading import File, Findings, Reading
 from indexer.extraction.withholding.screening import screen_markup
@@ -20,6 +20,8 @@ _WITH_CODE = ("{*}svg", "{*}html")
 """In these, `style` and `script` hold code. In other vocabularies, such as EndNote's, they hold text."""
 _WORDED = {"text", "title", "label", "alt", "caption", "body", "description", "summary", "note", "_note"}
 """The attributes in which outlines, mind maps and exported messages keep their words."""
+_NAMED = {"mxCell": "value", "diagram": "name", "Worksheet": "Name"}
+"""The shapes and pages of draw.io, and the sheets of Excel 2003."""
 _DECLARED_ENTITY = re.compile(r"""<!ENTITY\s+([\w.-]+)\s+(?:"([^"<]{0,500})"|'([^'<]{0,500})')""")
 _REFERENCE = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)(?:([\w.-]+);)?")
 _CDATA = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))", re.DOTALL)
@@ -41,12 +43,13 @@ def read_xml(file: File) -> Reading:
     for part in list(root.iter(*_WITH_CODE)):
         etree.strip_elements(part, "{*}style", "{*}script", with_tail=False)
     worded = (str(value) for each in root.iter() for name, value in each.items() if name.lower() in _WORDED)
-    unseen = "\n".join(dict.fromkeys(worded))
+    names = (attribute(each, _NAMED[each.tag.rpartition("}")[2]]) for each in root.iter(*("{*}" + n for n in _NAMED)))
+    unseen = "\n".join(dict.fromkeys([*worded, *names]))
     _mark_boundaries(root)
     header = root.find("{*}teiHeader")
     if header is None:
         front = root.find("{*}front/{*}article-meta")
-        findings = dublin_core(root) if front is None else _jats(front)
+        findings = replace(dublin_core(root), asides=()) if front is None else _jats(front)
     else:
         findings = replace(_tei(header), rest=_text(header))
         root.remove(header)
@@ -80,12 +83,15 @@ def _mark_boundaries(root: Element) -> None:
         if not len(parent):
             continue
         running = any(text and text.strip() for text in [parent.text, *(child.tail for child in parent)])
+        row = parent.get("y")
         for child in parent.iterchildren(etree.Element):
             name = child.tag.rpartition("}")[2]
             if name in _BREAKS:
                 child.text = "" if child.get("break") == "no" else " "
             elif name in _BLOCKS or not (running or name in _INLINE):
                 child.text, child.tail = _PARAGRAPH + (child.text or ""), _PARAGRAPH + (child.tail or "")
+            elif name == "tspan" and (child.get("y", row) != row or (child.get("x") and child.get("dy"))):
+                child.text, row = " " + (child.text or ""), child.get("y", row)
             elif name == "w" and not child.tail:
                 child.tail = " "
 

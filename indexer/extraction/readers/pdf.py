@@ -13,7 +13,7 @@ from indexer.extraction.cleaning import is_junk_title
 from indexer.extraction.content import UnreadableError
 from indexer.extraction.layout import paragraphs
 from indexer.extraction.ocr.scans import Scans
-from indexer.extraction.pdf.entries import attachments, page_entries, xfa_texts
+from indexer.extraction.pdf.entries import attachments, bookmarks, page_entries, xfa_texts
 from indexer.extraction.pdf.glyphs import Glyphs, mend_hyphens
 from indexer.extraction.pdf.lines import typed_heading, typed_lines
 from indexer.extraction.pdf.pictures import has_lost_its_content, is_scan, rendered
@@ -31,13 +31,14 @@ class _PdfPage:
     text: str = ""
     heading: str = ""
     members: Sequence[Member] = ()
+    links: Sequence[str] = ()
     damaged: bool = False
 
 
 def read_pdf(file: File) -> Reading:
     with closing(_open(file)) as document:
         document.init_forms()
-        field = {name: _field(document, name) for name in ("Title", "Author", "CreationDate", "Keywords")}
+        field = {name: _field(document, name) for name in ("Title", "Author", "CreationDate", "Keywords", "Subject")}
         scans, pages, length = Scans(file), list[_PdfPage](), 0
         wants_heading = is_junk_title(field["Title"])
         for number in range(len(document)):
@@ -52,6 +53,7 @@ def read_pdf(file: File) -> Reading:
             author=field["Author"],
             date=field["CreationDate"],
             keywords=[field["Keywords"]],
+            asides=[field["Subject"], *bookmarks(document), *(link for page in pages for link in page.links)],
             needs_ocr=scans.waiting,
             failure=_damage([number for number, page in enumerate(pages, 1) if page.damaged]) or scans.failure,
         )
@@ -83,14 +85,14 @@ def _read_page(document: pdfium.PdfDocument, number: int, scans: Scans, *, wants
             lines = [] if garbled else typed_lines(glyphs)
             typed = paragraphs(lines)
             heading = typed_heading(glyphs, lines) if wants_heading else ""
-            entries, members = page_entries(document, page, number)
+            entries, members, links = page_entries(document, page, number)
             seen = ""
             if garbled or is_scan(page, lines):
                 writing = scans.read(number, partial(rendered, page, with_text=garbled))
                 seen = _beyond(writing.text, typed)
                 heading = heading or (writing.heading if wants_heading else "")
             damaged = not lines and has_lost_its_content(document, page, number)
-            return _PdfPage("\n\n".join(filter(None, [seen, typed, *entries])), heading, members, damaged)
+            return _PdfPage("\n\n".join(filter(None, [seen, typed, *entries])), heading, members, links, damaged)
     except pdfium.PdfiumError:
         return _PdfPage(damaged=True)
 

@@ -1,5 +1,6 @@
 """Plain text, which includes source code and logs, and tables of separated values."""
 
+import binascii
 import io
 import re
 
@@ -17,6 +18,9 @@ _FIRST_LINE = re.compile(r"\s*+([^\n]{3,150})\n(?=\s*\S)([^\n]?)")
 _TITLE = re.compile(r"[\"'“‘«¿¡(]?[^\W_][^{}=|\\\t]*[^,;:{}=|\\-]")
 _ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\[nrt"/\\])++')
 _BASE64 = re.compile(r'"[A-Za-z0-9+/=]{5000,}')
+_CARD = re.compile(r"\s*BEGIN:V(?:CALENDAR|CARD|NOTE|MSG)", re.IGNORECASE)
+_QUOTED_PRINTABLE = re.compile(r"^((?=[^:\n]*QUOTED-PRINTABLE)[^:\n]*+:)((?:.*=\n)*+.*)", re.MULTILINE | re.IGNORECASE)
+"""How phones export a contact whose name is not in ASCII."""
 _LONGEST_SENTENCE = 80
 
 
@@ -39,11 +43,17 @@ def read_text(file: File) -> Reading:
     if suffix_of(file.name) == "key":
         raise WithheldError(MAY_HOLD_A_KEY)
     text = text_of(file)
-    if text.startswith(("BEGIN:VCALENDAR", "BEGIN:VCARD")):
+    if _CARD.match(text):
         # Lines are folded anywhere, also within a word.
-        text = re.sub(r"\n[ \t]", "", text).replace("\\n", "\n").replace("\\,", ",").replace("\\;", ";")
+        text = re.sub(r"\n[ \t]", "", _QUOTED_PRINTABLE.sub(_unquoted, text))
+        text = re.sub(r"\\([nN,;\\])", lambda found: "\n" if found[1] in "nN" else found[1], text)
     is_prose = suffix_of(file.name) in ("txt", "text", "rst", "")
     yield Findings(text, title=_first_line_title(text) if is_prose else "")
+
+
+def _unquoted(field: re.Match[str]) -> str:
+    charset = re.search(r"CHARSET=([\w-]+)", field[1], re.IGNORECASE)
+    return field[1] + decode(binascii.a2b_qp(field[2].encode()), charset[1] if charset else None)
 
 
 def read_json(file: File) -> Reading:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bs4.dammit import EncodingDetector
 
-from indexer.extraction.html.blocks import join_blocks, lay_out, parse
+from indexer.extraction.html.blocks import join_blocks, labels, lay_out, parse
 from indexer.extraction.html.features import LayoutArrays
 from indexer.extraction.html.main_content import main_blocks
 from indexer.extraction.html.metadata import page_fields, page_metadata
@@ -21,8 +21,6 @@ def read_html(file: File) -> Reading:
     tree = parse(text_of(file, declared))
     fields, layout = page_fields(tree), lay_out(tree)
     metadata, page = page_metadata(tree, fields), LayoutArrays(layout) if layout.texts else None
-    descriptions = dict.fromkeys(picture.attributes.get("alt") or "" for picture in tree.css("img[alt]"))
-    descriptions |= dict.fromkeys(label.text(separator=" ").strip() for label in tree.css("svg text"))
     is_main = main_blocks(page) if page else []
     main = join_blocks(layout, [block for block, chosen in enumerate(is_main) if chosen])
     rest = join_blocks(layout, [block for block, chosen in enumerate(is_main) if not chosen])
@@ -31,5 +29,5 @@ def read_html(file: File) -> Reading:
         main = metadata.rest
     elif metadata.rest not in main:
         rest += "\n\n" + metadata.rest
-    rest = "\n\n".join(filter(None, [rest, *descriptions]))
+    rest = "\n\n".join(filter(None, [rest, *labels(tree)]))
     yield replace(metadata, text=main, rest=rest, outline=outline_of(tree, fields, page, is_main))

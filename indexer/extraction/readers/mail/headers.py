@@ -21,7 +21,7 @@ class _Policy(email.policy.Compat32):
     """The lenient, fast parser, but with headers unfolded and those in raw 8-bit text decoded."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        value = value[:_LONGEST_HEADER].replace("\r", "").replace("\n", "")
+        value = value[:_LONGEST_HEADER].replace("\r", "").replace("\n", "").strip(" \t")
         return value if value.isascii() else decode(value.encode("utf-8", "surrogateescape"))
 
 
@@ -55,7 +55,8 @@ def mail_headers(message: Message, *, has_attachments: bool) -> MailHeaders:
 
 
 def address_lines(message: Message) -> str:
-    values = {name: spelled_out(_joined(message, name)).replace(" <>", "") for name in ("From", "To", "Cc", "Bcc")}
+    names = ("From", "To", "Cc", "Bcc", "Reply-To")
+    values = {name: spelled_out(_joined(message, name)).replace(" <>", "") for name in names}
     return "\n".join(f"{name}: {value}" for name, value in values.items() if value)
 
 

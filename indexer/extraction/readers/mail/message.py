@@ -11,7 +11,8 @@ from email.message import Message
 from email.utils import parsedate
 from functools import partial
 
-from indexer.extraction.html.blocks import parse, visible_text
+from indexer.extraction.formats import is_supported
+from indexer.extraction.html.blocks import labels, parse, visible_text
 from indexer.extraction.readers.mail.headers import POLICY, address_lines, mail_headers, spelled_out
 from indexer.extraction.reading import File, Findings, Member, Reading
 from ontology.text.decoding import decode
@@ -21,7 +22,7 @@ UNREAD = "X-SKMT-Unread"
 _LOGO_BYTES = 40_000
 _WITHOUT_TEXT = (
     *("application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature"),
-    *("application/pgp-encrypted", "message/delivery-status", "text/css"),
+    *("application/pgp-encrypted", "text/css"),
 )
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _WORD = re.compile(r"\w+")
@@ -33,6 +34,7 @@ class _Parts:
 
     attachments: list[Member] = field(default_factory=list)
     alternatives: list[str] = field(default_factory=list)
+    asides: list[str] = field(default_factory=list)
 
 
 def read_mail(file: File) -> Reading:
@@ -56,6 +58,7 @@ def read_message(data: bytes) -> Reading:
     yield Findings(
         text=text,
         rest="\n\n".join(filter(None, [address_lines(message), *_unshown(text, parts.alternatives)])),
+        asides=parts.asides + [each.key for each in parts.attachments if not is_supported(each.key)],
         title=spelled_out(message.get("subject", "")),
         author="; ".join(each.name or each.address for each in headers.senders),
         date="{}-{}-{}".format(*sent) if sent else message.get("date", ""),
@@ -77,11 +80,15 @@ def _body(part: Message, parts: _Parts) -> str:
             parts.alternatives += (text for text in texts if text is not shown)
             return shown
         return "\n\n".join(filter(None, texts))
+    if media_type == "message/delivery-status" and part.is_multipart():
+        parts.asides += (value for report in _children(part) for value in report.values())
+        return ""
     is_text = media_type in ("text/plain", "text/html", "text/enriched") or media_type.startswith("multipart/")
     if is_text and not part.get_filename() and part.get_content_disposition() != "attachment":
         text = decode(_payload(part), part.get_content_charset())
         if media_type == "text/html":
-            return visible_text(parse(text))
+            parts.asides += labels(page := parse(text))
+            return visible_text(page)
         is_flowed = str(part.get_param("format")).lower() == "flowed"
         return (_unflowed(text, str(part.get_param("delsp")).lower() == "yes") if is_flowed else text).strip()
     if media_type not in _WITHOUT_TEXT and (member := _attachment(part)):

@@ -31,7 +31,7 @@ _UNREAD = {
     "xls": {
         "text boxes": re.compile(rb"\x15\x00\x12\x00\x06\x00"),
         "headers or footers": re.compile(
-            rb"[\x14\x15]\x00.\x00.\x00\x00&[LCR][^\x00]*?(?!Page)\b[A-Za-z]{4}", re.DOTALL
+            rb"[\x14\x15]\x00.\x00.\x00\x00(?:&[LCR][^\x00]*?)?(?!Page)\b[A-Za-z]{4}", re.DOTALL
         ),
     },
 }
@@ -105,4 +105,5 @@ def _summary_information(compound: OleFileIO) -> Findings:
         author=spelled(summary.author),
         date=str(summary.create_time or ""),
         keywords=[spelled(summary.keywords)],
+        asides=[spelled(summary.subject), spelled(summary.comments)],
     )

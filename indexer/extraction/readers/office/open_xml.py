@@ -23,16 +23,19 @@ from indexer.extraction.packages import (
 from indexer.extraction.reading import File, Findings, InlinePart, Reading, picture_parts
 
 _MARKS = {"p": "\n\n", "br": "\n", "cr": "\n", "tab": "\t", "ptab": "\t", "noBreakHyphen": "-", "pt": "\n"}
-_MARKS |= {"cm": "\n\n", "nextCell": "\t"}
+_MARKS |= {"cm": "\n\n", "nextCell": "\t", "sym": " ", "num": " ", "den": " "}
 _WANTED = ["{*}" + name for name in ("t", "v", "text", *_MARKS)]
 _UNSEEN = ("{*}Fallback", "{*}moveFrom", "{*}tabs", "{*}tabLst", "{*}numCache", "{*}fld", "{*}rt")
 """Second copies for older programs, text moved away, tab stops, a chart's numbers, slide numbers, ruby glosses."""
+_WORDED = {"docPr": ("title", "descr"), "cNvPr": ("title", "descr"), "shape": ("alt",), "textpath": ("string",)}
+_WORDED |= {"listEntry": ("val",), "hyperlink": ("tooltip",), "dataValidation": ("promptTitle", "prompt")}
+"""The attributes that hold text: descriptions of pictures, WordArt and watermarks, a form's choices, and hints."""
+_LINK_FIELD = re.compile(r'HYPERLINK\s+"([^"]+)"')
 _INSERTS = ("{*}txbxContent", "{*}footnote", "{*}endnote")
 _BLANK_LINES = re.compile(r"\n\n\s+")
 _ATTACHED = ("footnotes", "endnotes", "comments", "notesSlide", "diagramData", "chart")
 _CELL_NOTES = ("comments", "threadedComment")
 _DRAWING, _SHEET = re.compile(r"xl/drawings/[^/]+\.xml"), re.compile(r"xl/worksheets/[^/]+\.xml")
-_SHEET_MARGINS = re.compile(rb"<headerFooter[ >].{0,20000}?</headerFooter>", re.DOTALL)
 _MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K\w{6}|\d+|[A-Z])')
 
 _Related = dict[str, tuple[str, str]]
@@ -48,12 +51,15 @@ def read_docx(file: File) -> Reading:
     document, related = package.xml(main), _related(package, main)
     metadata = _core_properties(package)
     margins = _text_of_parts(package, related, ("header", "footer"))
+    unseen = _unseen_texts(document, related)
+    for name in _of_kind(package, related, "header", "footer", *_ATTACHED):
+        unseen += _unseen_texts(package.xml(name), _related(package, name))
     # Programs that make documents from a template often leave the whole body in a file of another format.
     chunks = [InlinePart(package.member(name)) for name in _of_kind(package, related, "aFChunk")]
     yield replace(
         metadata,
         title=metadata.title or _styled_title(document),
-        rest="\n\n".join([margins, *_unseen_texts(document, related)]),
+        rest="\n\n".join([margins, *dict.fromkeys(unseen)]),
         text=_text(document) + _text_of_parts(package, related, _ATTACHED),
         parts=chunks + package.pictures(_of_kind(package, related, "image")),
     )
@@ -71,6 +77,7 @@ def _word_2003(root: Element) -> Findings:
         author=first_text(root, "Author"),
         date=first_text(root, "Created"),
         keywords=[first_text(root, "Keywords")],
+        asides=[first_text(root, "Subject"), first_text(root, "Description"), *_unseen_texts(root, {})],
         parts=pictures,
     )
 
@@ -90,9 +97,18 @@ def read_pptx(file: File) -> Reading:
         unseen += _unseen_texts(slide, related)
         all_related |= {f"{name} {id}": link for id, link in related.items()}
         pages.append(_text(slide) + _text_of_parts(package, related, _ATTACHED))
+    unseen += _template_texts(package, all_related)
     shown = [part for picture, page in pictures.items() for part in package.pictures([picture], page)]
     yield replace(metadata, pages=pages, rest="\n\n".join(dict.fromkeys(unseen)), parts=shown)
     yield from _embedded(package, all_related, file)
+
+
+def _template_texts(package: Package, related: _Related) -> list[str]:
+    """What the slides show of their layouts and masters, which is all but the placeholders."""
+    layouts = _of_kind(package, related, "slideLayout")
+    masters = {name for each in layouts for name in _of_kind(package, _related(package, each), "slideMaster")}
+    shapes = (shape for name in [*layouts, *sorted(masters)] for shape in package.xml(name).iterfind(".//{*}sp"))
+    return [text for shape in shapes if shape.find(".//{*}ph") is None and (text := _text(shape))]
 
 
 def read_xlsx(file: File) -> Reading:
@@ -103,7 +119,8 @@ def read_xlsx(file: File) -> Reading:
     boxes, related, margins = dict[str, str](), _Related(), list[str]()
     for name in sorted(package.names):
         if _DRAWING.fullmatch(name):
-            boxes |= {"".join(text.split()): text for text in map(_text, package.xml(name).iter("{*}txBody")) if text}
+            margins += _unseen_texts(drawing := package.xml(name), _related(package, name))
+            boxes |= {"".join(text.split()): text for text in map(_text, drawing.iter("{*}txBody")) if text}
         elif _SHEET.fullmatch(name):
             margins += _sheet_margins(package.read(name))
             related |= {f"{name} {id}": link for id, link in _related(package, name).items()}
@@ -129,9 +146,11 @@ def read_xlsx(file: File) -> Reading:
 
 
 def _sheet_margins(sheet: bytes) -> list[str]:
-    """Its headers and footers, which come after the cells. Parsing those again would double the time."""
-    found = _SHEET_MARGINS.search(sheet, max(0, sheet.rfind(b"sheetData>")))
-    return [_MARGIN_CODE.sub(" ", all_text(each)).strip() for each in parse_xml(found[0])] if found else []
+    """Its headers, footers and hints, which come after the cells. Parsing those again would double the time."""
+    before, end, after = sheet.rpartition(b"sheetData>")
+    root = parse_xml(before[: before.find(b"sheetData")] + b"sheetData/>" + after if end else sheet)
+    margins = (_MARGIN_CODE.sub(" ", all_text(each)).strip() for each in root.iterfind("{*}headerFooter/*"))
+    return [*margins, *_unseen_texts(root, {})]
 
 
 def _of_kind(package: Package, related: _Related, *kinds: str) -> list[str]:
@@ -146,10 +165,13 @@ def _embedded(package: Package, related: _Related, file: File) -> Reading:
 
 
 def _unseen_texts(root: Element, related: _Related) -> list[str]:
-    """The descriptions of pictures, and the addresses of links."""
-    descriptions = (each.get("descr", "") for each in root.iter("{*}docPr", "{*}cNvPr"))
+    """The words in attributes, ruby glosses, and the addresses of links."""
+    holders = root.iter(*("{*}" + name for name in _WORDED))
+    worded = (attribute(each, name) for each in holders for name in _WORDED[each.tag.rpartition("}")[2]])
+    glosses = (all_text(each).strip() for each in root.iter("{*}rt"))
+    fields = "".join(each.text or attribute(each, "instr") for each in root.iter("{*}instrText", "{*}fldSimple"))
     links = (name for kind, name in related.values() if kind == "hyperlink")
-    return list(dict.fromkeys(filter(None, [*descriptions, *links])))
+    return list(dict.fromkeys(filter(None, [*worded, *glosses, *links, *map(unquote, _LINK_FIELD.findall(fields))])))
 
 
 def _core_properties(package: Package) -> Findings:

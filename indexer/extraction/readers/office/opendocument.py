@@ -20,6 +20,7 @@ _UNSEEN = (
     "page-count",
     "sheet-name",
     "script",
+    "ruby-text",
     "{http://purl.org/dc/elements/1.1/}*",
 )
 _PARTS = ("content.xml", "styles.xml", "meta.xml")
@@ -40,6 +41,7 @@ def read_opendocument(file: File) -> Reading:
     pictures = package.pictures(sorted(name for name in package.names if name.startswith("Pictures/")))
     pictures += picture_parts(("picture.png", data) for data in _flat_pictures(content))
     unseen = list(dict.fromkeys(filter(None, [*_margins(content, styles), *_links_and_values(content)])))
+    asides = [*metadata.asides, *_asides(content)]
     pages = [*content.iterfind("{*}body/*/{*}page"), *content.iterfind("{*}body/{*}spreadsheet/{*}table")]
     objects = sorted(name for name in package.names if name.endswith("/content.xml"))
     texts = [*map(_text, pages or bodies)] or [""]
@@ -49,6 +51,7 @@ def read_opendocument(file: File) -> Reading:
         text="" if pages else "".join(texts),
         pages=texts if pages else (),
         rest="\n\n".join(unseen),
+        asides=asides,
         parts=pictures,
     )
     for name in sorted(filter(_OLE_OBJECT.fullmatch, package.names)):
@@ -79,6 +82,17 @@ def _links_and_values(content: Element) -> Iterator[str]:
     for cell in content.iter("{*}table-cell"):
         if len(cell) and (value := attribute(cell, "value") or attribute(cell, "date-value")[:10]):
             yield value if value != all_text(cell).strip() else ""
+
+
+def _asides(content: Element) -> Iterator[str]:
+    """The names of sheets, the entries of forms, hints for cells, and ruby glosses."""
+    yield from (attribute(sheet, "name") for sheet in content.iterfind("{*}body/{*}spreadsheet/{*}table"))
+    for control in (each for form in content.iter("{*}form") for each in form.iter(etree.Element)):
+        if not control.tag.endswith("}password"):
+            yield from (attribute(control, name) for name in ("current-value", "label"))
+    for each in content.iter("{*}param", "{*}help-message", "{*}ruby-text"):
+        is_choice = attribute(each, "name") == "Dropdown_ListEntry"
+        yield from (attribute(each, "value" if is_choice else "title"), " ".join(map(str, each.itertext())))
 
 
 def _text(root: Element) -> str:

@@ -15,6 +15,9 @@ _SHAPE = re.compile(r"\{(?:\\\*)?\\shp(?:inst|grp)?\b")
 """The parser passes over all these groups, so they are made ordinary ones."""
 _PICTURE = re.compile(r"\\(png|jpeg)blip(?:\\\w+-?\d* ?|\{[^{}]{0,100}\})*+([0-9a-fA-F\s]++)")
 _OBJECT = re.compile(r"\\objemb\b(?![^}]{0,200}Equation)")
+_DELETED = re.compile(r"\{\\deleted\b[^{}]*\}")
+_ASIDE = re.compile(r'HYPERLINK\s+"([^"{}]+)"|(?:wzDescription\}\s*\{\\sv|\\ffl)\b([^{}]*)')
+"""The address of a link; the description of a picture, or a choice in a form."""
 _CREATED = re.compile(r"\\creatim\s*\\yr(\d+)\s*\\mo(\d+)\s*\\dy(\d+)")
 _CODE_PAGE = re.compile(r"\\ansicpg\d+")
 
@@ -26,7 +29,7 @@ def read_rtf(file: File) -> Reading:
 def rtf_findings(data: bytes) -> Findings:
     # Binary pictures are counted in bytes, so each byte has to stay one character.
     whole = data.decode("latin-1") if b"\\bin" in data else decode(data)
-    source = _HEXADECIMAL.sub("", whole)
+    source = _DELETED.sub("", _HEXADECIMAL.sub("", whole))
     created = _CREATED.search(source)
     pictures = ((f"picture.{found[1]}", re.sub(r"\s", "", found[2])) for found in _PICTURE.finditer(whole))
     return Findings(
@@ -37,12 +40,19 @@ def rtf_findings(data: bytes) -> Findings:
         author=_field(source, "author"),
         date="-".join(created.groups()) if created else "",
         keywords=[_field(source, "keywords")],
+        asides=[_field(source, "subject"), _field(source, "doccomm")]
+        + [_fragment(source, "".join(each)) for each in dict.fromkeys(_ASIDE.findall(source))],
     )
 
 
 def _field(source: str, name: str) -> str:
-    found, code_page = re.search(rf"\{{\\{name}\b([^{{}}]*)\}}", source), _CODE_PAGE.search(source, 0, 200)
-    return _plain(f"{{{code_page[0] if code_page else ''} {found[1]}}}") if found else ""
+    found = re.search(rf"\{{\\{name}\b([^{{}}]*)\}}", source)
+    return _fragment(source, found[1]) if found else ""
+
+
+def _fragment(source: str, fragment: str) -> str:
+    code_page = _CODE_PAGE.search(source, 0, 200)
+    return _plain(f"{{{code_page[0] if code_page else ''} {fragment}}}")
 
 
 def _plain(source: str) -> str:
