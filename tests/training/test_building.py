@@ -1,9 +1,11 @@
 """`python -m training` runs what is stale, in order, and data sets are verified before they are read."""
 
+import ast
 import os
 import shutil
 import subprocess
 import sys
+from pkgutil import resolve_name
 
 import pytest
 
@@ -103,6 +105,14 @@ def test_the_steps_name_real_files_and_listed_data():
         paths = [step.module.replace(".", "/") + ".py", *step.reads, *step.writes]
         assert [path for path in paths if not (ROOT / path).exists()] == []
         assert set(step.data) <= {f"{group}/{name}" for group, sets in data_sets().items() for name in sets}
+
+
+def test_the_product_has_all_that_the_steps_import():
+    # They cannot be imported themselves without PyTorch.
+    nodes = (node for path in (ROOT / "training").rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes())))
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom)]
+    names = {f"{node.module}.{each.name}" for node in imports for each in node.names}
+    assert len([resolve_name(name) for name in names if name.startswith(("ontology.", "skmt.", "indexer."))]) > 100
 
 
 def test_every_shipped_network_has_a_step():

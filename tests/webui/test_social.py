@@ -9,7 +9,7 @@ def test_the_api_gives_what_python_does(owner):
     )
     answer = owner.post("/api/analyze", json={"text": "The batsman hit a century before the bowler took his wicket."})
     assert answer.json["topics"][0]["specific"][0]["label"] == "Cricket"
-    assert owner.get("/api/related?a=chien&b=chat&language=fr").status_code == 400
+    assert owner.get("/api/related?a=hund&b=katt&language=sv").status_code == 400
 
 
 def test_a_documents_page_has_its_topics_and_its_cloud(owner):

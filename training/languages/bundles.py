@@ -24,12 +24,14 @@ from ontology.store.loading import open_ontology
 from ontology.store.ontology import Ontology
 from ontology.text.language import ENGLISH
 from ontology.text.tokens import fold, tokenize
+from skmt.tagger.foreign.vocabulary import SURER_THAN_HEAD
 from skmt.tagger.tagger import Tagger
 from training.languages.corrections import corrections
 from training.languages.dictionaries import OTHER, partners, translations
 from training.languages.encoding import WordEncoder
 from training.languages.english_words import EnglishWords
 from training.languages.evidence import Witnesses
+from training.languages.loan_translations import loan_translations
 from training.languages.nouns import Nouns, english_uses, is_english_name, recipes, zipf
 from training.languages.parallel import TRANSLATED, uses_of
 from training.languages.priors import sense_priors
@@ -41,7 +43,9 @@ _AT_HOME = 1.2
 """A word whose Zipf frequency is so much higher in a language than in English belongs to that language."""
 _COMMON_STEM = 3.3
 _VERB_ENDING = "en"
-_MOST_SENSES, _LEAST_TRUST = 5, 0.2
+_MOST_SENSES = 5
+_LEAST_TRUST, _LEAST_TRUST_IN_A_NAME = 0.2, 0.55
+"""A guessed name would hide the one that the linker knows."""
 _GIVEN = 0.7
 """The share of a corrected lemma's senses that the correction decides."""
 _RAREST_OTHER_WORD = 2.0
@@ -53,8 +57,9 @@ def senses_of(nouns: Nouns, priors: csr_array, wordnet: Ontology) -> Senses:
     for lemma, start, end in zip(nouns.lemmas, priors.indptr, priors.indptr[1:], strict=False):
         pairs = zip(priors.indices[start:end].tolist(), priors.data[start:end].tolist(), strict=True)
         best = sorted(pairs, key=lambda pair: -pair[1])[:_MOST_SENSES]
-        is_sure = sum(share for _, share in best) >= _LEAST_TRUST
-        senses[lemma] = best if is_sure and not _is_stray(lemma, wordnet.named[best[0][0]], nouns) else []
+        is_name = bool(best and wordnet.named[best[0][0]])
+        is_sure = sum(share for _, share in best) >= (_LEAST_TRUST_IN_A_NAME if is_name else _LEAST_TRUST)
+        senses[lemma] = best if is_sure and not _is_stray(lemma, is_name, nouns) else []
     for lemma, given in corrections(nouns.code).items():
         shares = Counter({concept: _GIVEN * share for concept, share in given})
         learned = senses.get(lemma, []) if given else []
@@ -86,6 +91,15 @@ def other_words(nouns: Nouns) -> dict[str, list[str]]:
                         votes[plain(word)][english] += round(points)
     best = {word: each.most_common(3) for word, each in votes.items()}
     return {word: [english for english, points in each if points >= 0.4 * each[0][1]] for word, each in best.items()}
+
+
+def with_loan_translations(nouns: Nouns, senses: Senses, english: EnglishWords) -> Senses:
+    """For the compounds that would otherwise be read as their heads."""
+    if not nouns.recipe.links:
+        return senses
+    lemmas = filter(nouns.is_written_as_a_noun, sorted({*nouns.inflections, *senses}))
+    unsure = (lemma for lemma in lemmas if sum(share for _, share in senses.get(lemma, ())) < SURER_THAN_HEAD)
+    return {**senses, **dict(loan_translations(unsure, bundle_of(nouns, senses), english))}
 
 
 def bundle_of(nouns: Nouns, senses: Senses) -> Bundle:
@@ -200,10 +214,11 @@ def international(bundles: list[Bundle], wordnet: Ontology) -> Bundle:
 
 def main() -> None:
     wordnet, languages = open_ontology(starter_pack=False), recipes()
-    english, nouns = EnglishWords(wordnet), {code: Nouns(code, recipe) for code, recipe in languages.items()}
-    uses = {code: list(uses_of(nouns[code], Tagger(open_ontology()))) for code in TRANSLATED}
+    tagger, nouns = Tagger(open_ontology()), {code: Nouns(code, recipe) for code, recipe in languages.items()}
+    english, uses = EnglishWords(wordnet, tagger), {code: list(uses_of(nouns[code], tagger)) for code in TRANSLATED}
     for code, priors in sense_priors(list(nouns.values()), uses, english, Witnesses(english, WordEncoder())).items():
-        save_bundle(bundle := bundle_of(nouns[code], senses_of(nouns[code], priors, wordnet)))
+        senses = with_loan_translations(nouns[code], senses_of(nouns[code], priors, wordnet), english)
+        save_bundle(bundle := bundle_of(nouns[code], senses))
         print(f"{code}: {len(bundle.lemmas):,} nouns, {len(bundle.forms):,} forms", flush=True)
     save_bundle(international(list(map(load_bundle, languages)), wordnet))
     COMPOUNDING.write_text("".join(f"{code}\n" for code, recipe in languages.items() if recipe.links))

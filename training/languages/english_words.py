@@ -13,12 +13,16 @@ from ontology.store.ontology import Ontology
 from ontology.text.language import ENGLISH
 from ontology.text.vectors import unit_rows, word_vectors
 from ontology.wordnet.database import read_synsets
+from skmt.tagger.tagger import Tagger
 from skmt.tagger.text.traits import NOUN_SHARE, statistics_of
 from training.languages.dictionaries import NOUN, PAIRS, senses_in
+from training.languages.modern_uses import modern_uses
 from training.languages.nouns import english_uses, zipf
 
 _GLOSS_WEIGHT = 14
 """Log odds for a whole unit of cosine between a dictionary's definition and a gloss."""
+_DATED, _MODERN = 0.4, 0.1 / 1000
+"""The weights of SemCor's counts and of `modern_uses`. Together they come to about the size of SemCor."""
 
 
 def places_of(words: Iterable[str]) -> dict[str, int]:
@@ -46,17 +50,19 @@ def row_shares(matrix: csr_array) -> csr_array:
 
 
 class EnglishWords:
-    def __init__(self, wordnet: Ontology) -> None:
-        self.wordnet = wordnet
+    def __init__(self, wordnet: Ontology, tagger: Tagger) -> None:
+        self.wordnet, modern = wordnet, modern_uses(tagger)
         uses: dict[str, dict[int, float]] = defaultdict(dict)
         for concept, synset in enumerate(read_synsets(frozenset())):
             for lemma in synset.lemmas:
-                uses[lemma.text.replace("_", " ")][concept] = lemma.count + 2 / lemma.rank**1.5
+                word = lemma.text.replace("_", " ")
+                today = _MODERN * modern[tagger.ontology.lexicon.phrase(word) or 0, concept]
+                uses[word][concept] = _DATED * lemma.count + today + 2 / lemma.rank**1.5
         self.words, self.places = list(uses), places_of(uses)
         cells = [(row, concept, count) for row, counts in enumerate(uses.values()) for concept, count in counts.items()]
         counts = matrix_of(cells, (len(uses), wordnet.wordnet_size))
         self.senses = row_shares(counts)
-        """Shape (words, concepts): the share of each word's uses that SemCor gives each sense."""
+        """Shape (words, concepts): the share of each word's uses that each sense has."""
         self.wordings = row_shares(csr_array(counts.T))
         """Shape (concepts, words): likewise, how each concept is put."""
         self.concept_uses = counts.sum(axis=0)
@@ -85,7 +91,7 @@ class EnglishWords:
 
 
 def _zipf(word: str, uses: float) -> float:
-    """A phrase's is guessed from SemCor, and a name gets little of the frequency of a word that is spelled like it."""
+    """A phrase's is guessed from its uses, and a name gets little of the frequency of a word spelled like it."""
     if not word.isalpha():
         return 2.0 + 1.2 * math.log10(max(uses, 1))
     lower, capital = english_uses(word)

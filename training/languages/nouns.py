@@ -144,6 +144,11 @@ class Nouns:
         has_plural = any(form in forms for form in self.plurals(lemma))
         return lemma.islower() and has_plural and len(forms) <= _FORMS_OF_A_NOUN and lemma not in self._vague
 
+    def is_written_as_a_noun(self, lemma: str) -> bool:
+        if self.recipe.capitalises_nouns:
+            return lemma.istitle() and lemma.isalpha()
+        return lemma.islower() and lemma not in self.others and bool(self.plurals(lemma))
+
     def frequency(self, lemma: str) -> float:
         forms = self.inflections.get(lemma, ()) if self.recipe.capitalises_nouns else self.plurals(lemma)
         return max(zipf(form, self.code) for form in (lemma, *forms))
@@ -158,7 +163,8 @@ class Nouns:
         """Other than the lemma. Those of a verb that is spelled like it are not among them."""
         listed = self.inflections.get(lemma, [])
         if self.recipe.capitalises_nouns:
-            return [*listed, *([f"{lemma}s"] if not listed and zipf(f"{lemma}s", self.code) else [])]
+            guessed = [f"{lemma}n"] if lemma.endswith("e") else [] if listed else [f"{lemma}s"]
+            return [*listed, *(form for form in guessed if zipf(form, self.code))]
         return [*self.plurals(lemma), *(listed if len(listed) < _FORMS_OF_A_VERB - 2 else [])]
 
     def is_doubtful(self, form: str, lemma: str) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ontology.text.tokens import TOKEN
+from ontology.text.tokens import token_pattern
 from skmt.tagger.annotation import Span, Text
 from skmt.tagger.tagger import Tagger
 from training.datasets import EVALUATION, json_lines
@@ -44,7 +44,7 @@ def uses_of(nouns: Nouns, tagger: Tagger) -> Iterator[Use]:
 
 def _nouns_in(text: str, nouns: Nouns) -> Iterator[tuple[int, int, str]]:
     before = "."
-    for token in TOKEN.finditer(text):
+    for token in token_pattern().finditer(text):
         word, lemma = token[0], nouns.dictionary.get(token[0], token[0])
         if nouns.recipe.capitalises_nouns:
             is_noun = word.istitle() and before != "."

@@ -66,8 +66,8 @@ def report(table: Vectors, right: Mask, keys: Integers, kinds: list[str], shown:
         print(f"{kind}: AUC {roc_auc_score(right[rows], weights[rows]):.3f}. Right, of tags a text:", "; ".join(shares))
 
 
-def judged_tags() -> dict[int, dict[str, bool]]:
-    lines = map(str.split, data_lines("judged-tags.txt"))
+def judged_tags(name: str = "judged-tags.txt") -> dict[int, dict[str, bool]]:
+    lines = map(str.split, data_lines(name))
     return {int(key, 16): {each[1:]: each[0] == "+" for each in judged} for key, *judged in lines}
 
 

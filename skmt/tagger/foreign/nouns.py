@@ -15,6 +15,7 @@ from skmt.tagger.foreign import vocabulary as v
 from skmt.tagger.foreign.names import surnames
 from skmt.tagger.foreign.vocabulary import NO_ENTRY, LookedUp, Vocabulary
 from skmt.tagger.matches import Matches
+from skmt.tagger.names.finder import modelled_languages
 from skmt.tagger.text.sentences import HYPHEN
 from skmt.tagger.text.spelling import NUMBER
 
@@ -74,8 +75,9 @@ def _entry_of(names: Sequence[str], vocabulary: Vocabulary) -> int:
 def _single_words(text: LookedUp) -> Mask:
     words, common = text.words, text.are(v.COMMON)
     known = (text.entries != NO_ENTRY) & ~surnames(text)
-    # Zimmermann is no kind of man, and Siemens seldom the unit.
-    known &= ~(common & text.capital & text.are(v.BY_HEAD | v.COGNATE) & text.english_names)
+    # Zimmermann is no kind of man. Only a name model of the language tells Islam from Siemens, which is seldom a unit.
+    suspect = v.BY_HEAD if text.vocabulary.bundle.code in modelled_languages() else v.BY_HEAD | v.COGNATE
+    known &= ~(common & text.capital & text.are(suspect) & text.english_names)
     nouns = _by_capitals(text) if text.vocabulary.bundle.grammar.capitalises_nouns else _by_neighbours(text)
     sure_of_capital = ~text.forced | ~text.are(v.DOUBTFUL | v.STOP)
     in_longer_name = (shifted(words.gaps, -1) == HYPHEN) & shifted(text.capital & ~common, -1)

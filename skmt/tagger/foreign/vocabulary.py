@@ -28,7 +28,7 @@ STARTS_PHRASE, IN_PHRASE = 8192, 16384
 
 NO_ENTRY = -1
 _LONGEST_WORD = 100
-_SURER_THAN_HEAD = 0.6
+SURER_THAN_HEAD = 0.6
 """A compound's guessed translation is often that of its first part."""
 
 
@@ -72,7 +72,7 @@ class Vocabulary:
         entry, bits = bundle.forms.get(bare, bundle.forms.get(word, NO_ENTRY)), 0
         trust = 0 if entry == NO_ENTRY else self._trusts[entry]
         may_be_noun = not (bundle.grammar.capitalises_nouns and bare.islower())
-        if trust < _SURER_THAN_HEAD and may_be_noun and (head := self.head_of(word)) != NO_ENTRY:
+        if trust < SURER_THAN_HEAD and may_be_noun and (head := self.head_of(word)) != NO_ENTRY:
             entry, bits = head, BY_HEAD
         elif not trust:
             entry = NO_ENTRY

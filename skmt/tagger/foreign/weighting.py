@@ -1,10 +1,12 @@
 """A foreign document's tags. Each concept's English label stands for its words, of which no statistics are at hand."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ontology.arrays.hashing import word_hashes
-from ontology.arrays.segments import groups_of, highest_of, places_within
-from ontology.arrays.types import ConceptNumbers, Features, Integers
+from ontology.arrays.segments import groups_of, highest_of, places_within, shares_of_highest
+from ontology.arrays.types import ConceptNumbers, Features, Integers, TokenIds
 from ontology.store.ontology import Ontology
 from ontology.text.tokens import fold
 from ontology.text.vectors import sum_rows, unit_rows
@@ -14,47 +16,73 @@ from skmt.tagger.keyphrases.selection import best_first, frequent_enough, leadin
 from skmt.tagger.keyphrases.tag_filter import of_filtered_kind, worth_showing
 from skmt.tagger.keyphrases.weighting import ConceptWeights
 from skmt.tagger.matches import Mentions
+from skmt.tagger.models import fitted_weights
 from skmt.tagger.options import Options
 from skmt.tagger.text.traits import BURSTINESS, LENGTH, RARITY, statistics_of
 
-_LEAST_CERTAINTY, _TITLE_BONUS, _ARTIFACT = 0.4, 0.3, 6
-_TELLING = np.array([0.5, 0.68, 0.75])
+_LEAST_CERTAINTY = 0.4
+_KINDS = {"artifact": 6, "cognition": 9, "communication": 10, "location": 15, "person": 18}
+"""By WordNet's lexicographer file."""
+_TELLING = np.array([0.45, 0.6, 0.65])
 """The least weight of a document's first tag, its second, and the others."""
 _UNFIT_SHARE, _LEAST_WEIGHT = 0.3, 0.001
-_CONSTANT = -15.52
-_FACTORS = {
-    "closeness": 3.95, "topic": 5.06, "rarity": 2.12, "burstiness": 3.05, "substance": 3.35, "lateness": -0.68,
-    "once": -0.45, "certainty": 1.24, "whole word": 1.33, "artifact": -0.66,
-}  # fmt: skip
-"""Log odds of being right and telling, by a logistic model of model-labelled German and French tags."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ForeignSubjects:
+    """Each concept of each document, in the order of their numbers. The arrays have the shape (concepts,)."""
+
+    documents: Integers
+    concepts: ConceptNumbers
+    firsts: TokenIds
+    counts: Integers
+    features: Features
+    rows: Integers
+    """Shape (mentions,): each mention's row."""
 
 
 def foreign_weights(salience: Salience, mentions: Mentions, ontology: Ontology, options: Options) -> ConceptWeights:
-    firsts = mentions.matches.firsts
-    examples, rows = groups_of(mentions.documents << 32 | mentions.concepts)
-    documents, concepts, counts = mentions.documents[examples], mentions.concepts[examples], np.bincount(rows)
-    features = salience.of_places(firsts[examples], highest_of(firsts, rows, len(examples)), counts)
-    features |= _of_labels(documents, concepts, counts, ontology) | {
-        "once": counts == 1,
-        "certainty": highest_of(mentions.scores, rows, len(examples)),
-        "whole word": np.bincount(rows, mentions.matches.name_lengths) > 0,  # And not just the head of compounds.
-        "artifact": ontology.category[concepts] == _ARTIFACT,
-    }
-    in_title = features["title"] > 0
-    fit = (features["certainty"] >= _LEAST_CERTAINTY) & ~of_filtered_kind(concepts, ontology)
-    odds = _CONSTANT + np.sum([factor * features[name] for name, factor in _FACTORS.items()], axis=0)
-    odds += _TITLE_BONUS * (in_title & options.privilege)
-    weights = np.maximum(np.where(fit, 1, _UNFIT_SHARE) / (1 + np.exp(-odds)), _LEAST_WEIGHT)
+    """A weight is the probability of being right and telling, by the model that `training.languages.tags` fits."""
+    found = foreign_subjects(salience, mentions, ontology, favour_title=options.privilege)
+    documents, concepts = found.documents, found.concepts
+    fit = (found.features["certainty"] >= _LEAST_CERTAINTY) & ~of_filtered_kind(concepts, ontology)
+    weights = np.maximum(np.where(fit, 1, _UNFIT_SHARE) * fitted_weights("foreign-tags", found.features), _LEAST_WEIGHT)
 
-    order = best_first(documents, weights, firsts[examples])
-    fit &= frequent_enough(documents, counts, in_title, options) & (weights >= _TELLING[0])
+    order = best_first(documents, weights, found.firsts)
+    fit &= frequent_enough(documents, found.counts, found.features["title"] > 0, options) & (weights >= _TELLING[0])
     best = leading(order[fit[order]], documents, shortlist_size(options))
     best = best[worth_showing(documents[best], concepts[best], concepts[best], np.ones(len(best)), ontology)]
     best = best[weights[best] >= _TELLING.take(places_within(documents[best]), mode="clip")]
     tags = np.zeros(len(order), bool)
     tags[leading(best, documents, options.top)] = True
     order = order[np.argsort(2 * documents + ~tags[order], kind="stable")]
-    return ConceptWeights(documents, concepts[order], weights[order], tags[order], np.argsort(order)[rows])
+    return ConceptWeights(documents, concepts[order], weights[order], tags[order], np.argsort(order)[found.rows])
+
+
+def foreign_subjects(
+    salience: Salience, mentions: Mentions, ontology: Ontology, *, favour_title: bool = True
+) -> ForeignSubjects:
+    firsts, lengths = mentions.matches.firsts, mentions.matches.name_lengths
+    examples, rows = groups_of(mentions.documents << 32 | mentions.concepts)
+    documents, concepts, counts = mentions.documents[examples], mentions.concepts[examples], np.bincount(rows)
+    features = salience.of_places(firsts[examples], highest_of(firsts, rows, len(examples)), counts)
+    title, named, kinds = (features["title"] > 0) & favour_title, ontology.named[concepts], ontology.category[concepts]
+    whole = np.bincount(rows, lengths) > 0  # And not just the head of compounds.
+    features |= _of_labels(documents, concepts, counts, ontology) | {
+        "title": title,
+        "share of the title": title / np.bincount(documents, title)[documents].clip(1),
+        "name in the title": title & named,
+        "whole in the title": title & (lengths[examples] > 0),
+        "once": counts == 1,
+        "share of the commonest": shares_of_highest(counts, documents),
+        "certainty": highest_of(mentions.scores, rows, len(examples)),
+        "whole word": whole,
+        "phrase": (lengths[examples] > 1) & ~named,
+        "named": named,
+        "name once": named & (counts == 1),
+        **{name: (kinds == kind) & ~named for name, kind in _KINDS.items()},
+    }
+    return ForeignSubjects(documents, concepts, firsts[examples], counts, features, rows)
 
 
 def _of_labels(documents: Integers, concepts: ConceptNumbers, counts: Integers, ontology: Ontology) -> Features:

@@ -24,6 +24,8 @@ from skmt.tagger.text.words import Words
 
 _THE, *_AND = word_hashes(["the", "and", "&"])
 _AGREEMENT, _SURE_ABROAD = 0.6, 0.7
+_LEGAL_FORM = 4
+"""Log odds."""
 
 
 @cache
@@ -48,7 +50,10 @@ class LearnedNameFinder:
             judged.append(inputs.judged)
             scores.append(self._network(language).scores(inputs, words, topics))
         order = np.argsort(tokens := np.concatenate(judged), kind="stable")
-        firsts, ends, shares = _decoded(tokens[order], np.concatenate(scores).take(order, axis=0), words)
+        odds = np.concatenate(scores).take(order, axis=0)
+        if not native.all():
+            _favour_firms(tokens[order], odds, ~native, words)
+        firsts, ends, shares = _decoded(tokens[order], odds, words)
         kept = native[words.documents[firsts]] | _plain_in_any_language(firsts, ends, shares, codes, words)
         # In most languages, a capital inside a sentence means what it does in English.
         kept |= ~words.opening[ends - 1] & ~words.headline[firsts] & (shares.max(axis=1) > _SURE_ABROAD)
@@ -61,6 +66,15 @@ class LearnedNameFinder:
         if language not in self.networks:
             self.networks[language] = NameNetwork(load_model(f"names-{language}"), self._ontology)
         return self.networks[language]
+
+
+def _favour_firms(tokens: TokenIds, scores: Floats, abroad: Mask, words: Words) -> None:
+    """The English model cannot read the words around "Dupont SA", but the legal form speaks for itself."""
+    capital = (words.cases[tokens] != LOWER) & (words.kinds[tokens] & WORD > 0) & ~words.headline[tokens]
+    forms = capital & (words.kinds[tokens] & COMPANY > 0) & words.continues[tokens] & abroad[words.documents[tokens]]
+    forms &= shifted(capital, 1) & (tokens == shifted(tokens, 1, -2) + 1)
+    scores[forms | shifted(forms, -1), GROUP] += _LEGAL_FORM
+    scores[forms, STARTS] -= _LEGAL_FORM
 
 
 def _decoded(tokens: TokenIds, scores: Floats, words: Words) -> tuple[TokenIds, TokenIds, Floats]:

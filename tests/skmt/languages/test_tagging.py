@@ -106,6 +106,25 @@ def test_a_new_compound_is_a_kind_of_its_head(tagger):
     assert meanings(tagger, "Der Nachbarshund ist nicht in dem Garten.")["Nachbarshund"] == "wn:dog.n.01"
 
 
+@pytest.mark.parametrize(
+    ("code", "word", "id"),
+    [
+        *((code, word, "wn:russia.n.04") for code, word in {"de": "Russland", "fr": "Russie", "es": "Rusia"}.items()),
+        ("de", "Handelsdefizit", "wn:trade_deficit.n.01"),
+        ("de", "Eichen", "wn:oak.n.02"),
+        ("de", "Islam", "wn:islam.n.02"),
+    ],
+)
+def test_a_noun_has_its_whole_sense_of_today(tagger, code, word, id):
+    assert meanings(tagger, f"3 {word}", language=code) == {word: id}
+
+
+def test_a_title_says_what_a_text_is_about(tagger):
+    text = "Der Verein hat einen Garten mit einem Teich, und die Kinder sind dort oft mit dem Hund und der Katze."
+    firsts = [tagger.annotate([Text(text, title)])[0].tags[0] for title in ("Unser Teich", "Unsere Katze")]
+    assert firsts == ["wn:pond.n.01", "wn:cat.n.01"]
+
+
 def test_the_other_nouns_choose_the_sense(tagger):
     animal = "Die Katze jagt die Maus, und auch die Eule, der Fuchs und die Ratte sind auf dem Feld."
     device = "Der Computer hat eine Tastatur, einen Bildschirm, einen Drucker und eine Maus mit Kabel und Software."
