@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from skmt.tagger.tagged import Tagged
 
 __all__ = ["SkmtError", "__version__", "analyze", "open", "related", "tag"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 def open(home: str | PathLike[str] | None = None) -> "Collection":
