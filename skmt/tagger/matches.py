@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -13,8 +13,23 @@ from ontology.arrays.types import ConceptNumbers, Floats, Integers, Mask, Number
 from ontology.store.lexicon import Lexicon
 
 
+class Columns:
+    """For a data class with slots, whose fields are arrays of one length."""
+
+    __slots__: ClassVar[tuple[str, ...]] = ()
+
+    def __getitem__(self, which: Mask | Integers | slice) -> Self:
+        if not isinstance(which, slice) and which.dtype == bool:
+            which = which.nonzero()[0]  # Once, and not for each array.
+        return type(self)(*[getattr(self, name)[which] for name in self.__slots__])
+
+    @classmethod
+    def of_all(cls, parts: Sequence[Self]) -> Self:
+        return cls(*[np.concatenate([getattr(part, name) for part in parts]) for name in cls.__slots__])
+
+
 @dataclass(frozen=True, slots=True, eq=False)
-class Matches:
+class Matches(Columns):
     """Ranges of tokens that the lexicon knows. Every array has the shape (matches,)."""
 
     firsts: TokenIds
@@ -32,15 +47,8 @@ class Matches:
     def __len__(self) -> int:
         return len(self.firsts)
 
-    def __getitem__(self, which: Mask | Integers | slice) -> Self:
-        if not isinstance(which, slice) and which.dtype == bool:
-            which = which.nonzero()[0]  # Once, and not for each array.
-        return type(self)(*[getattr(self, name)[which] for name in self.__slots__])
-
     def joined(self, others: Self) -> Self:
-        if not len(others):
-            return self
-        return type(self)(*[np.concatenate([getattr(self, name), getattr(others, name)]) for name in self.__slots__])
+        return self.of_all([self, others]) if len(others) else self
 
     @property
     def phrases(self) -> Integers:

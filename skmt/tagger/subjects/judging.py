@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +12,7 @@ from ontology.arrays.types import ConceptNumbers, Features, Floats, Integers, Ma
 from ontology.store.overlay import Overlay
 from ontology.text.vectors import DIMENSIONS, unit_rows, word_vectors
 from skmt.tagger.annotation import NAME_KINDS, Annotation
+from skmt.tagger.matches import Columns
 
 _NEIGHBOURS = 8
 """Of each kind, which say what field a concept belongs to."""
@@ -26,7 +26,7 @@ _PEOPLE = 18
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Places:
+class Places(Columns):
     """Matches of labels in whole documents. Every array has the shape (matches,)."""
 
     documents: Integers
@@ -45,13 +45,6 @@ class Places:
     """As in `Worded`."""
     words: Integers
     """The general lexicon's phrase for an everyday word, or -1."""
-
-    def __getitem__(self, which: Mask | Integers) -> Self:
-        return type(self)(*[getattr(self, name)[which] for name in self.__slots__])
-
-    @classmethod
-    def of_all(cls, parts: Sequence[Self]) -> Self:
-        return cls(*[np.concatenate([getattr(part, name) for part in parts]) for name in cls.__slots__])
 
 
 class MatchJudge:

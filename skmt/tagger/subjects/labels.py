@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from ontology.text.lemmas import has_lemmas, lemma_of
 from ontology.text.normal_forms import normalize
 from ontology.text.plurals import regular_singulars
 from ontology.text.tokens import token_key, tokenize
+from skmt.tagger.matches import Columns
 from skmt.tagger.models import hash_index
 from skmt.tagger.text.foreign_words import without_elision
 from skmt.tagger.text.spelling import NUMBER, UNCASED, WORD, case_of
@@ -29,7 +29,7 @@ _LONGEST_WORD, _MOST_WORDS = 100, 40
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class LabelMatches:
+class LabelMatches(Columns):
     """Ranges of tokens, each with one concept that has it as a label. Every array has the shape (matches,)."""
 
     firsts: TokenIds
@@ -40,13 +40,6 @@ class LabelMatches:
     """It is the concept's label, and no synonym."""
     cases: Integers
     """How the vocabulary writes it: one of the constants in `spelling`."""
-
-    def __getitem__(self, which: Mask | Integers) -> Self:
-        return type(self)(*[getattr(self, name)[which] for name in self.__slots__])
-
-    @classmethod
-    def of_all(cls, parts: Sequence[Self]) -> Self:
-        return cls(*[np.concatenate([getattr(part, name) for part in parts]) for name in cls.__slots__])
 
 
 def spelled_matches(words: Words, lexicon: Lexicon) -> LabelMatches:
