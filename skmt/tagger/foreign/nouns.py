@@ -49,7 +49,7 @@ def given_nouns(spans: Sequence[tuple[int, Span]], text: LookedUp) -> Entries:
     for body, span in spans:
         start, end = body + span.start, body + span.end
         names = ((span.lemma or "").replace("_", " "), words.text[start:end])
-        if (entry := _entry_of(names, text.vocabulary)) != NO_ENTRY:
+        if names[1].strip() and (entry := _entry_of(names, text.vocabulary)) != NO_ENTRY:
             rows.append((start, end, entry))
     starts, stops, entries = np.array(rows, np.int64).reshape(-1, 3).T
     firsts, ends = np.searchsorted(words.ends, starts, "right"), np.searchsorted(words.starts, stops)

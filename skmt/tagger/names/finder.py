@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from ontology.arrays.hashing import word_hashes
+from ontology.arrays.hashing import extend, word_hashes
 from ontology.arrays.segments import groups_of, one_of, shifted, sums_of
 from ontology.arrays.types import Floats, Integers, Mask, TokenIds
 from ontology.store.ontology import Ontology
@@ -123,7 +123,7 @@ def _whole_firms(firsts: TokenIds, ends: TokenIds, shares: Floats, words: Words)
 
 def _agreed(firsts: TokenIds, ends: TokenIds, shares: Floats, words: Words) -> Floats:
     """A name mostly keeps its kind throughout a document, so its other places have a say."""
-    _, same = groups_of(words.keys[firsts] + words.keys[ends - 1] * np.uint64(2) + (ends - firsts).astype(np.uint64))
+    _, same = groups_of(extend(extend(words.keys[firsts], words.hashes(ends - 1)), ends - firsts))
     means = np.column_stack([sums_of(each, same) for each in shares.T]) / np.bincount(same)[:, None]
     agreed: Floats = shares + _AGREEMENT * (means[same] - shares)
     return agreed

@@ -90,7 +90,8 @@ class NameForms:
     def _is_unheard_of(self) -> Mask:
         """What no article mentions needs a telling capital: "Pretax profit" is no company's."""
         ontology, concepts, first = self._ontology, self._found.concepts, self._first
-        before_noun = self._names.unsure[first] & (self._words.pos.take(first + 1, mode="clip") == NOUN)
+        after, is_there = self._words.away(first, 1)
+        before_noun = self._names.unsure[first] & is_there & (self._words.pos[after] == NOUN)
         unknown = (ontology.popularity[concepts] == 0) & (concepts >= ontology.wordnet_size)
         marks: Mask = unknown & ((self._case == LOWER) | before_noun & ~self._words.headline[first])
         return marks
@@ -115,8 +116,10 @@ class NameForms:
         shouted = self._words.headline[self._first] | (length > LONGEST_ACRONYM) | self._famous
         spoken = (length > 3 - (self._famous | ~self._named)) & (self._capital > 3 * self._lower)
         # As in "New Holland, Pa."
-        before = self._words.hashes(self._first - 1)
-        spoken |= (self._name_kind == PLACE) & (self._realms == PLACE) & (before == _COMMA)
+        before, is_there = self._words.away(self._first, -1)
+        spoken |= (
+            (self._name_kind == PLACE) & (self._realms == PLACE) & is_there & (self._words.hashes(before) == _COMMA)
+        )
         fits: Mask = np.where(self._case == CAPITALS, acronym | shouted, ~acronym | spoken) & (length > 1)
         return fits
 

@@ -92,7 +92,8 @@ def _of_wording(matches: Matches, words: Words, names: Names) -> Features:
     cases, rows = words.cases[firsts], names_of(matches, names)
     addressed = has_before & one_of(words.hashes(before), _FORMS_OF_ADDRESS)
     # As in "Cash, Michelle".
-    inverted = has_after & (words.hashes(after) == _COMMA) & usage.given.take(after + 1, mode="clip")
+    second, has_second = words.away(lasts, 2)
+    inverted = has_after & (words.hashes(after) == _COMMA) & has_second & usage.given[second]
     return {
         "one word": one_word,
         "three words": matches.name_lengths > 2,

@@ -1,5 +1,6 @@
 """A batch of texts as arrays of tokens, with their sentences and parts of speech."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +23,8 @@ LOOKS = 4 * (UNCASED + 2)
 """How many values `Words.looks` has: a letter case or a headline, with or without a hyphen on each side."""
 
 _APART = "\n\n"
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+"""Half of a surrogate pair, which JSON may carry and a stemmer refuses."""
 # How far each kind of white space sets two words apart: 1 is a new line, and 2 or more a new paragraph or cell.
 _DISTANCE = np.zeros(ord(" "), np.int8)
 _DISTANCE[[ord(mark) for mark in "\n\v"]] = 1
@@ -79,6 +82,11 @@ class Words:
         before, after = np.maximum(firsts - 1, 0), np.minimum(ends, len(self.numbers) - 1)
         return [(before, self.continues.take(firsts)), (after, self.continues.take(ends))]
 
+    def away(self, tokens: TokenIds, step: int) -> tuple[TokenIds, Mask]:
+        """The tokens so many places on, each with whether it is there and in the same document."""
+        others = (tokens + step).clip(0, len(self.numbers) - 1)
+        return others, (others == tokens + step) & (self.documents[others] == self.documents[tokens])
+
     def hashes(self, tokens: TokenIds | list[TokenIds]) -> Hashes:
         """Of these tokens' words, as the lexicon knows them."""
         return self.cache.hashes.values[self.numbers[tokens]]
@@ -95,7 +103,7 @@ class Words:
 def read_words(texts: Sequence[Text], cache: WordCache) -> Words:
     parts = [part for text in texts for part in (text.title, _APART.join(text.keywords), text.text)]
     part_starts = np.cumsum([0, *(len(part) + len(_APART) for part in parts)])[:-1]
-    joined = _APART.join(parts)
+    joined = _whole_characters(_APART.join(parts))
     numbers, starts, ends, gaps = _tokens(with_ascii_spaces(joined), cache)
     sizes = np.diff(np.searchsorted(starts, part_starts), append=len(starts))
     documents, fields = (each.repeat(sizes) for each in np.divmod(np.arange(len(parts)), 3))
@@ -119,6 +127,14 @@ def read_words(texts: Sequence[Text], cache: WordCache) -> Words:
         joined, part_starts[BODY::3], cache, numbers, starts, ends, ends - starts, documents, fields, sentences,
         np.append(~firsts, False), gaps, kinds, cases, headline, opening, looks, pos, nouns, content,
     )  # fmt: skip
+
+
+def _whole_characters(text: str) -> str:
+    try:
+        text.encode()  # Far faster than the pattern.
+    except UnicodeEncodeError:
+        return _HALF_CHARACTER.sub("\ufffd", text)
+    return text
 
 
 def _tokens(text: str, cache: WordCache) -> tuple[Integers, Integers, Integers, Integers]:

@@ -49,6 +49,8 @@ def test_no_text_sees_the_last_words_of_the_one_before_or_the_first_of_the_next(
         *("We went around", "the clock struck", "They crossed a sea", "Of course.", "He is ex-Leeds", "Steady"),
         *("They made the tender", "Banks fell", "de Gaulle spoke", "We saw the Minister", "Hudson Zorvik met Hudson"),
         *("It was so.", "” Apple trees grow", "The Bank of", "England"),
+        *("Birmingham,", "Ann came", "Va is warm", "Pretax", "profit fell"),
+        *("He spoke with Morgan Jay Lee Ann Stanley today.", "Shares of Morgan Stanley fell."),
     ]
     alone = {text: tagger.annotate([Text(text)])[0] for text in edges}
     batch = list(chain.from_iterable(product(edges, repeat=2)))
@@ -68,6 +70,18 @@ def test_a_text_without_words(tagger, text):
     annotation = tagger.annotate([Text(text)])[0]
     assert (annotation.language, annotation.concepts, annotation.terms) == ("und", (), ())
     assert not annotation.vector.any()
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_an_empty_span_is_no_mention(tagger, language):
+    assert not len(tagger.annotate([Text("Die Bank", spans=(Span(6, 6, "Bank"),), language=language)])[0].mentions)
+
+
+@pytest.mark.parametrize("language", ["de", "ru"])
+def test_half_a_surrogate_pair_in_another_language(tagger, language):
+    text = "Der Strom \ud800 ist auf http://a.de/x\udc00y nicht teuer in Berlin."
+    annotation = tagger.annotate([Text(text, language=language)])[0]
+    assert "Berlin" in [text[start:end] for start, end, _, _ in annotation.mentions.tolist()]
 
 
 def test_the_title_and_keywords_give_concepts_but_no_mentions(tagger):
