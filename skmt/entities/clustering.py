@@ -17,6 +17,8 @@ _NEARLY_ALL = 0.85
 _GENERIC = frozenset("group holding holdings companies".split())
 _FAMILIES = {"corp": "inc", "plc": "ltd", "pty": "ltd"}
 """Legal forms that writers confuse."""
+_MIDDLE = "middle name"
+"""Alone, the heading of people who have none."""
 _T = TypeVar("_T")
 
 
@@ -105,11 +107,12 @@ class NameBlock:
             if not fitting and (name.words[1:] or not (self._filed.get(PERSON) or is_everyday(name.head))):
                 fitting = self._under([("stem", core_of(name))])
             return [each for each in fitting if all(same_form(name, member) for member in each.members)]
-        first = name.words[0]
-        headings: list[Hashable] = [PERSON] if len(name.words) == 1 else [first]
-        if len(name.words) > 1 and len(first) > 1 and self._filed.get(PERSON):
-            headings = [("initial", first[0]), ("sound", sound_of(first)), ("sound", skeleton(first))]
-            headings += [("name", each) for each in nicknames_of(first)]
+        if not self._filed.get(PERSON):
+            return []
+        headings: list[Hashable] = _sought(name.words[0]) if name.words[1:] else [PERSON]
+        if name.words[2:]:  # Thousands may share a given name and a surname.
+            by_middle: list[Hashable] = [_MIDDLE, *((_MIDDLE, each) for each in _sought(name.words[1]))]
+            headings = min(headings, by_middle, key=lambda some: sum(len(self._filed.get(each, ())) for each in some))
         return [each for each in self._under(headings) if all(same_person(name, member) for member in each.members)]
 
     def _chosen(self, name: ParsedKey, use: KeyUse) -> KeyCluster | None:
@@ -152,13 +155,25 @@ def _dominant(clusters: list[KeyCluster]) -> KeyCluster | None:
     return dominant({each: each.documents for each in clusters})
 
 
+def _offered(given: str) -> list[Hashable]:
+    if len(given) == 1:
+        return [given, ("initial", given)]
+    return [given[0], ("name", given), ("sound", sound_of(given)), ("sound", skeleton(given))]
+
+
+def _sought(given: str) -> list[Hashable]:
+    """Any given name that can be this one offers one of these."""
+    if len(given) == 1:
+        return [given]
+    nicknames = (("name", each) for each in nicknames_of(given))
+    return [("initial", given[0]), ("sound", sound_of(given)), ("sound", skeleton(given)), *nicknames]
+
+
 def _headings(name: ParsedKey) -> list[Hashable]:
     """Where later keys look for it, so that a common surname's block is not compared pair by pair."""
     if name.kind == PERSON:
-        first = name.words[0]
-        if len(name.words) == 1 or len(first) == 1:
-            return [PERSON] + [first, ("initial", first)] * (len(name.words) > 1)
-        return [PERSON, first[0], ("name", first), ("sound", sound_of(first)), ("sound", skeleton(first))]
+        by_middle = [(_MIDDLE, each) for each in _offered(name.words[1])] if name.words[2:] else [_MIDDLE]
+        return [PERSON, *_offered(name.words[0]), *by_middle] if name.words[1:] else [PERSON]
     core = core_of(name)
     if name.kind == PLACE:
         return [(PLACE, core)]

@@ -46,7 +46,7 @@ _DOTTED = re.compile(r"\b[a-z](?:\.[a-z]\b)+|\bs\.p\.a\b")
 _NICKNAME = re.compile(r"""\s(?:"[^"]*"|'[^']*'|\([^()]*\))(?=\s|$)""")
 _WORD = re.compile(r"[a-z0-9]+")
 _PERSON_WORD = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
-_KEY = re.compile(r"(person|organization|place):([a-z0-9_-]{1,300})(?:\.([a-z]+))?(@\d+)?|address:\S{3,300}")
+_KEY = re.compile(r"(person|organization|place):([a-z0-9-]+(?:_[a-z0-9-]+)*)(?:\.([a-z]+))?(@\d+)?")
 
 
 class ParsedKey(NamedTuple):
@@ -67,7 +67,7 @@ class ParsedKey(NamedTuple):
 @lru_cache(_REMEMBERED)
 def parsed(key: str) -> ParsedKey:
     match = _KEY.fullmatch(key)
-    if not match or not match[1]:
+    if not match:
         return ParsedKey(ADDRESS, (key.partition(":")[2],))
     return ParsedKey(match[1], tuple(match[2].split("_")), match[3] or "", match[4] or "")
 

@@ -26,7 +26,9 @@ _PAIRED = 5
 
 def correspondent_key(name: str, address: str) -> ParsedKey:
     """A person or a company if the name or the address shows that it is one, or else the bare address."""
-    name = "" if "@" in name else name.strip("'\" ")
+    name = name.strip("'\" ")
+    if "@" in name:
+        name, address = "", address or name
     if name and (body := key_of(ORGANIZATION, name)) and body.suffix and body.words:
         return body
     spelled = _FULL_NAME.fullmatch(address.lower().partition("@")[0])

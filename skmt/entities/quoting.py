@@ -44,14 +44,15 @@ _ASIDE_WEIGHT = 0.1
 
 def own_spans(text: str, subject: str = "") -> list[Span]:
     """A mail that is passed on with hardly a word is about what it passes on, so that counts as its own."""
-    spans, start = [], 0
+    spans, start, length = [], 0, 0
     while True:
         earlier = _EARLIER_MAIL.search(text, start)
-        spans += _written(text, start, earlier.start() if earlier else len(text))
+        written = _written(text, start, earlier.start() if earlier else len(text))
+        spans += written
         if not earlier:
             return spans
         is_passed_on = _FORWARDING.search(earlier[0]) or subject.lower().startswith(("fw", "wg:"))
-        length = sum(len(text[first:last].strip()) for first, last in spans)
+        length += sum(len(text[first:last].strip()) for first, last in written)
         if length >= (_SHORTEST_MESSAGE if is_passed_on else 1):
             return spans
         headers = _SUBJECT.search(text, earlier.start(), earlier.start() + _LONGEST_HEADERS)

@@ -1,5 +1,7 @@
 """Which names are one entity, apart from any tagger or index."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 
 from ontology.store.loading import open_ontology
 from skmt.catalog.entities.roster import Envelope, NameGroup, Roster
+from skmt.entities import clustering
 from skmt.entities.directory import Directory
 from skmt.entities.keys import key_of, parsed
 from skmt.entities.mail import correspondent_key
@@ -60,6 +63,23 @@ def test_a_header_address_is_that_of_the_one_person_whom_it_fits():
     roles = {each.key: each.role for each in roster.namings}
     assert roles == {"person:james_d_quorn": "from", "address:a.quorn@example.org": "to"}
     assert Directory.of([roster], open_ontology(), ()).find("address:d..quorn@example.org").label == "James D. Quorn"
+
+
+def test_correspondents_without_addresses_stay_apart():
+    assert str(correspondent_key("Ann Lee@Sales", "")) == "address:annlee@sales"
+
+
+@pytest.mark.parametrize("id", ["person:james__quorn", "person:_quorn", "person:", "organization:_"])
+def test_a_malformed_id_is_nobody_s(id):
+    assert directory_of(P, ["James D. Quorn"]).find(id) is None
+
+
+def test_people_who_differ_only_in_their_middle_names_are_not_compared_in_pairs(monkeypatch):
+    names, compared = [f"John {''.join(each)} Quorn" for each in product("bdf", "aio", "lmnr", "aio", "gt")], []
+    same_person = clustering.same_person
+    monkeypatch.setattr(clustering, "same_person", lambda *pair: compared.append(pair) or same_person(*pair))
+    assert directory_of(P, names).find("person:jon_balag_quorn").spellings == ("John balag Quorn",)
+    assert len(compared) < 2 * len(names)
 
 
 def test_a_group_is_found_where_documents_leave_that_word_out():

@@ -1,5 +1,7 @@
 """Dates in a text, and what a mail only quotes."""
 
+import time
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -62,6 +64,12 @@ def test_only_a_plain_dateline_dates_a_text(text, expected):
 )
 def test_the_senders_own_words(text, own):
     assert divided(text, own_spans(text))[0].split() == own.split()
+
+
+def test_a_long_chain_of_empty_forwards_takes_linear_time():
+    text, before = "-- Forwarded by e\nSubject: d\n\n" * 20_000 + "Is it?", time.process_time()
+    assert divided(text, own_spans(text))[0].split() == ["Is", "it?"]
+    assert time.process_time() - before < 3
 
 
 _PIECES = ["> a", "b", "", "-- ", "Thanks", "From: c", "Subject: d", "-- Forwarded by e", "On Monday, f wrote:"]
