@@ -56,7 +56,8 @@ _JUNK_AUTHOR = re.compile(
     r"|python-docx|openpyxl|apache poi",
     re.IGNORECASE,
 )
-_JUNK_ASIDE = re.compile(r"\(?unspecified\)?|generated (?:by|using) python-\w+|\W*")
+_JUNK_ASIDE = re.compile(r"\(?unspecified\)?|generated (?:by|using) python-\w+|\w+ (?:DIGITAL CAMERA|DSC)|default")
+_WORD = re.compile(r"\w+")
 _LANGUAGES = {
     name: names[:2]
     for names in (
@@ -110,8 +111,9 @@ def to_content(findings: Findings, format: Format, name: str, member: tuple[str,
 
 def _with_new_words(asides: Iterable[str], *texts: str) -> list[str]:
     written = [each for each in dict.fromkeys(map(clean, asides)) if not _JUNK_ASIDE.fullmatch(each)]
-    known = {word for text in texts for word in text.split()} if written else set()
-    return [each for each in written if not known.issuperset(each.split())]
+    # Splitting first leaves the slower search only what differs.
+    known = set(_WORD.findall(" ".join(set(" ".join(texts).split())).lower())) if any(written) else set()
+    return [each for each in written if not known.issuperset(_WORD.findall(each.lower()))]
 
 
 def _without_encoded_data(content: Content) -> Content:

@@ -108,7 +108,7 @@ def _documents(file: File, promised: Format | None, path: tuple[str, ...]) -> It
             members = _members(reading, file.job)
             if format is not formats.RECORDS:
                 content = _content(findings, file, format, path, size)
-                if _is_blank(content):
+                if _is_blank(content, findings):
                     first = list(islice(members, 1))
                     content, members = content if first else replace(content, failure=_NO_TEXT), chain(first, members)
                 yield content
@@ -130,7 +130,7 @@ def _documents(file: File, promised: Format | None, path: tuple[str, ...]) -> It
 def _content(findings: Findings, file: File, format: Format, path: tuple[str, ...], size: int) -> Content:
     """The document, with the text of its parts at the end of their pages."""
     texts, withheld = [findings.text, *findings.pages], False
-    length = len(findings.rest) + sum(map(len, texts))
+    length = len(findings.rest) + sum(map(len, [*texts, *set(findings.asides)]))
     file.job.check_length(length)
     for part in findings.parts:
         place = len(texts) - 1 if part.page is None else part.page + 1
@@ -152,9 +152,10 @@ def _is_empty(file: File) -> bool:
     return is_empty
 
 
-def _is_blank(content: Content) -> bool:
-    """Whether it lacks the text that a file of its kind is for, and nothing says why."""
-    return not (content.text.strip() or content.failure or content.needs_ocr or content.type in _WHOLE_WITHOUT_TEXT)
+def _is_blank(content: Content, findings: Findings) -> bool:
+    """Whether it lacks the text that a file of its kind is for, and nothing says why. Asides are no such text."""
+    has_text = content.text.strip() and (content.main_length != 0 or findings.rest.strip())
+    return not (has_text or content.failure or content.needs_ocr or content.type in _WHOLE_WITHOUT_TEXT)
 
 
 def _member_documents(member: Member, job: FileJob, path: tuple[str, ...]) -> Iterator[Content]:

@@ -1,6 +1,7 @@
 """XML, and the ZIP packages of XML parts that Office, OpenDocument and EPUB files are."""
 
 import base64
+import html
 import io
 import posixpath
 import re
@@ -18,8 +19,7 @@ Element = etree._Element
 _DEEPEST = 2048
 """The parser stops at an element that lies deeper."""
 _MOST_VALUES = 100
-_TAG = re.compile(r"</?[a-z][^<>]*>")
-"""A book's description is often in HTML."""
+_TAG = re.compile(r"</?[a-z][a-z0-9]*+(?:[\s/][^<>]*+)?>")
 
 
 def parse_xml(data: bytes) -> Element:
@@ -64,6 +64,11 @@ def first_text(root: Element, *names: str) -> str:
     return "".join(texts(root, *names, most=1))
 
 
+def without_tags(value: str) -> str:
+    """A book's description or a shape's label may be in HTML. Where no tag is closed, `<this>` is text."""
+    return html.unescape(_TAG.sub(" ", value)) if "</" in value or "<br" in value else value
+
+
 def dublin_core(root: Element) -> Findings:
     """The metadata part of a package. All three kinds build on Dublin Core."""
     return Findings(
@@ -72,7 +77,7 @@ def dublin_core(root: Element) -> Findings:
         date=first_text(root, "created", "creation-date", "date"),
         language=first_text(root, "language"),
         keywords=texts(root, "keywords", "keyword", "subject"),
-        asides=[_TAG.sub(" ", each) for name in ("subject", "description", "category") for each in texts(root, name)],
+        asides=[without_tags(each) for name in ("subject", "description", "category") for each in texts(root, name)],
     )
 
 

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from indexer.extraction.html.nesting import INLINE, flattened, with_fewer_attributes
+from indexer.extraction.withholding.spelling import field_text
 
 _UNSEEN = {"script", "style", "template", "svg", "iframe", "canvas", "audio", "video", "title", "datalist", "-comment"}
 _UNSEEN |= {"rt", "rp"}  # A gloss would stand inside its word.
-_LABELS = {"img": "alt", "abbr": "title", "input": "value"}
-_LABELLED = "img[alt], abbr[title], input[value]:is(:not([type]), [type=text], [type=submit], [type=button])"
+_CODE = ("style", "script")
+_FILLED_IN = "input[value]:is(:not([type]), [type=text], [type=submit], [type=button])"
+_DRAWN = ":is(svg text, svg foreignObject, rt):not(:is(svg text, svg foreignObject, rt) *)"
 _SELF_CLOSED = re.compile(
     r"<(?:title|script|style|textarea|iframe|template|audio|video|canvas|datalist|select)\b[^<>]*/>"
 )
@@ -50,9 +52,13 @@ def visible_text(page: LexborHTMLParser) -> str:
 
 def labels(page: LexborHTMLParser) -> list[str]:
     """What a page shows outside its blocks: descriptions of pictures, a form's entries, drawings' words, glosses."""
-    given = (each.attributes.get(_LABELS[each.tag or ""]) or "" for each in page.css(_LABELLED))
-    drawn = (each.text(separator=" ") for each in page.css("svg text, svg foreignObject, rt"))
-    return list(dict.fromkeys(filter(None, map(str.strip, [*given, *drawn]))))
+    found = [each.attrs["alt" if each.tag == "img" else "title"] or "" for each in page.css("img[alt], abbr[title]")]
+    for entry in (each.attrs for each in page.css(_FILLED_IN)):
+        found.append(field_text(entry.get("name") or entry.get("id") or "", entry["value"] or ""))
+    for drawn in page.css(_DRAWN):
+        texts = (each for each in drawn.traverse(include_text=True) if each.parent and each.parent.tag not in _CODE)
+        found.append(" ".join(filter(None, (each.text_content for each in texts))))
+    return list(dict.fromkeys(filter(None, map(str.strip, found))))
 
 
 def join_blocks(layout: Layout, blocks: Iterable[int]) -> str:

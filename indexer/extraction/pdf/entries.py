@@ -7,7 +7,6 @@ from contextlib import closing, contextmanager
 from ctypes import byref, c_ulong, c_ushort, create_string_buffer
 from functools import partial
 from typing import IO, Any
-from urllib.parse import unquote
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
@@ -16,6 +15,7 @@ from lxml import etree
 from indexer.extraction.content import UnreadableError
 from indexer.extraction.packages import Element, parse_xml
 from indexer.extraction.reading import Member
+from indexer.extraction.withholding.spelling import link_text
 
 _TICKED = (pdfium_c.FPDF_FORMFIELD_CHECKBOX, pdfium_c.FPDF_FORMFIELD_RADIOBUTTON)
 _CHOSEN = (pdfium_c.FPDF_FORMFIELD_COMBOBOX, pdfium_c.FPDF_FORMFIELD_LISTBOX)
@@ -52,7 +52,7 @@ def _address(document: pdfium.PdfDocument, note: Any) -> str:
     action = pdfium_c.FPDFLink_GetAction(pdfium_c.FPDFAnnot_GetLink(note))
     address = create_string_buffer(pdfium_c.FPDFAction_GetURIPath(document, action, None, 0))
     pdfium_c.FPDFAction_GetURIPath(document, action, address, len(address))
-    return unquote(address.value)
+    return link_text(address.value.decode(errors="replace"))
 
 
 def attachments(document: pdfium.PdfDocument) -> Iterator[Member]:

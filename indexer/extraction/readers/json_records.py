@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice, pairwise
 from typing import Any
 
 import msgspec
@@ -14,15 +15,17 @@ from indexer.extraction import formats
 from indexer.extraction.content import UnreadableError
 from indexer.extraction.fields import by_plain_name, findings_from_fields, first_field, is_metadata
 from indexer.extraction.reading import File, Findings, Member, Reading
-from indexer.extraction.withholding.values import PASSWORD_WORD
+from indexer.extraction.withholding.spelling import field_text
 from ontology.text.decoding import decode
 
 ID_FIELDS = ("id", "docid", "documentid", "uuid", "guid", "doi", "url", "uri")
 TEXT_FIELDS = ("text", "fulltext", "body", "content", "contents", "article", "message")
-_SECRET_FIELD = re.compile(rf"(?:{PASSWORD_WORD}|pwd|secret|token|(?:api|access|private)_?key)$", re.IGNORECASE)
-_NOT_BY_LINE = re.compile(r"\s*(?:\[\s*)?\{[ \t]*[\r\n]|\s*\[[ \t]*\{")
-"""Pretty-printed records, or an array in one line."""
-_VALUE_START = re.compile(r"[^\s,\[\]]")
+_COMMENT = r"(?:#|//|```)[^\r\n]*+"
+_NOT_BY_LINE = re.compile(rf'(?:\s|{_COMMENT})*+(?:\[[ \t]*+\{{|(?:\[\s*+)?\{{(?:[^\r\n]*,)?[ \t]*+[\r\n]\s*+")')
+"""An array that starts in its first line, or a record that goes on in its second."""
+_VALUE_START = re.compile(rf"(?:[\s,\[\]]|{_COMMENT})*+(?=.)")
+_DECODER = json.JSONDecoder(strict=False)
+_CHUNK = 1024**2
 
 
 def read_records(file: File) -> Reading:
@@ -51,13 +54,13 @@ def record_findings(fields: dict[str, Any]) -> Findings:
 
 
 def _values(name: str, value: Any) -> list[str]:
-    """All that a field holds, however deep. A password keeps its field's name, by which it is then withheld."""
+    """All that a field holds, however deep."""
     if isinstance(value, dict):
         inner = [("text", value["text"])] if "text" in value else value.items()
         return [each for pair in inner for each in _values(*pair)]
     if isinstance(value, list):
         return [each for item in value for each in _values(name, item)]
-    return [f"{name}: {each}" if _SECRET_FIELD.search(name) else each for each in first_field({name: value}, [name])]
+    return [field_text(name, each) for each in first_field({name: value}, [name])]
 
 
 def numbered_lines(file: File) -> Iterator[tuple[int, bytes]]:
@@ -67,7 +70,9 @@ def numbered_lines(file: File) -> Iterator[tuple[int, bytes]]:
     encoding = json.detect_encoding(head)
     lines = io.TextIOWrapper(file.stream, encoding, errors="surrogateescape" if "8" in encoding else "replace")
     if _NOT_BY_LINE.match(head.decode(encoding, "ignore")):
-        file.job.check_size(len(whole := lines.read(file.job.limits.file_bytes + 1)))
+        # One call would reserve memory for all that the limit allows.
+        whole = "".join(islice(iter(partial(lines.read, _CHUNK), ""), file.job.limits.file_bytes // _CHUNK + 1))
+        file.job.check_size(len(whole))
         yield from _numbered_values(whole)
         return
     for number, text in enumerate(iter(partial(lines.readline, file.job.limits.file_bytes + 1), ""), 1):
@@ -77,17 +82,24 @@ def numbered_lines(file: File) -> Iterator[tuple[int, bytes]]:
             yield number, line
 
 
-def _numbered_values(text: str) -> Iterator[tuple[int, bytes]]:
+def _numbered_values(text: str, number: int = 1) -> Iterator[tuple[int, bytes]]:
     """Records wherever their lines end. After a broken one, the next is the first that is indented as it is."""
-    decoder, number, counted, end = json.JSONDecoder(strict=False), 1, 0, 0
-    while found := _VALUE_START.search(text, end):
-        start = found.start()
+    counted = end = 0
+    while found := _VALUE_START.match(text, end):
+        start = found.end()
         number, counted = number + text.count("\n", counted, start), start
         try:
-            end = decoder.raw_decode(text, start)[1]
+            end = _DECODER.raw_decode(text, start)[1]
         except (ValueError, RecursionError):
-            indent = text[text.rfind("\n", 0, start) + 1 : start]
-            end = following if (following := text.find(f"\n{indent}{{", start)) > 0 else len(text)
+            # Each error counts all the lines before it, so the rest is taken piece by piece.
+            line = text[text.rfind("\n", 0, start) + 1 : start]
+            indent = len(line) - len(line.lstrip())
+            broken, *pieces = re.split(rf"\n(?=[ \t]{{{indent},{indent + 1}}}\{{)", text[start:])
+            yield number, broken.encode(errors="surrogateescape")
+            for before, piece in pairwise([broken, *pieces]):
+                number += before.count("\n") + 1
+                yield from _numbered_values(piece, number)
+            return
         yield number, text[start:end].encode(errors="surrogateescape")
 
 

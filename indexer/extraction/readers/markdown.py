@@ -3,14 +3,14 @@
 import re
 from dataclasses import replace
 from typing import Any
-from urllib.parse import unquote
 
 import pyromark
 
 from indexer.extraction.fields import findings_from_fields
-from indexer.extraction.html.blocks import parse, visible_text
+from indexer.extraction.html.blocks import labels, parse, visible_text
 from indexer.extraction.readers.plain import text_of
 from indexer.extraction.reading import File, Findings, Reading
+from indexer.extraction.withholding.spelling import field_text, link_text
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
 _FIELD_NAME = re.compile(r"^[ \t-]*(?:[\w -]+:(?=\s))?", re.MULTILINE)
@@ -46,10 +46,10 @@ def markdown_findings(whole: str) -> Findings:
     values = [each for each in front_matter if each.strip(" \"'") not in (findings.title, findings.date)]
     unseen = (each.attributes.get(name) or "" for each in page.css("a, img") for name in ("alt", "title", "href"))
     values += _COMMENT.findall(html, 0, html.rfind("-->") + 3)
-    others = (each.strip() for each in [*values, *map(unquote, unseen)] if not each.startswith(("data:", "#")))
-    asides = [unquote(each) for found in _DEFINITION.findall(source) for each in found] + _FENCE_TITLE.findall(source)
+    others = (each.strip() for each in [*values, *map(link_text, unseen)] if not each.startswith(("data:", "#")))
+    asides = [each for name, link in _DEFINITION.findall(source) for each in (field_text(name, link_text(link)), name)]
     rest = "\n".join(each for each in dict.fromkeys(others) if each.strip("-.|>"))
-    return replace(findings, rest=rest, asides=asides)
+    return replace(findings, rest=rest, asides=[*asides, *_FENCE_TITLE.findall(source), *labels(page)])
 
 
 def _with_all_cells(table: re.Match[str]) -> str:

@@ -7,7 +7,16 @@ from xml.sax.saxutils import escape
 
 from lxml import etree
 
-from indexer.extraction.packages import Element, all_text, attribute, dublin_core, first_text, parse_xml, texts
+from indexer.extraction.packages import (
+    Element,
+    all_text,
+    attribute,
+    dublin_core,
+    first_text,
+    parse_xml,
+    texts,
+    without_tags,
+)
 from indexer.extraction.readers.plain import text_of
 from indexer.extraction.reading import File, Findings, Reading
 from indexer.extraction.withholding.screening import screen_markup
@@ -44,7 +53,7 @@ def read_xml(file: File) -> Reading:
         etree.strip_elements(part, "{*}style", "{*}script", with_tail=False)
     worded = (str(value) for each in root.iter() for name, value in each.items() if name.lower() in _WORDED)
     names = (attribute(each, _NAMED[each.tag.rpartition("}")[2]]) for each in root.iter(*("{*}" + n for n in _NAMED)))
-    unseen = "\n".join(dict.fromkeys([*worded, *names]))
+    unseen = "\n".join(dict.fromkeys([*worded, *map(without_tags, names)]))
     _mark_boundaries(root)
     header = root.find("{*}teiHeader")
     if header is None:

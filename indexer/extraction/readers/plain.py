@@ -19,7 +19,9 @@ _TITLE = re.compile(r"[\"'“‘«¿¡(]?[^\W_][^{}=|\\\t]*[^,;:{}=|\\-]")
 _ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\[nrt"/\\])++')
 _BASE64 = re.compile(r'"[A-Za-z0-9+/=]{5000,}')
 _CARD = re.compile(r"\s*BEGIN:V(?:CALENDAR|CARD|NOTE|MSG)", re.IGNORECASE)
-_QUOTED_PRINTABLE = re.compile(r"^((?=[^:\n]*QUOTED-PRINTABLE)[^:\n]*+:)((?:.*=\n)*+.*)", re.MULTILINE | re.IGNORECASE)
+_QUOTED_PRINTABLE = re.compile(
+    r"^((?=[^:\n]*QUOTED-PRINTABLE)[^:\n]*+:)((?:.*=[ \t]*+\n|.*\n[ \t])*+.*)", re.MULTILINE | re.IGNORECASE
+)
 """How phones export a contact whose name is not in ASCII."""
 _LONGEST_SENTENCE = 80
 
@@ -52,8 +54,10 @@ def read_text(file: File) -> Reading:
 
 
 def _unquoted(field: re.Match[str]) -> str:
+    """The field with backslash escapes, as the others have them."""
     charset = re.search(r"CHARSET=([\w-]+)", field[1], re.IGNORECASE)
-    return field[1] + decode(binascii.a2b_qp(field[2].encode()), charset[1] if charset else None)
+    data = binascii.a2b_qp(re.sub(r"=[ \t]*+\n|\n[ \t]", "", field[2]).encode())
+    return field[1] + re.sub(r"\\(?!;)", r"\\\\", decode(data, charset[1] if charset else None)).replace("\n", r"\n")
 
 
 def read_json(file: File) -> Reading:

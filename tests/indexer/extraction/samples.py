@@ -10,6 +10,8 @@ from PIL import Image, ImageDraw, ImageFont
 from indexer.extraction.content import Limits, Raw
 from indexer.extraction.extract import extract
 
+DUBLIN_CORE = '<m xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>Herons</dc:title><dc:language>de</dc:language>'
+
 
 def read_all(name, data, **options):
     return [content for content in extracted(name, data, **options) if not content.skipped]
@@ -55,6 +57,11 @@ def zipped(files):
         for name, data in files.items():
             archive.writestr(name, data)
     return stream.getvalue()
+
+
+def opendocument(kind, body, manifest="<m/>"):
+    parts = {"mimetype": f"application/vnd.oasis.opendocument.{kind}", "META-INF/manifest.xml": manifest}
+    return zipped(parts | {"meta.xml": DUBLIN_CORE + "</m>", "content.xml": f"<d><body>{body}</body></d>"})
 
 
 def tarred(files, mode="w", **options):

@@ -94,6 +94,11 @@ def test_pictures_in_a_document_are_read_later(files, name):
     assert "HappyNewYear2003" in after.text.replace(" ", "")
 
 
+def test_a_header_of_an_old_workbook_is_listed_without_its_codes_too(files):
+    plain = re.sub(rb"&[LCR](?=Header|Footer)", b"My", files["tika-testEXCEL_headers_footers.xls"])
+    assert "headers or footers" in read_all("a.xls", plain)[0].failure
+
+
 def test_outlook_gives_the_structure_of_its_mails(files):
     forwarded = read_all("a.pst", files["tika-testPST_variousBodyTypes.pst"])[2]
     assert (forwarded.date, forwarded.mail.to[0].address) == ("2017-08-30", "tallison@mitre.org")
@@ -108,6 +113,8 @@ def test_a_section_of_onenote_or_a_mailbox_past_a_limit_is_refused(files):
         assert "more text than the limit" in read_all(name, files[name], text_characters=20)[0].failure
     name = "tika-testPST_variousBodyTypes.pst"
     assert "larger than the limit" in read_all(name, files[name], unpacked_bytes=5000)[0].failure
+    for limit, reason in [("file_bytes", "larger than the limit"), ("text_characters", "more text than the limit")]:
+        assert {reason in each.failure for each in read_all(name, files[name], **{limit: 20})[1:]} == {True}
 
 
 @pytest.mark.parametrize("name", [name for name in PHRASES | LISTED if not name.endswith((".docx", ".dat", ".xml"))])

@@ -7,9 +7,7 @@ import openpyxl
 import pptx
 import pytest
 
-from tests.indexer.extraction.samples import main_text, page_texts, read, saved, zipped
-
-DUBLIN_CORE = '<m xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>Herons</dc:title><dc:language>de</dc:language>'
+from tests.indexer.extraction.samples import DUBLIN_CORE, main_text, opendocument, page_texts, read, saved, zipped
 
 
 def test_docx():
@@ -53,11 +51,6 @@ def test_a_stray_cell_in_the_far_corner_costs_nothing():
 
 def test_a_table_of_html_named_xls():
     assert read("export.xls", "<table><tr><td>heron<td>12</table>").text == "heron\t12"
-
-
-def opendocument(kind, body, manifest="<m/>"):
-    parts = {"mimetype": f"application/vnd.oasis.opendocument.{kind}", "META-INF/manifest.xml": manifest}
-    return zipped(parts | {"meta.xml": DUBLIN_CORE + "</m>", "content.xml": f"<d><body>{body}</body></d>"})
 
 
 def test_opendocument():
@@ -159,7 +152,7 @@ def test_a_sheets_headers_and_notes():
     workbook.active["A1"], workbook.active["A1"].comment = "heron", openpyxl.comments.Comment("A grey one", "Zoë")
     workbook.active.oddFooter.center.text = "Tigers Limited &P"
     content = read("a.xlsx", saved(workbook))
-    assert (content.text.count("A grey one"), content.text.endswith("Tigers Limited")) == (1, True)
+    assert (content.text.count("A grey one"), content.text.count("Tigers Limited")) == (1, 1)
 
 
 def test_the_cells_of_a_row_stay_together_so_that_passwords_are_seen():

@@ -23,6 +23,8 @@ _LONGEST_DESCRIBED = 3_000_000
 """Characters and empty cells of a workbook. The description that has the cells' formats is some 50 times as long."""
 _PICTURE = re.compile(r"\[image-base64:([A-Za-z0-9+/]++=*+)\]")
 _PICTURE_STARTS = {"png": b"\x89PNG", "jpg": b"\xff\xd8\xff"}
+_LENGTHS = b"|".join(re.escape(bytes([length + 3, 0, length, 0, 0])) for length in range(4, 253))
+"""Those of a record and of the string that fills it."""
 _UNREAD = {
     "ppt": {
         "comments": re.compile(rb"\x0f\x00\xe0\x2e..\x00\x00.\x00\xba\x0f", re.DOTALL),
@@ -31,7 +33,8 @@ _UNREAD = {
     "xls": {
         "text boxes": re.compile(rb"\x15\x00\x12\x00\x06\x00"),
         "headers or footers": re.compile(
-            rb"[\x14\x15]\x00.\x00.\x00\x00(?:&[LCR][^\x00]*?)?(?!Page)\b[A-Za-z]{4}", re.DOTALL
+            rb"[\x14\x15]\x00(?=.\x00.\x00\x00[ -~])(?:%b)(?:&[LCR][^\x00]*?)?(?!Page)\b[A-Za-z]{4}" % _LENGTHS,
+            re.DOTALL,
         ),
     },
 }

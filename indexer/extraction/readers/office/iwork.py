@@ -1,6 +1,5 @@
 """Apple's Pages, Numbers and Keynote: the XML of 2009, and the archives that took its place in 2013."""
 
-import gzip
 import io
 import re
 import warnings
@@ -11,10 +10,11 @@ from typing import Any
 
 from lxml import etree
 
+from indexer.extraction import formats
 from indexer.extraction.content import UnreadableError
 from indexer.extraction.packages import Element, Package, all_text, attribute, parse_xml
 from indexer.extraction.reading import PASSWORD, File, Findings, Reading
-from indexer.extraction.unpacking import on_disk
+from indexer.extraction.unpacking import decompressed, on_disk
 
 _MAIN_PART = re.compile(r"(?:[^/]+/)?(?:index\.(?:xml|apxl)(?:\.gz)?|Index\.zip)")
 _NOT_PLACED = re.compile(r"(?:^|/)(?:QuickLook/|thumbs/|preview[^/]*$|[sm]t-[0-9A-F]{8}-|PresetImageFill)|-small-\d+\.")
@@ -39,8 +39,8 @@ def read_iwork(file: File) -> Reading:
     elif main:
         data = package.read(main)
         if main.endswith(".gz"):
-            data = gzip.open(io.BytesIO(data)).read(file.job.limits.text_characters * 10)  # noqa: SIM115
-            file.job.spend(len(data))
+            data = decompressed(io.BytesIO(data), formats.GZIP, file.job).read()
+            file.job.check_size(len(data))
         yield Findings(_text_of_xml(parse_xml(data)), parts=pictures)
         return
     if not find_spec("numbers_parser"):

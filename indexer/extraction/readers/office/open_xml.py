@@ -3,7 +3,6 @@
 import posixpath
 import re
 from dataclasses import replace
-from urllib.parse import unquote
 
 from lxml import etree
 
@@ -21,6 +20,7 @@ from indexer.extraction.packages import (
     resolve,
 )
 from indexer.extraction.reading import File, Findings, InlinePart, Reading, picture_parts
+from indexer.extraction.withholding.spelling import link_text
 
 _MARKS = {"p": "\n\n", "br": "\n", "cr": "\n", "tab": "\t", "ptab": "\t", "noBreakHyphen": "-", "pt": "\n"}
 _MARKS |= {"cm": "\n\n", "nextCell": "\t", "sym": " ", "num": " ", "den": " "}
@@ -36,7 +36,8 @@ _BLANK_LINES = re.compile(r"\n\n\s+")
 _ATTACHED = ("footnotes", "endnotes", "comments", "notesSlide", "diagramData", "chart")
 _CELL_NOTES = ("comments", "threadedComment")
 _DRAWING, _SHEET = re.compile(r"xl/drawings/[^/]+\.xml"), re.compile(r"xl/worksheets/[^/]+\.xml")
-_MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K\w{6}|\d+|[A-Z])')
+_CELLS = re.compile(rb"<(?:\w+:)?sheetData\s*>")
+_MARGIN_CODE = re.compile(r'&(?:(&)|"[^"]*"|K\w{6}|\d+|[A-Z])')
 
 _Related = dict[str, tuple[str, str]]
 """The kind and name of each part that a part refers to, by the id it uses."""
@@ -71,13 +72,14 @@ def _word_2003(root: Element) -> Findings:
     for note in root.iter("{*}annotation"):
         if attribute(note, "type") == "Word.Comment":
             note.tag = "footnote"
+    asides = [first_text(root, "Subject"), first_text(root, "Description"), *_unseen_texts(root, {})]
     return Findings(
         text="\n\n".join(map(_text, root.iterfind("{*}body"))),
         title=first_text(root, "Title"),
         author=first_text(root, "Author"),
         date=first_text(root, "Created"),
         keywords=[first_text(root, "Keywords")],
-        asides=[first_text(root, "Subject"), first_text(root, "Description"), *_unseen_texts(root, {})],
+        asides=asides,
         parts=pictures,
     )
 
@@ -139,7 +141,8 @@ def read_xlsx(file: File) -> Reading:
     yield replace(
         findings,
         text="\n\n".join([text, *boxes.values(), *(note for note in dict.fromkeys(notes) if note not in text)]),
-        rest="\n\n".join(dict.fromkeys(each for each in [findings.rest, *margins, *links] if each)),
+        rest="\n\n".join(dict.fromkeys(each for each in [findings.rest, *links] if each)),
+        asides=[*findings.asides, *margins],
         parts=package.pictures(name for name in sorted(package.names) if name.startswith("xl/media/")),
     )
     yield from _embedded(package, related, file)
@@ -147,10 +150,14 @@ def read_xlsx(file: File) -> Reading:
 
 def _sheet_margins(sheet: bytes) -> list[str]:
     """Its headers, footers and hints, which come after the cells. Parsing those again would double the time."""
-    before, end, after = sheet.rpartition(b"sheetData>")
-    root = parse_xml(before[: before.find(b"sheetData")] + b"sheetData/>" + after if end else sheet)
-    margins = (_MARGIN_CODE.sub(" ", all_text(each)).strip() for each in root.iterfind("{*}headerFooter/*"))
-    return [*margins, *_unseen_texts(root, {})]
+    if (cells := _CELLS.search(sheet)) and (end := sheet.rfind(b"</" + cells[0][1:-1].rstrip())) > 0:
+        sheet = sheet[: cells.end()] + sheet[end:]
+    root = parse_xml(sheet)
+    margins = map(all_text, root.iterfind("{*}headerFooter/*"))
+    return [
+        *(_MARGIN_CODE.sub(lambda code: code[1] or " ", each).strip() for each in margins),
+        *_unseen_texts(root, {}),
+    ]
 
 
 def _of_kind(package: Package, related: _Related, *kinds: str) -> list[str]:
@@ -169,9 +176,9 @@ def _unseen_texts(root: Element, related: _Related) -> list[str]:
     holders = root.iter(*("{*}" + name for name in _WORDED))
     worded = (attribute(each, name) for each in holders for name in _WORDED[each.tag.rpartition("}")[2]])
     glosses = (all_text(each).strip() for each in root.iter("{*}rt"))
-    fields = "".join(each.text or attribute(each, "instr") for each in root.iter("{*}instrText", "{*}fldSimple"))
+    fields = "".join(attribute(each, "instr") or each.text or "" for each in root.iter("{*}instrText", "{*}fldSimple"))
     links = (name for kind, name in related.values() if kind == "hyperlink")
-    return list(dict.fromkeys(filter(None, [*worded, *glosses, *links, *map(unquote, _LINK_FIELD.findall(fields))])))
+    return list(dict.fromkeys(filter(None, [*worded, *glosses, *links, *map(link_text, _LINK_FIELD.findall(fields))])))
 
 
 def _core_properties(package: Package) -> Findings:
@@ -191,7 +198,7 @@ def _related(package: Package, part: str) -> _Related:
     related = {}
     for link in package.xml(posixpath.join(folder, "_rels", name + ".rels")):
         kind, target = link.get("Type", "").rpartition("/")[2], link.get("Target", "")
-        related[link.get("Id", "")] = kind, unquote(target) if kind == "hyperlink" else resolve(part, target)
+        related[link.get("Id", "")] = kind, link_text(target) if kind == "hyperlink" else resolve(part, target)
     return related
 
 

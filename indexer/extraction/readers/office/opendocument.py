@@ -9,6 +9,7 @@ from lxml import etree
 from indexer.extraction.content import UnreadableError
 from indexer.extraction.packages import Element, Package, all_text, attribute, decoded_data, dublin_core
 from indexer.extraction.reading import PASSWORD, File, Reading, picture_parts
+from indexer.extraction.withholding.spelling import field_text
 
 _MARKS = {"s": " ", "tab": "\t", "line-break": "\n", "p": "\n\n", "h": "\n\n", "title": "\n\n", "desc": "\n\n"}
 _MARKS |= {"tab-stop": "\t"}
@@ -87,9 +88,11 @@ def _links_and_values(content: Element) -> Iterator[str]:
 def _asides(content: Element) -> Iterator[str]:
     """The names of sheets, the entries of forms, hints for cells, and ruby glosses."""
     yield from (attribute(sheet, "name") for sheet in content.iterfind("{*}body/{*}spreadsheet/{*}table"))
-    for control in (each for form in content.iter("{*}form") for each in form.iter(etree.Element)):
-        if not control.tag.endswith("}password"):
-            yield from (attribute(control, name) for name in ("current-value", "label"))
+    forms = [*content.iterfind("{*}body/*/{*}forms"), *content.iterfind("{*}body/*/*/{*}forms")]
+    for control in (each for form in forms for each in form.iter(etree.Element)):
+        if control.tag.rpartition("}")[2] != "password":
+            yield attribute(control, "label")
+            yield field_text(attribute(control, "name"), attribute(control, "current-value"))
     for each in content.iter("{*}param", "{*}help-message", "{*}ruby-text"):
         is_choice = attribute(each, "name") == "Dropdown_ListEntry"
         yield from (attribute(each, "value" if is_choice else "title"), " ".join(map(str, each.itertext())))

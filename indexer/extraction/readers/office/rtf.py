@@ -15,7 +15,10 @@ _SHAPE = re.compile(r"\{(?:\\\*)?\\shp(?:inst|grp)?\b")
 """The parser passes over all these groups, so they are made ordinary ones."""
 _PICTURE = re.compile(r"\\(png|jpeg)blip(?:\\\w+-?\d* ?|\{[^{}]{0,100}\})*+([0-9a-fA-F\s]++)")
 _OBJECT = re.compile(r"\\objemb\b(?![^}]{0,200}Equation)")
-_DELETED = re.compile(r"\{\\deleted\b[^{}]*\}")
+_DELETED = re.compile(
+    r"\{(?<!\\\{)(?:\\(?!deleted)[a-z]++-?\d*+\s*+)*+\\deleted\b(?:[^{}\\]++|\\(?!plain|deleted0)[\s\S])*+\}"
+)
+"""A group that is a tracked deletion from its first word to its end."""
 _ASIDE = re.compile(r'HYPERLINK\s+"([^"{}]+)"|(?:wzDescription\}\s*\{\\sv|\\ffl)\b([^{}]*)')
 """The address of a link; the description of a picture, or a choice in a form."""
 _CREATED = re.compile(r"\\creatim\s*\\yr(\d+)\s*\\mo(\d+)\s*\\dy(\d+)")
