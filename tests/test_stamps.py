@@ -18,8 +18,8 @@ from skmt.tagger.version import tagger_version
 
 ROOT = Path(__file__).parents[1]
 # Each is a stamp, and the digest of the output under it.
-TAGS = ("ef1e03e7af581522", "6bd0e4953ba75e25")
-LABELS = ("c0ee7ff953178826", "c1fa7898d6f18948")
+TAGS = ("8901e8f013522d32", "6bd0e4953ba75e25")
+LABELS = ("45569fcc30bfb6b7", "c1fa7898d6f18948")
 
 TEXTS = [
     Text(

@@ -21,7 +21,7 @@ from skmt.tagger.foreign.vocabulary import COGNATE, LookedUp, Vocabulary
 from skmt.tagger.foreign.weighting import foreign_weights
 from skmt.tagger.keyphrases.salience import Salience
 from skmt.tagger.matches import Candidates, Matches, Mentions, longest_first
-from skmt.tagger.names.finder import modelled_languages
+from skmt.tagger.names.finder import SURE_OF_KIND, modelled_languages
 from skmt.tagger.names.kinds import NO_NAME, kinds_of
 from skmt.tagger.options import Options
 from skmt.tagger.text.batch import Names
@@ -51,6 +51,8 @@ class ForeignReader:
         bundles = np.where(np.isin(codes, list(bundled_languages())), codes, INTERNATIONAL)
         bundles[~are_foreign(codes.tolist())] = ""
         given, true_names = texts[0].spans is not None, np.ones(len(names.firsts), bool)
+        guessed = ~np.isin(codes, list(modelled_languages()))[words.documents[names.firsts]]
+        guessed &= names.shares.max(axis=1, initial=0) <= SURE_OF_KIND
         parts: list[tuple[Candidates, Floats]] = []
         for code in sorted(set(bundles.tolist()) - {""}):
             chosen = bundles == code
@@ -80,7 +82,7 @@ class ForeignReader:
         mentions = Mentions(found.matches, documents, found.concepts[best], scores.probabilities[best])
         if not given:
             mentions = mentions.keep(self._confident(found, scores.probabilities, best))
-        batch = replace(english.batch, names=self._names(names, true_names, mentions))
+        batch = replace(english.batch, names=self._names(names, true_names, guessed, mentions))
         return Disambiguation(batch, found, scores, mentions)
 
     def _confident(self, found: Candidates, probabilities: Floats, best: Integers) -> Mask:
@@ -90,12 +92,13 @@ class ForeignReader:
         marks: Mask = (of_kind >= _LEAST_KIND) & (probabilities[best] >= _LEAST_SENSE)
         return marks
 
-    def _names(self, names: Names, true: Mask, mentions: Mentions) -> Names:
-        """The true ones, and those that only the bundle knows."""
+    def _names(self, names: Names, true: Mask, guessed: Mask, mentions: Mentions) -> Names:
+        """The true ones, and those that only the bundle knows. It knows a name's kind better than a guess does."""
+        firsts, ends, new = mentions.matches.firsts, mentions.matches.ends, self._ontology.named[mentions.concepts]
+        true = true & ~(guessed & np.isin(names.firsts, firsts[new]) & np.isin(names.ends, ends[new]))
         taken = np.zeros(len(names.inside), bool)
         taken[spans(names.firsts[true], (names.ends - names.firsts)[true])] = True
-        firsts, ends = mentions.matches.firsts, mentions.matches.ends
-        new = self._ontology.named[mentions.concepts] & (counts_between(taken, firsts, ends) == 0)
+        new &= counts_between(taken, firsts, ends) == 0
         new[1:] &= firsts[1:] >= np.maximum.accumulate(ends)[:-1]  # Given spans may overlap.
         realms = realms_of(mentions.concepts[new], self._ontology) % WORK
         firsts, ends = np.append(names.firsts[true], firsts[new]), np.append(names.ends[true], ends[new])

@@ -23,7 +23,9 @@ from skmt.tagger.text.usage import GROUP, OTHER, PERSON, WELL_KNOWN
 from skmt.tagger.text.words import Words
 
 _THE, *_AND = word_hashes(["the", "and", "&"])
-_AGREEMENT, _SURE_ABROAD = 0.6, 0.7
+_AGREEMENT = 0.6
+SURE_OF_KIND, _SURE_OF_NAME = 0.7, 0.9
+"""What the English model needs in another language."""
 _LEGAL_FORM = 4
 """Log odds."""
 
@@ -56,7 +58,8 @@ class LearnedNameFinder:
         firsts, ends, shares = _decoded(tokens[order], odds, words)
         kept = native[words.documents[firsts]] | _plain_in_any_language(firsts, ends, shares, codes, words)
         # In most languages, a capital inside a sentence means what it does in English.
-        kept |= ~words.opening[ends - 1] & ~words.headline[firsts] & (shares.max(axis=1) > _SURE_ABROAD)
+        is_sure = (shares.max(axis=1) > SURE_OF_KIND) | (shares.sum(axis=1) > _SURE_OF_NAME)
+        kept |= ~words.opening[ends - 1] & ~words.headline[firsts] & is_sure
         kept &= ~_everyday_words(firsts, ends, shares, words, self._ontology)
         firsts, ends = _without_articles(firsts[kept], ends[kept], shares[kept], words), ends[kept]
         firsts, ends, shares = _whole_firms(firsts, ends, shares[kept], words)

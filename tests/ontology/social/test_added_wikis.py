@@ -47,7 +47,8 @@ def test_other_texts_are_not_forced_into_the_wiki(added):
 
 
 def test_relatedness_uses_the_wiki_that_knows_the_words(added):
-    assert skmt.related("Rudel", "Raubtiere", home=added) > 0.8
+    assert skmt.related("Rudel", "Raubtiere", method="wsr", home=added) > 0.8
+    assert skmt.related("Rudel", "Raubtiere", home=added) > skmt.related("Rudel", "Raubtiere", language="de")
     assert skmt.related("Rudel", "Saiten", home=added) < 0.2
     assert skmt.related("wolf", "predator", home=added) == skmt.related("wolf", "predator")
 

@@ -226,6 +226,17 @@ def test_the_owner_meets_every_trace(clients):
     assert [trace for trace in TRACES if trace not in seen.lower()] == []
 
 
+# Before any change, since OpenSearch weighs words by documents' old versions too, until it merges them away.
+def test_scores_do_not_tell_how_many_hidden_documents_have_a_word(clients):
+    def ratio(client):
+        """Both words stand once in this document. Only `Keller` is in hidden ones."""
+        keller, paid = (client.json("/api/search", q=q, mode="words")["hits"][0] for q in ("Keller Lee", "paid Lee"))
+        return keller["score"] / paid["score"]
+
+    restricted, alone, owner = map(ratio, clients)
+    assert abs(restricted - alone) < abs(owner - alone) / 3
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_an_operation_answers_as_if_there_were_no_other_source(clients, name):
     *both, owner = clients
@@ -276,13 +287,3 @@ _query = st.tuples(st.sampled_from([" ", " OR "]), st.lists(_clause, min_size=1,
 @given(_query.map(lambda pair: pair[0].join(pair[1])), st.sampled_from(["auto", "words"]))
 def test_any_query_finds_what_it_would_without_the_other_sources(clients, query, mode):
     compare([send(client, "search", {"q": query, "mode": mode, "limit": 50}) for client in clients[:2]], query)
-
-
-def test_scores_do_not_tell_how_many_hidden_documents_have_a_word(clients):
-    def ratio(client):
-        """Both words stand once in this document. Only `Keller` is in hidden ones."""
-        keller, paid = (client.json("/api/search", q=q, mode="words")["hits"][0] for q in ("Keller Lee", "paid Lee"))
-        return keller["score"] / paid["score"]
-
-    restricted, alone, owner = map(ratio, clients)
-    assert abs(restricted - alone) < abs(owner - alone) / 3
