@@ -18,8 +18,8 @@ from skmt.tagger.version import tagger_version
 
 ROOT = Path(__file__).parents[1]
 # Each is a stamp, and the digest of the output under it.
-TAGS = ("8901e8f013522d32", "6bd0e4953ba75e25")
-LABELS = ("45569fcc30bfb6b7", "c1fa7898d6f18948")
+TAGS = ("02c4d8fddaa6c37c", "6bd0e4953ba75e25")
+LABELS = ("78a403b7d189a239", "c1fa7898d6f18948")
 
 TEXTS = [
     Text(

@@ -29,6 +29,7 @@ from skmt.tagger.text.batch import ParsedBatch
 from skmt.tagger.text.contexts import contexts_of
 from skmt.tagger.text.foreign_words import are_foreign
 from skmt.tagger.text.languages import languages_of
+from skmt.tagger.text.prose import function_word_shares, in_letterheads
 from skmt.tagger.text.reader import WordReader
 from skmt.tagger.text.sections import Section, merged, sections_of
 from skmt.tagger.thesis.chains import chain_scores
@@ -83,7 +84,8 @@ class Tagger:
         languages = languages_of(texts, words)
         contexts, phrases = contexts_of(words), all_matches(words, self.ontology.lexicon)
         names = self.name_finder.find(words, languages, contexts, phrases)
-        return ParsedBatch(words, languages, names, contexts, phrases)
+        shares = function_word_shares(words)
+        return ParsedBatch(words, languages, names, contexts, phrases, shares, in_letterheads(words, shares))
 
     def disambiguate(self, texts: Sequence[Text]) -> Disambiguation:
         """The stages up to the choice of senses, for one batch in which all texts or none have spans."""

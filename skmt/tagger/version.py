@@ -2,7 +2,7 @@
 
 from ontology.arrays.hashing import shipped_digest
 
-TAGGER_VERSION = "17"
+TAGGER_VERSION = "18"
 """For changes of code that alter what the tagger finds. tests/test_stamps.py says when to raise it."""
 
 

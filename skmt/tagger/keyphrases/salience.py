@@ -12,7 +12,6 @@ from ontology.arrays.types import Features, Floats, Hashes, Integers, Mask, Numb
 from ontology.text.vectors import unit_rows
 from skmt.tagger.text.batch import Names, ParsedBatch
 from skmt.tagger.text.foreign_words import STOP, are_foreign, foreign_words
-from skmt.tagger.text.prose import function_word_shares, in_letterheads
 from skmt.tagger.text.traits import ASIDE, BURSTINESS, GERUND, LENGTH, NOUN_SHARE, RARITY
 from skmt.tagger.text.words import BODY, Words
 
@@ -79,8 +78,7 @@ class Salience:
         openings = np.searchsorted(words.starts, words.bodies)
         sizes = np.searchsorted(words.documents, np.arange(len(openings)), "right") - openings + 1
         roles = cache.roles.values.take(words.numbers)
-        shares = function_word_shares(words)
-        letterhead = in_letterheads(words, shares)
+        shares, letterhead = batch.function_words, batch.letterhead
         roles[letterhead] |= ASIDE
         counts = np.append(1, np.bincount(groups[~letterhead[content]], minlength=len(examples)).clip(1))
         running = np.append(np.uint64(0), np.cumsum(keys))

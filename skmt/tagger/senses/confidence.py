@@ -28,7 +28,7 @@ _OF_THE_SENSE_MODEL, _STRONGEST = ("frequency", "topic", "neighbours", "clue wor
 """A sense that wins by its frequency or by clues in the text is surer than one that wins for want of a better."""
 
 # By lexicographer file. The concrete ones are animals, artifacts, body parts, foods, natural things and substances.
-_ANIMAL, _FOOD, _PLANT = 5, 13, 20
+_ANIMAL, _FOOD, _PERSON, _PLANT = 5, 13, 18, 20
 _CONCRETE = np.isin(np.arange(256), (_ANIMAL, 6, 8, _FOOD, 17, 19, _PLANT, 27))
 _LAST_RANK = 8
 _SHORTEST, _LONGEST = 30, 1300
@@ -43,6 +43,8 @@ def confident_mentions(found: Candidates, scores: Scoring, batch: ParsedBatch, o
     named = ontology.named[concepts]
     marks: Mask = mentions.scores >= np.where(named, _LEAST_NAME, LEAST_SENSE)
     marks &= named | ~lack_capitals(found.matches, ontology.lexicon.cases[found.senses[best]], words)
+    # Whoever stands in a mail's header is seldom the famous one of that name, and Hunter is no hunter.
+    marks &= ~(batch.letterhead[found.matches.firsts] & (ontology.category[concepts] == _PERSON))
     common = np.flatnonzero(marks & ~named)
     documents = mentions.documents[common]
     shares = domain_shares(batch.contexts.documents).take(documents, axis=0)

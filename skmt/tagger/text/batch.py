@@ -37,6 +37,10 @@ class ParsedBatch:
     contexts: Contexts
     phrases: Matches
     """All that the lexicon knows, overlapping or not."""
+    function_words: Floats
+    """Shape (tokens,), like the next: their share in the token's sentence."""
+    letterhead: Mask
+    """Whether it only says who wrote to whom."""
 
 
 def name_follows(tokens: TokenIds, words: Words, names: Names) -> Mask:

@@ -179,3 +179,8 @@ def test_the_user_s_vocabulary_wins_where_its_case_fits(home, tmp_path):
     assert ours("We ship Falcon and the Paris Edition with two flowmaxers.") == ["Falcon", "Paris", "flowmaxers"]
     assert ours("A falcon caught a mouse.") == []
     assert ours("Wir haben den Flowmaxer nicht mit der Post geschickt.") == ["Flowmaxer"]
+
+
+def test_a_correspondent_in_a_quoted_header_is_no_famous_namesake(found_by):
+    header = "See below.\n\nTo: Teresa Wright/Sales@Acme, Michael Mann/Legal@Acme, Frank Sinatra/Sales@Acme\n\n"
+    assert found_by("wn:person.n.01", f"{header}We listened to Elvis Presley all night.") == ["Elvis Presley"]
