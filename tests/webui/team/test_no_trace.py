@@ -169,21 +169,22 @@ def clients(twins, engine, tmp_path_factory):
             (home / "skmt.toml").write_text(Library.settings)
             collection = stack.enter_context(Collection(home))
             catalog, owner = collection.catalog, client_of(collection)
+            number_from(catalog, 50)
+            collection.users.add("other", "reader")
+            made.append(owner.holding(collection.users.add("ann", "editor", [1, 2]).token))
+            if name == "whole":
+                made.append(owner)
+                add_secrets(owner)
+            else:
+                # Here the editor passes through no restriction, so that a fault in one cannot be on both sides.
+                collection.users.change("ann", "editor", None)
+            # After the owner's changes, so that the index holds no old version of a document.
             if engine != collection.searcher.engine_name:
                 catalog.facts.pinned_engine = engine
                 collection._run([catalog.jobs.queue("reindex")], 1)
             assert collection.searcher.engine_name == engine
             # Work on the collection as a whole is no source's.
             catalog._database.run("DELETE FROM jobs WHERE source IS NULL")
-            number_from(catalog, 50)
-            collection.users.add("other", "reader")
-            made.append(owner.holding(collection.users.add("ann", "editor", [1, 2]).token))
-            if name == "whole":
-                made.append(owner)
-                add_secrets(owner, catalog)
-            else:
-                # Here the editor passes through no restriction, so that a fault in one cannot be on both sides.
-                collection.users.change("ann", "editor", None)
             number_from(catalog, 100)
         yield made[0], made[2], made[1]
 
@@ -195,7 +196,7 @@ def number_from(catalog, first):
         catalog._database.run("INSERT INTO sqlite_sequence VALUES (?, ?)", table, first - 1)
 
 
-def add_secrets(owner, catalog):
+def add_secrets(owner):
     secret = owner.id_of("Quillfeather Zanzibar")
     owner.post("/api/corrections", json={"document": secret, "action": "add", "concept": "wn:walrus.n.01"})
     for label in ("Quillfeather", "TO VERIFY"):
@@ -206,7 +207,6 @@ def add_secrets(owner, catalog):
     assert owner.post("/api/entities/rename", json=renaming).status_code in (200, 204)
     owner.post("/api/notes", json={"document": secret, "text": "Check the walrus"})
     owner.post("/api/saved", json={"name": "Quillfeather", "query": "Volchenko"})
-    catalog._database.run("DELETE FROM jobs WHERE source IS NULL")
 
 
 def test_every_operation_and_page_is_compared_or_refused(collection, join):
