@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from ontology.languages.bundle import Bundle, bundled_languages, load_bundle
+from ontology.languages.bundle import Bundle, bundled_languages, load_bundle, plain
+from ontology.languages.compounds import parts_of
 from ontology.text.language import ENGLISH, UNDETERMINED
 from skmt.search.view import View
 
@@ -17,6 +18,13 @@ def is_mostly_foreign(view: View) -> bool:
 def local_senses(view: View, name: str) -> list[int]:
     """Those of the collection's commonest language first."""
     return list(dict.fromkeys(sense for bundle in _bundles(view) for sense in bundle.senses_of(name)))
+
+
+def is_local_word(view: View, word: str) -> bool:
+    return any(
+        bundle.senses_of(word) or parts_of(plain(word), bundle) or plain(word) in bundle.other_words
+        for bundle in _bundles(view)
+    )
 
 
 def local_completions(view: View, prefix: str) -> dict[int, str]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, get_args
 from ontology.errors import SkmtError
 from skmt.search import conditions as c
 from skmt.search.engines.engine import Found
+from skmt.search.planning.loose_words import comparable
 from skmt.search.planning.planner import Plan, WantedConcept, plan_with, sentence_of
 from skmt.search.planning.sentences import Sentence
 from skmt.search.query import Group
@@ -96,7 +97,7 @@ def closest(view: View, planned: Plan, total: int) -> Closest | None:
             return None
         relevant = relevant_to(view, planned.sentences[0][0], scope)
         return Closest(relevant.scores, relevant.question.sentence, relevant)
-    if (total and " " not in text) or not (sentence := sentence_of(view, text, with_concepts=False)):
+    if (total and " " not in text) or not (sentence := sentence_of(view, comparable(view, text), with_concepts=False)):
         return None
     from skmt.search.ranking.first_stage import closest_to
 

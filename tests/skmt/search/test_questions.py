@@ -100,6 +100,12 @@ def test_the_closest_follow_loose_keywords_but_not_operators(papers):
     assert not papers.searcher.search("xqzzyk").hits
 
 
+def test_the_closest_to_a_typo_are_those_of_the_word_that_was_meant(papers):
+    results = papers.searcher.search("lufhtansa")
+    assert (results.total, results.correction) == (0, "lufthansa")
+    assert (results.hits[0].uri, results.hits[0].closest) == ("file:///papers/jets", True)
+
+
 def test_the_closest_follow_a_sentence_whose_quoted_phrase_nothing_has(papers):
     results = papers.searcher.search('which airline is buying "brand new" planes?')
     assert (results.total, results.hits[0].uri, results.hits[0].closest) == (0, "file:///papers/order", True)
@@ -176,6 +182,16 @@ def test_questions_cross_languages_and_the_model_is_asked_for_only_then(automati
     for asked in ("what do barn owls eat?", "Was fressen Eulen?", "¿Qué comen las lechuzas en la noche?"):
         assert automatic.ranked(asked) == ["owl"]
     assert automatic.searcher.search("what do barn owls eat?").hits[0].snippet.startswith("Sie frisst")
+
+
+def test_in_a_mixed_collection_only_words_have_closest_documents(automatic):
+    require_models(MODELS)
+    automatic.add(PAPERS, owl=Paper(OWL, language="de"), short=Paper("Übersicht", language="de"))
+    read_closely(automatic)
+    for string in ("Kowalczyk", "RE0088213", "qwrtzp xkcdv"):
+        assert not automatic.searcher.search(string).hits
+    for word, paper in {"Fluggesellschaft": "order", "Fußballspiel": "match", "футбольный матч": "match"}.items():
+        assert automatic.searcher.search(word).hits[0].uri == f"file:///papers/{paper}"
 
 
 def test_a_foreign_document_is_read_again_once_its_model_has_come(automatic, monkeypatch):
