@@ -112,7 +112,9 @@ def joined_query(query: tuple[str, ...]) -> str:
 def _print_results(results: Results) -> None:
     for choice in results.senses:
         for sense in (sense for sense in choice.senses if sense.id == choice.chosen):
-            click.secho(f"{printable(choice.text)} was read as {_name(sense)}. Its other senses come last.\n", dim=True)
+            click.secho(
+                f"{printable(choice.text)} was read as {_name(sense)}. Its other senses are listed below.\n", dim=True
+            )
     for number, hit in enumerate(results.hits, results.offset + 1):
         if hit.closest and hit is next(each for each in results.hits if each.closest):
             click.secho("These do not match, but come closest:\n", bold=True)

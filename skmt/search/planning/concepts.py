@@ -6,11 +6,13 @@ from ontology.text.plurals import regular_singulars
 from ontology.text.tokens import fold
 from skmt.entities.kinds import kinds_below
 from skmt.search import conditions as c
+from skmt.search.index.terms import forms_of, stems_of
 from skmt.search.planning.entities import directory_of, entity_terms
 from skmt.search.planning.local_names import is_mostly_foreign, local_senses
 from skmt.search.view import View
 
 _QUALIFIED = re.compile(r"(.*[^\s(])\s*\(([^()]+)\)")
+_MUCH_COMMONER = 3
 
 
 def senses_of(view: View, name: str, *, general: bool = False) -> list[int]:
@@ -26,7 +28,7 @@ def resolve(view: View, text: str) -> list[int]:
     for key in (text, text.replace(" ", "_"), text.lower(), f"wn:{text.lower()}"):
         if (number := ontology.find(key)) is not None:
             return [number]
-    senses = senses_of(view, text) or shown_as(view, text)
+    senses = _usual_first(view, text, senses_of(view, text)) or shown_as(view, text)
     senses.sort(key=lambda sense: (not is_mentioned(view, sense), not _is_name_written_so(view, sense, text)))
     # Among German documents, Tier is an animal.
     if is_mostly_foreign(view):
@@ -34,6 +36,29 @@ def resolve(view: View, text: str) -> list[int]:
     elif not senses or not is_mentioned(view, senses[0]):
         senses += local_senses(view, text)
     return sorted(dict.fromkeys(senses), key=lambda sense: not is_mentioned(view, sense))
+
+
+def _usual_first(view: View, name: str, senses: list[int]) -> list[int]:
+    """Those that the collection mentions come first. The dictionary's first sense yields to one in which far more
+    documents use this very word: a single riverbank must not hide all the banks."""
+    ontology, senses = view.ontology, sorted(senses, key=lambda sense: not is_mentioned(view, sense))
+    if len(senses) < 2:
+        return senses
+    first, *others = senses
+    least = _MUCH_COMMONER * view.reader.frequency(c.BELOW, ontology.id(first))
+    rivals = [
+        sense
+        for sense in others
+        if (ontology.named[sense], ontology.vocabulary(sense)) == (ontology.named[first], ontology.vocabulary(first))
+        and is_mentioned(view, sense)
+        and view.reader.frequency(c.MENTIONED, ontology.id(sense)) > least
+    ]
+    if not rivals:
+        return senses
+    word = c.all_of(*(c.Term(c.TEXT, stem) for stem in stems_of(forms_of(name), "en")))
+    uses = view.reader.counts([c.Concepts(c.MENTIONED, (ontology.id(sense),)) for sense in rivals], word)
+    usual = rivals[uses.index(max(uses))] if max(uses) > least else first
+    return sorted(senses, key=usual.__ne__)
 
 
 def _is_name_written_so(view: View, sense: int, text: str) -> bool:
@@ -53,7 +78,7 @@ def meant_by(view: View, text: str, senses: list[int]) -> list[int]:
     if (general := firsts.get(None)) is None or ontology is ontology.general:
         return list(firsts.values())
     # A general concept that a vocabulary gave this name must not displace the one that had it.
-    before = sorted(senses_of(view, text, general=True), key=lambda sense: not is_mentioned(view, sense))
+    before = _usual_first(view, text, senses_of(view, text, general=True))
     is_product = ontology.named[senses[0]] and not text.islower() and ontology.label(general).islower()
     if is_product and ontology.vocabulary(senses[0]) and is_mentioned(view, senses[0]):
         del firsts[None]

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ontology.languages.bundle import Bundle, bundled_languages, load_bundle, plain
-from ontology.languages.compounds import parts_of
 from ontology.text.language import ENGLISH, UNDETERMINED
 from skmt.search.view import View
 
 _SHORTEST_PREFIX, _MOST_COMPLETIONS = 3, 200
+_HEAD_LENGTHS = range(4, 24)
 
 
 def is_mostly_foreign(view: View) -> bool:
@@ -21,8 +21,12 @@ def local_senses(view: View, name: str) -> list[int]:
 
 
 def is_local_word(view: View, word: str) -> bool:
+    """Or a compound that ends in a noun."""
+    endings = [plain(word)[-length:] for length in _HEAD_LENGTHS]
     return any(
-        bundle.senses_of(word) or parts_of(plain(word), bundle) or plain(word) in bundle.other_words
+        bundle.senses_of(word)
+        or plain(word) in bundle.other_words
+        or (bundle.grammar.links and not bundle.forms.keys().isdisjoint(endings))
         for bundle in _bundles(view)
     )
 

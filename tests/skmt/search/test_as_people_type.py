@@ -97,6 +97,16 @@ def test_a_capital_chooses_the_name(library):
     assert_found(library, {"is:Fiat": "cars", "is:fiat": "law", "is:Decree": "law"})
 
 
+def test_a_name_means_what_the_collection_mostly_means_by_it(library):
+    lender, guy = "wn:depository_financial_institution.n.01", "wn:guy.n.01"
+    library.add(river=Paper("On the bank.", {"bank": "wn:bank.n.01"}), pet=Paper("A cat.", {"cat": "wn:cat.n.01"}))
+    library.add({f"{n}": Paper(f"The guy at bank {n}.", {"bank": lender, "guy": guy}) for n in range(3)})
+    assert_found(library, {"is:bank": "river"})
+    library.add({"3": Paper("That guy owns two banks.", {"banks": lender, "guy": guy})})
+    # A guy may be called a cat, but none is here.
+    assert_found(library, {"is:bank": "0 1 2 3", "is:banks": "0 1 2 3", 'is:"bank (slope)"': "river", "is:cat": "pet"})
+
+
 def test_keywords_side_by_side_come_first_and_the_count_stays(library):
     library.add(apart="Oil fell. The price rose.", beside="At last the oil price rose.", other="Coal is dear.")
     assert library.ranked("oil price") == ["beside", "apart"] == library.ranked("oil price", mode="words")[::-1]
