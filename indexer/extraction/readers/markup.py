@@ -23,6 +23,8 @@ from indexer.extraction.withholding.screening import screen_markup
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _INLINE = {"w", "pc", "c", "hi", "emph", "persName", "placeName", "orgName", "choice", "italic", "bold", "tspan"}
+_PHRASES = {*_INLINE, "name", "string-name", "subst", "app"}
+"""Their parts, such as a forename and a surname or two readings of a word, stay in the sentence."""
 _BLOCKS = {"p", "l", "head", "item", "note", "cell", "div", "title", "speaker", "td", "li", "fw"}
 _BREAKS = {"lb", "pb", "cb", "br", "break"}
 _WITH_CODE = ("{*}svg", "{*}html")
@@ -51,6 +53,8 @@ def read_xml(file: File) -> Reading:
     etree.strip_elements(root, "{*}binary", "{*}binaryObject", with_tail=False)
     for part in list(root.iter(*_WITH_CODE)):
         etree.strip_elements(part, "{*}style", "{*}script", with_tail=False)
+    for scan in list(root.iter("{*}alto")):
+        _spell_out_alto(scan)
     worded = (str(value) for each in root.iter() for name, value in each.items() if name.lower() in _WORDED)
     names = (attribute(each, _NAMED[each.tag.rpartition("}")[2]]) for each in root.iter(*("{*}" + n for n in _NAMED)))
     unseen = "\n".join(dict.fromkeys([*worded, *map(without_tags, names)]))
@@ -86,19 +90,35 @@ def _with_entities(source: str, file: File) -> str:
     return "".join(parts)
 
 
+def _spell_out_alto(scan: Element) -> None:
+    """ALTO, in which libraries keep the text of their scans, has each word in an attribute."""
+    etree.strip_elements(scan, "{*}Description")
+    for block in list(scan.iter("{*}TextBlock")):
+        block.text = " ".join(map(_alto_word, block.iter("{*}String", "{*}HYP"))).replace(" \xad ", "")
+        del block[:]
+
+
+def _alto_word(word: Element) -> str:
+    """Both halves of a divided word may name the whole. The hyphen between them has no text of its own."""
+    if (whole := word.get("SUBS_CONTENT")) and word.get("SUBS_TYPE") in ("HypPart1", "HypPart2"):
+        return whole if word.get("SUBS_TYPE") == "HypPart1" else ""
+    return "\xad" if word.tag.endswith("HYP") else word.get("CONTENT", "")
+
+
 def _mark_boundaries(root: Element) -> None:
     """An element inside running text continues it; any other is a paragraph of its own."""
     for parent in root.iter(etree.Element):
         if not len(parent):
             continue
         running = any(text and text.strip() for text in [parent.text, *(child.tail for child in parent)])
-        row = parent.get("y")
+        row, is_phrase = parent.get("y"), parent.tag.rpartition("}")[2] in _PHRASES
         for child in parent.iterchildren(etree.Element):
             name = child.tag.rpartition("}")[2]
             if name in _BREAKS:
                 child.text = "" if child.get("break") == "no" else " "
             elif name in _BLOCKS or not (running or name in _INLINE):
-                child.text, child.tail = _PARAGRAPH + (child.text or ""), _PARAGRAPH + (child.tail or "")
+                gap = " " if is_phrase and name not in _BLOCKS else _PARAGRAPH
+                child.text, child.tail = gap + (child.text or ""), gap + (child.tail or "")
             elif name == "tspan" and (child.get("y", row) != row or (child.get("x") and child.get("dy"))):
                 child.text, row = " " + (child.text or ""), child.get("y", row)
             elif name == "w" and not child.tail:

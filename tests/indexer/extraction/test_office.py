@@ -140,11 +140,28 @@ def test_xml_documents_strung_together():
         ('<record><title><style face="normal">Walrus diets</style></title></record>', "Walrus diets"),
         ('<opml><title>Plan</title><outline text="Feed the walrus" id="7"/></opml>', "Plan\n\nFeed the walrus"),
         ('<map><node TEXT="Tusks"/></map>', "Tusks"),
+        (
+            "<p>To <persName><forename>Ann</forename> <surname>Lee</surname></persName> in Oban</p>",
+            "To Ann Lee in Oban",
+        ),
+        ("<p>A <choice><sic>hreon</sic><corr>heron</corr></choice> flew</p>", "A hreon heron flew"),
         ("<svg><style>a {fill: red}</style><script>go()</script><text>Tusks</text></svg>", "Tusks"),
     ],
 )
 def test_xml_gives_its_words_wherever_it_keeps_them(source, text):
     assert read("a.xml", source).text == text
+
+
+@pytest.mark.parametrize("namespace", ["", ' xmlns="http://www.loc.gov/standards/alto/ns-v4#"'])
+def test_the_words_of_a_scan_in_alto(namespace):
+    source = f"""<alto{namespace}><Description><MeasurementUnit>pixel</MeasurementUnit></Description><Layout><Page>
+        <TextBlock><TextLine><String CONTENT="Grey"/><SP/>
+            <String CONTENT="he" SUBS_TYPE="HypPart1" SUBS_CONTENT="herons"/><HYP CONTENT="-"/></TextLine>
+            <TextLine><String CONTENT="rons" SUBS_TYPE="HypPart2" SUBS_CONTENT="herons"/><SP/><String CONTENT="nest"/>
+        </TextLine></TextBlock>
+        <TextBlock><TextLine><String CONTENT="Wal"/><HYP CONTENT="-"/></TextLine>
+            <TextLine><String CONTENT="rus"/></TextLine></TextBlock></Page></Layout></alto>"""
+    assert read("a.xml", source).text == "Grey herons nest\n\nWalrus"
 
 
 def test_a_sheets_headers_and_notes():
