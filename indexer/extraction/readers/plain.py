@@ -19,6 +19,11 @@ _TITLE = re.compile(r"[\"'“‘«¿¡(]?[^\W_][^{}=|\\\t]*[^,;:{}=|\\-]")
 _ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\[nrt"/\\])++')
 _BASE64 = re.compile(r'"[A-Za-z0-9+/=]{5000,}')
 _CARD = re.compile(r"\s*BEGIN:V(?:CALENDAR|CARD|NOTE|MSG)", re.IGNORECASE)
+_CARD_START = re.compile(r"^(?=BEGIN:V(?:CALENDAR|CARD))", re.MULTILINE | re.IGNORECASE)
+_OLD_CARD = re.compile(r"^VERSION:(?:2\.1|1\.0)", re.MULTILINE | re.IGNORECASE)
+_FOLDED_WORDS = re.compile(r"^(?![^:\n]*BASE64)\S.*+(?:\n[ \t].*+)++", re.MULTILINE | re.IGNORECASE)
+_FOLD_IN_A_LETTER = re.compile(rb"(?<=[\x80-\xff])\r?\n[ \t](?=[\x80-\xbf])")
+"""Lines are measured in bytes, so a fold may part those of one character."""
 _QUOTED_PRINTABLE = re.compile(
     r"^((?=[^:\n]*QUOTED-PRINTABLE)[^:\n]*+:)((?:.*=[ \t]*+\n|.*\n[ \t])*+.*)", re.MULTILINE | re.IGNORECASE
 )
@@ -46,11 +51,19 @@ def read_text(file: File) -> Reading:
         raise WithheldError(MAY_HOLD_A_KEY)
     text = text_of(file)
     if _CARD.match(text):
-        # Lines are folded anywhere, also within a word.
-        text = re.sub(r"\n[ \t]", "", _QUOTED_PRINTABLE.sub(_unquoted, text))
+        file.stream.seek(0)
+        text = decode(_FOLD_IN_A_LETTER.sub(b"", file.stream.read()), file.charset)
+        text = "".join(map(_unfolded, _CARD_START.split(_QUOTED_PRINTABLE.sub(_unquoted, text))))
         text = re.sub(r"\\([nN,;\\])", lambda found: "\n" if found[1] in "nN" else found[1], text)
     is_prose = suffix_of(file.name) in ("txt", "text", "rst", "")
     yield Findings(text, title=_first_line_title(text) if is_prose else "")
+
+
+def _unfolded(card: str) -> str:
+    """vCard 2.1 and vCalendar fold a line before a space. Their successors fold it anywhere, and add one."""
+    if _OLD_CARD.search(card):
+        card = _FOLDED_WORDS.sub(lambda field: field[0].replace("\n", ""), card)
+    return re.sub(r"\n[ \t]", "", card)
 
 
 def _unquoted(field: re.Match[str]) -> str:

@@ -87,6 +87,17 @@ def test_the_lines_of_a_card_are_unfolded(line, text):
     assert read("a.vcf", card(line)).text == f"BEGIN:VCARD\n{text}\nEND:VCARD"
 
 
+def test_each_card_is_unfolded_as_its_version_says():
+    old = card("VERSION:2.1", "NOTE:grey\r\n heron", "PHOTO;ENCODING=BASE64:QUJD\r\n REVG")
+    text = read("a.vcf", old + "\r\n" + card("VERSION:3.0", "NOTE:wal\r\n rus \r\n tusk")).text
+    assert "NOTE:grey heron\n" in text and "QUJD REVG" not in text and "NOTE:walrus tusk\n" in text
+
+
+def test_a_fold_between_the_bytes_of_a_letter_spoils_nothing():
+    data = card("NOTE:Grüße aus Köln").encode().replace("ö".encode(), b"\xc3\r\n \xb6")
+    assert "NOTE:Grüße aus Köln" in read("a.vcf", data).text
+
+
 @pytest.mark.parametrize(("charset", "word"), [("UTF-8", "Zoë"), ("windows-1251", "Морж"), ("SHIFT_JIS", "会議")])
 def test_any_quoted_printable_value_comes_back(charset, word):
     chance, name = random.Random(0), f"NOTE;CHARSET={charset};ENCODING=QUOTED-PRINTABLE:"
