@@ -12,7 +12,11 @@ from indexer.extraction.withholding.spelling import field_text
 _UNSEEN = {"script", "style", "template", "svg", "iframe", "canvas", "audio", "video", "title", "datalist", "-comment"}
 _UNSEEN |= {"rt", "rp"}  # A gloss would stand inside its word.
 _CODE = ("style", "script")
-_FILLED_IN = "input[value]:is(:not([type]), [type=text], [type=submit], [type=button])"
+_FILLED_IN = (
+    "input[value]:not([type=password], [autocomplete*=password], [type=hidden], [type=checkbox], [type=radio],"
+    " [type=range], [type=color], [type=image])"
+)
+"""A password that its form reveals has the type `text`, but keeps its `autocomplete`."""
 _DRAWN = ":is(svg text, svg foreignObject, rt):not(:is(svg text, svg foreignObject, rt) *)"
 _SELF_CLOSED = re.compile(
     r"<(?:title|script|style|textarea|iframe|template|audio|video|canvas|datalist|select)\b[^<>]*/>"

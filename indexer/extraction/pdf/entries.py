@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from ctypes import byref, c_ulong, c_ushort, create_string_buffer
+from ctypes import byref, c_float, c_ulong, c_ushort, create_string_buffer
 from functools import partial
 from typing import IO, Any
 
@@ -33,7 +33,7 @@ def page_entries(
         with _annotation(page, index) as note:
             kind = pdfium_c.FPDFAnnot_GetSubtype(note)
             if kind == pdfium_c.FPDF_ANNOT_WIDGET:
-                texts.append(_field_entry(document.formenv, note) if document.formenv else _value(note, b"V"))
+                texts.append(_field_entry(document.formenv, note) if document.formenv else _own_entry(note))
             elif kind == pdfium_c.FPDF_ANNOT_LINK:
                 links.append(_address(document, note))
             elif kind != pdfium_c.FPDF_ANNOT_POPUP:
@@ -106,7 +106,13 @@ def _field_entry(form: pdfium.PdfFormEnv, field: Any) -> str:
     elif pdfium_c.FPDFAnnot_GetFormFieldFlags(form, field) & pdfium_c.FPDF_FORMFLAG_TEXT_PASSWORD:
         return ""
     # A field that the document's list of fields leaves out is unknown to the form.
-    return _string(pdfium_c.FPDFAnnot_GetFormFieldValue, form, field) or _value(field, b"V")
+    return _string(pdfium_c.FPDFAnnot_GetFormFieldValue, form, field) or _own_entry(field)
+
+
+def _own_entry(field: Any) -> str:
+    flags = c_float()
+    pdfium_c.FPDFAnnot_GetNumberValue(field, b"Ff", byref(flags))
+    return "" if int(flags.value) & pdfium_c.FPDF_FORMFLAG_TEXT_PASSWORD else _value(field, b"V")
 
 
 def _value(note: Any, key: bytes) -> str:

@@ -220,3 +220,12 @@ def test_asides_inside_each_other_are_read_once(name):
     start = time.process_time()
     assert 0 < read_all(name, NESTED[name])[0].text.count("oak") <= 2000
     assert time.process_time() - start < 2
+
+
+def test_a_form_gives_its_entries_of_any_type_but_no_password():
+    form = (
+        '<p>Herons<input type="email" value="ann@a.example"><input type="tel" value="417">'
+        '<input type="radio" value="on">'
+        '<input type="PASSWORD" value="oak"><input type="text" autocomplete="current-password" value="elm">'
+    )
+    assert read("a.html", form).text.split() == ["Herons", "ann@a.example", "417"]

@@ -93,6 +93,15 @@ def test_notes_and_form_entries_are_on_their_page():
     assert second.split("\n\n") == ["Two", "Quillfeather", "Oban", "Needs power: Yes", "Zoë", "Too late"]
 
 
+@pytest.mark.parametrize("catalog", ["", "/AcroForm<</Fields[]>>"])
+def test_a_password_field_stays_unread_when_the_form_has_lost_it(catalog):
+    fields = (
+        "<</Subtype/Widget/FT/Tx/T(a)/V(Quillfeather)/Rect[0 0 9 9]>>"
+        "<</Subtype/Widget/FT/Tx/Ff 8194/T(b)/V(hunter2)/Rect[0 0 9 9]>>"
+    )
+    assert text_of(typed("One"), catalog=catalog, annotations=fields).split() == ["One", "Quillfeather"]
+
+
 def test_an_xml_form_gives_its_wording_and_entries():
     form = (
         "<xdp><template><draw><value><text>Name of the boat</text></value></draw></template>"
