@@ -1,6 +1,7 @@
 """The folders, files and sites that a collection follows."""
 
 import os
+import re
 import time
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -17,6 +18,8 @@ from skmt.catalog.places.addresses import file_path, readable, without_secrets
 from skmt.catalog.places.schedule import NEVER, next_due
 
 WEB_SEARCH = "websearch:"
+_SITE_ROOT = re.compile(r"https?://[^/?]+/?")
+"""The same address with and without its slash."""
 State = Literal["new", "indexing", "interrupted", "ok", "partial", "offline", "failed", "removing"]
 """`partial`: a disk below the source is away."""
 
@@ -128,7 +131,10 @@ class Sources:
 
     def find(self, location: str) -> StoredSource | None:
         """By what was typed to add it, or by its location as shown."""
-        found = self.at(address_of(location))
+        address = address_of(location)
+        found = self.at(address)
+        if not found and _SITE_ROOT.fullmatch(address):
+            found = self.at(address[:-1] if address.endswith("/") else f"{address}/")
         # A path that exists stands for itself, which spares `skmt index *.pdf` a pass over all sources for each file.
         if found or os.path.exists(location):
             return found

@@ -31,6 +31,14 @@ def test_the_collection_is_not_its_own_source(tmp_path, home):
         sources.add(str(tmp_path / "link"))
 
 
+@pytest.mark.parametrize(("first", "second"), [("", "/"), ("/", "")])
+def test_a_site_is_one_source_with_and_without_its_slash(home, first, second):
+    sources = skmt.open(home).catalog.sources
+    added = sources.add(f"https://a.example{first}")
+    assert sources.add(f"https://a.example{second}", schedule="6h").id == added.id
+    assert [each.schedule for each in sources.all()] == ["6h"]
+
+
 def test_a_read_only_collection_is_refused_with_the_remedy(home, monkeypatch):
     skmt.open(home).close()
     monkeypatch.setattr(os, "access", lambda *_: False)  # No mode bits stop the superuser.
