@@ -9,6 +9,7 @@ import click
 from indexer.commands.following import catch_up, follow, read_closely
 from indexer.pipeline.summary import summary
 from ontology.errors import SkmtError
+from skmt.catalog.jobs import Job
 from skmt.collection.collection import Collection
 from skmt.commands.options import pin_engine
 from skmt.commands.status import print_failures
@@ -19,7 +20,7 @@ class _NothingIndexedError(SkmtError):
     """Every source failed, and none has documents from an earlier run."""
 
 
-def add_and_scan(home: Path, sources: Sequence[str], engine: str | None, workers: int, *, quick: bool) -> None:
+def add_and_scan(home: Path, sources: Sequence[str], engine: str | None, workers: int, *, quick: bool) -> list[Job]:
     collection = Collection(home, create=bool(sources))
     catalog = collection.catalog
     with catalog.transaction():
@@ -30,7 +31,7 @@ def add_and_scan(home: Path, sources: Sequence[str], engine: str | None, workers
         pin_engine(collection, engine)
         jobs = collection.queue_scans(chosen)
     try:
-        run_scans(collection, jobs, workers, quick=quick)
+        return run_scans(collection, jobs, workers, quick=quick)
     except KeyboardInterrupt:
         raise SkmtError("Interrupted. Nothing is lost: `skmt index` goes on from here.") from None
     except _NothingIndexedError:
@@ -39,7 +40,7 @@ def add_and_scan(home: Path, sources: Sequence[str], engine: str | None, workers
         raise
 
 
-def run_scans(collection: Collection, ids: Sequence[int], workers: int, *, quick: bool = False) -> None:
+def run_scans(collection: Collection, ids: Sequence[int], workers: int, *, quick: bool = False) -> list[Job]:
     """See scans through, with the tagging, OCR and close reading that they leave, and report on them."""
     jobs = follow(collection, ids, workers)
     if len(jobs) < len(set(ids)):
@@ -68,3 +69,4 @@ def run_scans(collection: Collection, ids: Sequence[int], workers: int, *, quick
     if fatal:
         raise _NothingIndexedError(summary(collection.catalog, fatal))
     click.echo(f"The collection has {counted(status.documents, 'document')}.")
+    return jobs

@@ -33,6 +33,8 @@ def test_index_search_and_export_from_the_command_line(tmp_path, home):
     assert json.loads(run_skmt("search", "broken", "--json").stdout)["total"] == 1
     assert hit["uri"] in run_skmt("export").stdout
     assert "4 unchanged" in run_skmt("index").stdout
+    [scan] = json.loads(run_skmt("index", "--json").stdout)
+    assert (scan["state"], scan["progress"]["unchanged"]) == ("done", 4)
 
 
 def test_wrong_sources_get_a_clear_error(tmp_path):
