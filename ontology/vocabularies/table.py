@@ -23,6 +23,7 @@ _NO_HEADER = (
     "No header row was found, so the columns were read as label, synonyms, parent, and {} as a concept. "
     "If that is a heading, change the headings to those three."
 )
+_MORE_LABELS = "Of the columns of labels, only {} was read. Head the others as synonyms, or use SKOS."
 _NOTHING = {"", "-", "–", "—", "n/a", "#n/a", "#ref!", "#value!", "#name?", "#div/0!", "null", "none", "nan", "\\n"}
 _LIST = re.compile(r"[|;\n]")
 _COMMA = re.compile(r"(?<!\d),(?!\s*(?:Inc|Ltd|LLC|Jr|Sr)\b)|,(?=\s+\d)|(?<=\d),(?!\d)")
@@ -63,6 +64,8 @@ def read_table(text: str, layer: str, general: Ontology) -> Vocabulary:
         if line > header_line and not _repeats_header(cells, columns)
     ]
     notes = [] if header_line or not records else [_NO_HEADER.format(tidy(records[0][1]["label"][0]))]
+    if columns.count("label") > 1:
+        notes.append(_MORE_LABELS.format(tidy(rows[header_line][columns.index("label")])))
     # Commas separate synonyms only in a file that uses no better mark for that.
     marked = any(_LIST.search(cell.strip()) for _, record in records for cell in record["synonyms"])
     for line, record in records:

@@ -56,6 +56,11 @@ def test_an_id_saved_as_a_decimal_is_the_same_id(read):
     ]
 
 
+def test_a_second_column_of_labels_is_not_dropped_silently(read):
+    [note] = read("id,label@de,label@en\n1,Scheune,barn", "csv").notes
+    assert "only label@de was read" in note
+
+
 def test_commas_inside_names_stay(outline):
     assert outline('label,synonyms\nzorb,"Zorb, Inc., 2,4-D"', "csv")["zorb"][0] == {"zorb, inc.", "2,4-d"}
     assert list(outline("Term\nZorb, Inc.\nterm\n", "csv")) == ["Zorb, Inc.", "term"]
