@@ -7,16 +7,15 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from indexer.extraction.html.nesting import INLINE, flattened, with_fewer_attributes
-from indexer.extraction.withholding.spelling import field_text
+from indexer.extraction.withholding.spelling import PASSWORD_ENTRY, field_text
 
 _UNSEEN = {"script", "style", "template", "svg", "iframe", "canvas", "audio", "video", "title", "datalist", "-comment"}
 _UNSEEN |= {"rt", "rp"}  # A gloss would stand inside its word.
 _CODE = ("style", "script")
-_FILLED_IN = (
-    "input[value]:not([type=password], [autocomplete*=password], [type=hidden], [type=checkbox], [type=radio],"
-    " [type=range], [type=color], [type=image])"
-)
+_PASSWORD = "[type=password], [autocomplete*=password]"
 """A password that its form reveals has the type `text`, but keeps its `autocomplete`."""
+_NOT_TYPED = "[type=hidden], [type=checkbox], [type=radio], [type=range], [type=color], [type=image]"
+_FILLED_IN = f"input[value]:not({_PASSWORD}, {_NOT_TYPED})"
 _DRAWN = ":is(svg text, svg foreignObject, rt):not(:is(svg text, svg foreignObject, rt) *)"
 _SELF_CLOSED = re.compile(
     r"<(?:title|script|style|textarea|iframe|template|audio|video|canvas|datalist|select)\b[^<>]*/>"
@@ -59,6 +58,8 @@ def labels(page: LexborHTMLParser) -> list[str]:
     found = [each.attrs["alt" if each.tag == "img" else "title"] or "" for each in page.css("img[alt], abbr[title]")]
     for entry in (each.attrs for each in page.css(_FILLED_IN)):
         found.append(field_text(entry.get("name") or entry.get("id") or "", entry["value"] or ""))
+    if page.css_first(f'input[value]:not([value=""]):is({_PASSWORD})'):
+        found.append(PASSWORD_ENTRY)
     for drawn in page.css(_DRAWN):
         texts = (each for each in drawn.traverse(include_text=True) if each.parent and each.parent.tag not in _CODE)
         found.append(" ".join(filter(None, (each.text_content for each in texts))))

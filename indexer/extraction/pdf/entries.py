@@ -15,7 +15,7 @@ from lxml import etree
 from indexer.extraction.content import UnreadableError
 from indexer.extraction.packages import Element, parse_xml
 from indexer.extraction.reading import Member
-from indexer.extraction.withholding.spelling import link_text
+from indexer.extraction.withholding.spelling import PASSWORD_ENTRY, link_text
 
 _TICKED = (pdfium_c.FPDF_FORMFIELD_CHECKBOX, pdfium_c.FPDF_FORMFIELD_RADIOBUTTON)
 _CHOSEN = (pdfium_c.FPDF_FORMFIELD_COMBOBOX, pdfium_c.FPDF_FORMFIELD_LISTBOX)
@@ -104,7 +104,7 @@ def _field_entry(form: pdfium.PdfFormEnv, field: Any) -> str:
         if chosen:
             return ", ".join(_string(pdfium_c.FPDFAnnot_GetOptionLabel, form, field, each) for each in chosen)
     elif pdfium_c.FPDFAnnot_GetFormFieldFlags(form, field) & pdfium_c.FPDF_FORMFLAG_TEXT_PASSWORD:
-        return ""
+        return PASSWORD_ENTRY if _string(pdfium_c.FPDFAnnot_GetFormFieldValue, form, field) else ""
     # A field that the document's list of fields leaves out is unknown to the form.
     return _string(pdfium_c.FPDFAnnot_GetFormFieldValue, form, field) or _own_entry(field)
 
@@ -112,7 +112,8 @@ def _field_entry(form: pdfium.PdfFormEnv, field: Any) -> str:
 def _own_entry(field: Any) -> str:
     flags = c_float()
     pdfium_c.FPDFAnnot_GetNumberValue(field, b"Ff", byref(flags))
-    return "" if int(flags.value) & pdfium_c.FPDF_FORMFLAG_TEXT_PASSWORD else _value(field, b"V")
+    value = _value(field, b"V")
+    return PASSWORD_ENTRY if value and int(flags.value) & pdfium_c.FPDF_FORMFLAG_TEXT_PASSWORD else value
 
 
 def _value(note: Any, key: bytes) -> str:

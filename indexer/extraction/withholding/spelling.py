@@ -5,6 +5,8 @@ from urllib.parse import unquote
 
 from indexer.extraction.withholding.values import PASSWORD_WORD
 
+PASSWORD_ENTRY = "password: n0t-c0pied"
+"""Stands for what a password field holds. It is cut like any password, which keeps the original from other users."""
 _SECRET_FIELD = re.compile(rf"(?:{PASSWORD_WORD}|pwd|secret|token|(?:api|access|private)[-_]?key)$", re.IGNORECASE)
 _LOGIN_OR_ESCAPES = re.compile(r"(://[^\s/@]*+@)|(?:%[0-9a-fA-F]{2})++")
 

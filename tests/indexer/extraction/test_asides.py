@@ -228,4 +228,6 @@ def test_a_form_gives_its_entries_of_any_type_but_no_password():
         '<input type="radio" value="on">'
         '<input type="PASSWORD" value="oak"><input type="text" autocomplete="current-password" value="elm">'
     )
-    assert read("a.html", form).text.split() == ["Herons", "ann@a.example", "417"]
+    content = read("a.html", form)
+    assert (content.text.split(), content.withheld) == (["Herons", "ann@a.example", "417", "password:"], True)
+    assert not read("a.html", '<p>Herons<input type="password" value=""><input type="password">').withheld

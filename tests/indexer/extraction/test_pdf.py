@@ -90,7 +90,7 @@ def test_notes_and_form_entries_are_on_their_page():
     options = {"catalog": f"/AcroForm<</Fields[10 0 R {fields}]>>", "annotations": f"11 0 R {fields} {notes}"}
     first, second = page_texts(read("a.pdf", pdf(typed("One"), typed("Two"), objects=objects, **options)))
     assert first == "One"
-    assert second.split("\n\n") == ["Two", "Quillfeather", "Oban", "Needs power: Yes", "Zoë", "Too late"]
+    assert second.split("\n\n") == ["Two", "Quillfeather", "Oban", "Needs power: Yes", "password: ", "Zoë", "Too late"]
 
 
 @pytest.mark.parametrize("catalog", ["", "/AcroForm<</Fields[]>>"])
@@ -99,7 +99,7 @@ def test_a_password_field_stays_unread_when_the_form_has_lost_it(catalog):
         "<</Subtype/Widget/FT/Tx/T(a)/V(Quillfeather)/Rect[0 0 9 9]>>"
         "<</Subtype/Widget/FT/Tx/Ff 8194/T(b)/V(hunter2)/Rect[0 0 9 9]>>"
     )
-    assert text_of(typed("One"), catalog=catalog, annotations=fields).split() == ["One", "Quillfeather"]
+    assert text_of(typed("One"), catalog=catalog, annotations=fields).split() == ["One", "Quillfeather", "password:"]
 
 
 def test_an_xml_form_gives_its_wording_and_entries():
