@@ -8,7 +8,7 @@ from skmt.entities.kinds import kinds_below
 from skmt.search import conditions as c
 from skmt.search.index.terms import forms_of, stems_of
 from skmt.search.planning.entities import directory_of, entity_terms
-from skmt.search.planning.local_names import is_mostly_foreign, local_senses
+from skmt.search.planning.local_names import is_mostly_foreign, local_senses, stated_senses
 from skmt.search.view import View
 
 _QUALIFIED = re.compile(r"(.*[^\s(])\s*\(([^()]+)\)")
@@ -35,6 +35,7 @@ def resolve(view: View, text: str) -> list[int]:
         senses = local_senses(view, text) + senses
     elif not senses or not is_mentioned(view, senses[0]):
         senses += local_senses(view, text)
+    senses += stated_senses(view, text)
     return sorted(dict.fromkeys(senses), key=lambda sense: not is_mentioned(view, sense))
 
 

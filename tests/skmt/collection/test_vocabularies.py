@@ -181,3 +181,18 @@ def test_the_export_invents_nothing_about_a_layer_of_format_1(collection):
         (shown, "Floods"),
         (shown, "Disasters"),
     }
+
+
+def test_a_concept_is_asked_for_by_its_label_in_any_language_of_the_collection(tmp_path):
+    folder = tmp_path / "texts"
+    folder.mkdir()
+    (folder / "en.txt").write_text(TEXTS["flood"])
+    (folder / "fr.txt").write_text("Les inondations ont détruit les maisons de la vallée, et la pluie ne cesse pas.")
+    with skmt.open(tmp_path / "home") as collection:
+        collection.add_source(folder)
+        collection.update(workers=1)
+        add(collection, tmp_path / "risks.ttl", THESAURUS)
+        for name in ("Natural disasters", "Catastrophe naturelle", "catastrophe NATURELLE"):
+            assert found(collection, f'is:"{name}"') == {"en", "fr"}
+        offered = {each.id: each.name for each in collection.searcher.suggest("catastrophe nat")}
+        assert offered["http://example.org/disasters"] == "Catastrophe naturelle"
