@@ -11,12 +11,13 @@ import click
 
 from ontology.errors import SkmtError
 from skmt import __version__
-from skmt.commands.terminal import printable
+from skmt.commands.terminal import printable, with_json
 from skmt.settings import default_home
 
 _EPILOG = """\b
 To begin:  skmt serve FOLDER
 For more:  skmt COMMAND --help"""
+_UNENDING = ("serve", "daemon", "mcp")
 
 
 @cache
@@ -45,18 +46,21 @@ class _Installed(Mapping[str, click.Command]):
         return len(_entry_points())
 
     def __getitem__(self, name: str) -> click.Command:
-        command = _summarised(_loaded(name))
+        command = _completed(_loaded(name))
         if command.context_settings.get("ignore_unknown_options"):
             # In a query, -hello is a word to leave out, and no -h.
             command.context_settings["help_option_names"] = ["--help"]
         return command
 
 
-def _summarised(command: click.Command) -> click.Command:
-    """Click cuts a summary off at the end of the line, unless it is given as such."""
+def _completed(command: click.Command) -> click.Command:
+    """With `--json`, and a whole summary: Click cuts one off at the end of the line, unless it is given as such."""
     command.short_help = command.get_short_help_str(limit=200)
-    for each in getattr(command, "commands", {}).values():
-        _summarised(each)
+    if isinstance(command, click.Group):
+        for each in command.commands.values():
+            _completed(each)
+    elif command.name not in _UNENDING and not any("--json" in each.opts for each in command.params):
+        with_json(command)
     return command
 
 

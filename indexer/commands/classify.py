@@ -77,8 +77,9 @@ def train(home: Path, name: str, file: str, as_json: bool) -> None:
     default="json",
     help="JSON Lines, a table with a row for each label, or RDF.",
 )
+@json_option
 @click.pass_obj
-def predict(home: Path, name: str, file: str, format: str) -> None:
+def predict(home: Path, name: str, file: str, format: str, as_json: bool) -> None:
     """Print {"id", "label", "score"} for each record in FILE, or for each document in a file or folder.
 
     A classifier that learned from several labels a record adds "labels".
@@ -98,7 +99,7 @@ def predict(home: Path, name: str, file: str, format: str) -> None:
                 errors.append(printable(str(record)))
             yield prediction, record if isinstance(record, Example) else None
 
-    if format == "json":
+    if as_json or format == "json":
         for prediction, record in answers():
             print_json(prediction if record else {"id": None, "label": None, "score": 0.0, "error": errors[-1]})
     else:

@@ -34,6 +34,7 @@ _format_option = click.option(
 @click.option("--base-iri", metavar="IRI", help="Put this in the place of local folders, for publishing.")
 @click.option("--vocabulary", is_flag=True, help="Write the definitions of SKMT's own terms instead.")
 @output_option
+@json_option
 @click.pass_obj
 def export(
     home: Path,
@@ -43,9 +44,10 @@ def export(
     base_iri: str | None,
     vocabulary: bool,
     output: Path | None,
+    as_json: bool,
 ) -> None:
     """Write the collection, or the results of a search, as RDF."""
-    format = _chosen(format, output)
+    format = _chosen(format, output, as_json)
     if vocabulary:
         write_output(exports.export_vocabulary(format), output)
         return
@@ -57,10 +59,11 @@ def export(
 @click.argument("concept", required=False)
 @_format_option
 @output_option
+@json_option
 @click.pass_obj
-def export_ontology(home: Path, concept: str | None, format: str | None, output: Path | None) -> None:
+def export_ontology(home: Path, concept: str | None, format: str | None, output: Path | None, as_json: bool) -> None:
     """Write the knowledge base as SKOS, or only CONCEPT and what is below it."""
-    write_output(exports.export_ontology(open_ontology(home), _chosen(format, output), branch=concept), output)
+    write_output(exports.export_ontology(open_ontology(home), _chosen(format, output, as_json), branch=concept), output)
 
 
 @click.command()
@@ -72,10 +75,13 @@ def export_ontology(home: Path, concept: str | None, format: str | None, output:
     help="Default: what the output file's ending says, or else csv.",
 )
 @output_option
+@json_option
 @click.pass_obj
-def subjects(home: Path, vocabulary: str | None, query: str, format: str | None, output: Path | None) -> None:
+def subjects(
+    home: Path, vocabulary: str | None, query: str, format: str | None, output: Path | None, as_json: bool
+) -> None:
     """Write the documents' subjects as CSV or RDF: those of VOCABULARY, or of all your vocabularies."""
-    format = format or (_SUFFIXES.get(output.suffix.lower()) if output else None) or "csv"
+    format = _chosen(format, output, as_json, "csv")
     with Collection(home, create=False) as collection:
         ids = collection.searcher.matching_ids(query, mode="words")
         found = stored_suggestions(collection.catalog, ids, collection.blocked, collection.ontology, vocabulary)
@@ -114,8 +120,8 @@ def sparql(home: Path, query: str, as_json: bool, format: str | None) -> None:
         write_output([answer.body, b"" if answer.body.endswith(b"\n") else b"\n"], None)
 
 
-def _chosen(format: str | None, output: Path | None) -> str:
-    return format or _SUFFIXES.get(output.suffix.lower() if output else "", "n3")
+def _chosen(format: str | None, output: Path | None, as_json: bool, default: str = "n3") -> str:
+    return "jsonld" if as_json else format or _SUFFIXES.get(output.suffix.lower() if output else "", default)
 
 
 def _print_table(results: dict[str, Any]) -> None:

@@ -10,6 +10,7 @@ import click
 from ontology.errors import SkmtError
 from ontology.social.relatedness import Method, open_relatedness
 from ontology.text.decoding import decode
+from skmt.commands.terminal import json_option, print_json
 
 _SEPARATORS = "\t;,"
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
@@ -30,15 +31,22 @@ _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
     help="Wikipedia, word vectors and WordNet together, or Wiki Semantic Relatedness alone.",
 )
 @click.option("--language", help="Such as de. Default: that of the vectors that know most of the words.")
+@json_option
 @click.pass_obj
-def related(home: Path, texts: tuple[str, ...], pairs: str | None, method: Method, language: str | None) -> None:
+def related(
+    home: Path, texts: tuple[str, ...], pairs: str | None, method: Method, language: str | None, as_json: bool
+) -> None:
     """Score how related the words or texts A and B are, from 0 to 1."""
     if len(texts) != (0 if pairs else 2):
         raise click.UsageError("Give two words or texts, with quotes around each text, or --pairs FILE.")
     rows = _read_pairs(pairs) if pairs else [list(texts)]
     relatedness = open_relatedness(home)
-    for row in rows:
-        click.echo(f"{relatedness.score(row[0], row[1], method, language and language.lower()):.4f}" if row else "")
+    scores = (relatedness.score(row[0], row[1], method, language and language.lower()) if row else None for row in rows)
+    if as_json:
+        print_json([{"a": row[0], "b": row[1], "score": score} for row, score in zip(rows, scores, strict=True) if row])
+    else:
+        for score in scores:
+            click.echo("" if score is None else f"{score:.4f}")
 
 
 def _read_pairs(file: str) -> list[list[str]]:

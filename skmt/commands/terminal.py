@@ -1,9 +1,12 @@
 """Output shared by all commands."""
 
+import io
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import redirect_stdout
 from pathlib import Path
+from typing import cast
 
 import click
 import msgspec
@@ -11,6 +14,20 @@ import msgspec
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def with_json(command: click.Command) -> None:
+    """Give `--json` to a command that only says what it has done."""
+    run = cast(Callable[..., None], command.callback)
+
+    def reporting(as_json: bool, **arguments: object) -> None:
+        if not as_json:
+            return run(**arguments)
+        with redirect_stdout(said := io.StringIO()):
+            run(**arguments)
+        return print_json({"messages": said.getvalue().splitlines()})
+
+    json_option(command).callback = reporting
 
 
 def printable(text: str) -> str:

@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import skmt
+from scripts.cli_reference import contexts
 from skmt.cli import cli
 from tests.conftest import run_skmt
 from tests.driving import write
@@ -55,3 +56,28 @@ def test_the_package_runs_as_a_module():
 def test_indexing_one_source_lists_no_failures_of_another(tmp_path):
     assert "broken.pdf" in run_skmt("index", write(tmp_path / "a", {"broken.pdf": "%PDF-1.7"}), "--workers", 1).stdout
     assert "broken" not in run_skmt("index", write(tmp_path / "b", {"fine.txt": "An owl."}), "--workers", 1).stdout
+
+
+def test_every_command_that_ends_prints_json_if_asked(tmp_path):
+    commands = [each.command for each in contexts(cli, "skmt") if not hasattr(each.command, "commands")]
+    lacking = {each.name for each in commands if sum("--json" in option.opts for option in each.params) != 1}
+    assert lacking == {"serve", "daemon", "mcp"}
+
+    def printed(*arguments):
+        return json.loads(run_skmt(*arguments, "--json").stdout)
+
+    folder = write(tmp_path / "a", {"owl.txt": "An owl hunts mice."})
+    assert str(folder) in printed("source", "add", folder)["messages"][0]
+    assert [job["state"] for job in printed("index", "--workers", 1)] == ["done"]
+    for arguments in (["check"], ["reindex"], ["backup", tmp_path / "saved.zip"]):
+        assert printed(*arguments)["messages"]
+    assert "owl.txt" in json.dumps(printed("export"))
+    [pair] = printed("related", "owl", "bird")
+    assert (pair["a"], pair["b"]) == ("owl", "bird") and pair["score"] > 0.3
+
+
+def test_an_export_cannot_replace_the_catalog(home):
+    skmt.open().close()
+    before = (home / "catalog.sqlite").read_bytes()
+    assert run("export", "-o", home / "catalog.sqlite").exit_code == 2
+    assert (home / "catalog.sqlite").read_bytes() == before
