@@ -21,6 +21,7 @@ from skmt.search.index.state import CURRENT, FOLDER, State, read_state
 from skmt.search.planning.coinages import coinage_of, shown
 from skmt.search.planning.concepts import resolve
 from skmt.search.planning.entities import directory_of, visible
+from skmt.search.planning.entity_clauses import own_entity
 from skmt.search.planning.planner import Plan, marks_of
 from skmt.search.query import (
     CONCEPT_FIELDS,
@@ -291,4 +292,6 @@ def _part(view: View, node: Node) -> Part:
         return Part(written(node), inner.field, coined.label, negated, coined)
     senses = resolve(view, inner.value) if inner.field in CONCEPT_FIELDS else []
     concept = view.ontology.concept(senses[0]) if senses else None
+    if inner.field in CONCEPT_FIELDS and (own := own_entity(view, inner.value, senses)):
+        concept = Concept(own.id, own.label, own.parent)
     return Part(written(node), inner.field, concept.label if concept else inner.value, negated, concept)

@@ -19,6 +19,7 @@ from skmt.search.planning.concepts import (
     shown_as,
     unlinked_terms,
 )
+from skmt.search.planning.entity_clauses import own_entity
 from skmt.search.planning.local_names import is_mostly_foreign, local_completions
 from skmt.search.planning.near_words import is_everyday
 from skmt.search.planning.sentences import FUNCTION_WORDS
@@ -131,7 +132,8 @@ def sense_choices(view: View, query: Group, mode: Mode) -> tuple[SenseChoice, ..
             changed = _with_sense(query, clauses, chosen)
             if documents := view.reader.count(plan(view, changed, mode).condition):
                 offered.append(_suggestion(view, number, documents, text, joined(changed.parts)))
-        taken = view.ontology.id(senses[0]) if clauses[0].field and len(meant_by(view, text, senses)) == 1 else None
+        is_one = clauses[0].field and len(meant_by(view, text, senses)) == 1 and not own_entity(view, text, senses)
+        taken = view.ontology.id(senses[0]) if is_one else None
         if any(each.id != taken for each in offered):
             offered.sort(key=lambda each: (each.id != taken, -each.documents))
             choices.append(SenseChoice(text, taken, tuple(offered[:_MOST_SENSES])))

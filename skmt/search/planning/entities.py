@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from skmt.catalog.entities.roster import is_key
 from skmt.entities.directory import Directory, Identity
-from skmt.entities.keys import ADDRESS, parsed
+from skmt.entities.keys import ADDRESS, PERSON, block_of, key_of, parsed
 from skmt.entities.terms import ASIDE
 from skmt.search import conditions as c
 from skmt.search.view import View
@@ -34,10 +34,24 @@ def visible(view: View, entity: Identity | None) -> Identity | None:
     return None if entity is None or view.blocked.hides(entity.id) else entity
 
 
+def called(view: View, name: str) -> list[Identity]:
+    """All that may go by a name: by its key, by the user's renaming, or because documents write them so."""
+    directory, wanted = directory_of(view), name.casefold()
+    renamings = (each for each in view.catalog.entity_decisions() if each.action == "rename")
+    ids = {each.subject for each in renamings if each.value.casefold() == wanted}
+    # A document files Steve Kean under its Steven Kean, while the key of that spelling may be someone else's.
+    if (person := key_of(PERSON, name)) and person.words[1:]:
+        terms = (term.split("\t") for term, _ in view.reader.vocabulary(c.NAMES, f"{block_of(str(person))}\t"))
+        ids |= {key for _, key, _, spelling in terms if spelling.casefold() == wanted}
+    others = filter(None, map(directory.find, sorted(ids)))
+    current = (each for each in others if wanted in map(str.casefold, (each.label, *each.spellings)))
+    return list({each.id: each for each in [*directory.named(name), *current]}.values())
+
+
 def own_entities(view: View, text: str) -> list[Identity]:
     """Those that a key or a name may mean, the commonest first."""
-    directory, text = directory_of(view), text.strip()
-    found = [directory.find(text)] if is_key(text) else directory.named(text)
+    text = text.strip()
+    found = [directory_of(view).find(text)] if is_key(text) else called(view, text)
     shown = [each for each in found if each and visible(view, each)]
     return sorted(shown, key=lambda each: -view.reader.count(entity_condition(view, each))) if shown[1:] else shown
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
+from skmt.catalog.entities.roster import is_key
 from skmt.entities.directory import Identity
 from skmt.entities.terms import TAG
 from skmt.search import conditions as c
@@ -24,10 +25,16 @@ _W = TypeVar("_W", bound=Hashable)
 
 
 def own_entity(view: View, text: str, senses: list[int]) -> Identity | None:
-    """A name means one of the collection's own entities only if no document has a concept of that name."""
-    if senses and (text.islower() or view.ontology.find(text) is not None or is_mentioned(view, senses[0])):
+    """A name means one of the collection's own entities if no document has a concept of that name, or if that is
+    a namesake whom fewer documents have."""
+    if senses and (text.islower() or view.ontology.find(text) is not None):
         return None
-    return next(iter(own_entities(view, text)), None)
+    own = next(iter(own_entities(view, text)), None)
+    if not (own and senses and is_mentioned(view, senses[0])):
+        return own
+    namesakes = entities_of(view, senses[:1]) if is_key(own.id) else []
+    counts = [view.reader.count(entity_condition(view, each)) for each in namesakes]
+    return own if counts and view.reader.count(entity_condition(view, own)) > counts[0] else None
 
 
 def entities_of(view: View, concepts: Iterable[int]) -> list[Identity]:

@@ -7,7 +7,7 @@ from skmt.entities.directory import Identity
 from skmt.entities.keys import ORGANIZATION, PERSON, key_of
 from skmt.search.index.terms import forms_of
 from skmt.search.planning.concepts import senses_of
-from skmt.search.planning.entities import directory_of, visible
+from skmt.search.planning.entities import called, directory_of, visible
 from skmt.search.planning.sentences import is_sentence
 from skmt.search.query import LONGEST_QUERY, Clause, Group, clause, flattened, parse, phrase
 from skmt.search.view import View
@@ -53,5 +53,5 @@ def _meant(view: View, name: str) -> list[Identity]:
         return []
     # A surname is a name of everyone famous who has it, and the documents show which of those they call so.
     full = [sense for sense in senses if ontology.named[sense] and (" " in name or ontology.label(sense) == name)]
-    found = [*directory.named(name), *(directory.find(ontology.id(sense)) for sense in full)]
+    found = [*called(view, name), *(directory.find(ontology.id(sense)) for sense in full)]
     return list({each.id: each for each in found if each and each.spellings and visible(view, each)}.values())

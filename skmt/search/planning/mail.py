@@ -4,7 +4,7 @@ from skmt.catalog.entities.roster import is_key
 from skmt.entities.terms import RECIPIENT, SENDER, THREAD
 from skmt.search import conditions as c
 from skmt.search.index.terms import forms_of
-from skmt.search.planning.entities import directory_of, marked_condition
+from skmt.search.planning.entities import called, directory_of, marked_condition
 from skmt.search.view import View
 
 _SIDES = {"from": [(c.FROM, SENDER)], "to": [(c.TO, RECIPIENT)]}
@@ -23,7 +23,7 @@ def mail_condition(view: View, field: str, value: str) -> c.Condition | None:
     if "@" in value[1:] and "." in value.rpartition("@")[2] and " " not in value:
         return c.any_of(*(c.Term(words, value.lower().strip("<>")) for words, _ in sides))
     forms = tuple(forms_of(value))
-    entities = directory_of(view).named(value) if forms[1:] else []
+    entities = called(view, value) if forms[1:] else []
     return c.any_of(
         *(c.Phrase(words, forms) if forms[1:] else c.Term(words, "".join(forms)) for words, _ in sides),
         *(marked_condition(mark, entity) for _, mark in sides for entity in entities),

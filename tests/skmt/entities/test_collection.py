@@ -15,7 +15,7 @@ from skmt.search.entities.timeline import _main_years
 from skmt.search.query import refine
 from tests.conftest import run_skmt
 from tests.driving import index, names, write
-from tests.skmt.entities.conftest import FILES
+from tests.skmt.entities.conftest import FILES, mail
 from tests.skmt.search.library import Library
 
 BERNARD, HELGA, PETER = "person:bernard_vantreese", "person:helga_marwick", "person:peter_tarnovsky"
@@ -103,6 +103,27 @@ def test_decisions_apply_everywhere_and_are_backed_up(collection, tmp_path):
     for refused in (lambda: changes.split(HELGA, query="*"), lambda: changes.merge(HELGA, "wn:dog.n.01")):
         with pytest.raises(SkmtError):
             refused()
+
+
+def test_the_name_that_the_user_gave_finds_an_entity(collection, owner):
+    collection.entity_changes.rename(ANN, "First Source")
+    for field in ("is", "names", "from"):
+        assert names(collection, f'{field}:"first source"') == names(collection, f"{field}:{ANN}") != []
+    assert owner.json("/api/connections", id="First Source")
+    assert owner.post("/api/batch/counts", json={"lines": ["First Source"]}).json[0]["documents"]
+    collection.entity_changes.rename(ANN, "Second Source")
+    assert names(collection, 'from:"First Source"') == []
+
+
+def test_a_variant_finds_its_entity_although_it_is_a_famous_namesakes_name(home, tmp_path):
+    sender, body = "Steven J Kean <sk@example.org>", "I will come at {}.\n\nOn Monday, Tom wrote:\n> Ask Steve Kean."
+    files = {f"{n}.eml": mail(n, sender, "tom@example.org", "A visit", body.format(n)) for n in (1, 2, 3)}
+    story = "Football\n\nThe Blackburn Rovers football manager Steve Kean lost a Premier League match."
+    with index(home, write(tmp_path / "files", files | {"match.txt": story}))[0] as collection:
+        collection.entity_changes.split("wiki:Steve_Kean", "Steven J Kean")
+        assert names(collection, "is:wiki:Steve_Kean") == ["match.txt"]
+        assert names(collection, 'from:"Steve Kean"') == names(collection, 'is:"Steve Kean"') == list(files)
+        assert [each.label for each in collection.searcher.parts('is:"Steve Kean"')] == ["Steven J Kean"]
 
 
 def test_connections_and_their_passages(collection, owner):
