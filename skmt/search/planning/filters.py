@@ -13,6 +13,7 @@ from skmt.search.view import View
 SPELLINGS = {
     **dict.fromkeys(("date", "modified", "mentions"), "Write a date as 2024, 2024-05, 2024-05-31, >2020 or 2020..2024"),
     "thread": "Write a mail's number, as in thread:12",
+    "has": "Write has:attachment",
     "size": "Write a size as >1MB, <=500KB or 10KB..2MB",
     "id": "Write documents' numbers as 12 or 12,40",
 }
@@ -27,8 +28,8 @@ def filter_condition(view: View, field: str, value: str) -> c.Condition | None:
         case "mentions":
             interval = date_interval(value.strip())
             return named_dates(view, interval) if interval else None
-        case "has" if value.lower() in ("attachment", "attachments"):
-            return c.Term(c.LABEL, "has:attachment")
+        case "has":
+            return c.Term(c.LABEL, "has:attachment") if value.lower() in ("attachment", "attachments") else None
         case "date" | "modified" | "size":
             interval = (size_interval if field == "size" else date_interval)(value.strip())
             return c.Between(field, *interval) if interval else None

@@ -16,7 +16,11 @@ def mail_condition(view: View, field: str, value: str) -> c.Condition | None:
     """By an entity's id, a whole address, or words of a name or an address. A full name finds its variants too."""
     if field == "thread":
         return c.Among(thread_of(view, int(value))) if value.isdecimal() and len(value) < 19 else None
-    value, sides = value.strip(), _SIDES[field]
+    value, sides = value.strip().lstrip("*"), _SIDES[field]
+    if value.endswith("*") and (typed := forms_of(value)):
+        *before, start = typed
+        endings = ((words, each) for words, _ in sides for each, _ in view.reader.vocabulary(words, start))
+        return c.any_of(*(_run(words, (*before, each)) for words, each in endings if "@" not in each))
     if is_key(value) or view.ontology.find(value) is not None:
         entity = directory_of(view).find(value)
         return c.any_of(*(marked_condition(mark, entity) for _, mark in sides if entity))
@@ -25,9 +29,13 @@ def mail_condition(view: View, field: str, value: str) -> c.Condition | None:
     forms = tuple(forms_of(value))
     entities = called(view, value) if forms[1:] else []
     return c.any_of(
-        *(c.Phrase(words, forms) if forms[1:] else c.Term(words, "".join(forms)) for words, _ in sides),
+        *(_run(words, forms) for words, _ in sides),
         *(marked_condition(mark, entity) for _, mark in sides for entity in entities),
     )
+
+
+def _run(field: str, forms: tuple[str, ...]) -> c.Condition:
+    return c.Phrase(field, forms) if forms[1:] else c.Term(field, "".join(forms))
 
 
 def thread_of(view: View, document: int) -> tuple[int, ...]:

@@ -276,6 +276,8 @@ class _Planner:
     def _named(self, name: str) -> c.Condition:
         senses = resolve(self._view, name)
         found = [own] if (own := own_entity(self._view, name, senses)) else entities_of(self._view, senses)
+        if not found:
+            self.notes.append(f"No person, organization or place is called {name}.")
         return self._entity("names", found[0]) if found else c.NOTHING
 
     def _list(self, key: str) -> c.Condition:

@@ -49,6 +49,7 @@ def test_every_engine_merges_and_counts_exactly(collection, engine):
     assert {"Bernard J. Vantreese", "Bernie Vantreese"} <= set(found[BERNARD].variants)
     assert found["organization:quorvex"].documents == found["organization:international_widget_council"].documents == 2
     assert names(collection, f"is:{BERNARD}") == names(collection, 'tag:"Vantreese, Bernie"') == HIS
+    assert names(collection, "correspondent:men*") == ["2.eml", "3.eml"]
     assert found["wn:paris.n.01"].kind == "place" and "person:olga_tarnovsky" in found
     for query in ("", "said", "type:email"):
         facets = collection.search(query).facets
@@ -187,12 +188,19 @@ def test_mail_is_found_by_its_parties_and_threads(collection):
     expected = {
         **dict.fromkeys(["from:lindqvist", 'from:"Lindqvist, Ann"', f"from:{ANN}", "from:ALQ@example.org"], "14"),
         **dict.fromkeys([f"to:{ANN}", "to:menon", "to:example.com"], "2"),
-        "to:okafor@example.org": "",
+        **dict.fromkeys(["from:lindq*", "from:Ann*", "from:alq@exam*"], "14"),
+        **dict.fromkeys(["from:*@example.com", "from:raj.m*"], "3"),
+        **dict.fromkeys(["to:okafor@example.org", "from:tom.m*"], ""),
         "has:attachment": "4",
         f"correspondent:{TOM}": "1234",
         f"thread:{first}": "123",
     }
     assert {query: "".join(each[0] for each in names(collection, query)) for query in expected} == expected
+
+
+def test_a_value_that_means_nothing_gets_a_note(collection):
+    assert "has:attachment" in collection.search("has:enclosure").notes[0]
+    assert "Nobody Vanzyl" in collection.search('names:"Nobody Vanzyl"').notes[0]
 
 
 def test_what_a_mail_quotes_is_found_but_gives_no_tag_or_connection(collection):
