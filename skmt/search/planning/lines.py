@@ -1,5 +1,6 @@
 """How a line of a list is read: as a name with its variants, or as a query."""
 
+import re
 from collections.abc import Iterable
 
 from ontology.errors import SkmtError
@@ -13,6 +14,9 @@ from skmt.search.query import LONGEST_QUERY, Clause, Group, clause, flattened, p
 from skmt.search.view import View
 
 MOST_LINES = 10_000
+_NUMBERING = re.compile(r"^\(?\d{1,5}[.)]\s+(?=\S)")
+_NICKNAME = re.compile(r'(?<=[\w.]) ["“]\w+["”](?= \w)')
+_REMARK = re.compile(r"(?<=\S) \([^()]*\)$")
 
 
 def checked_lines(lines: Iterable[str]) -> list[str]:
@@ -29,6 +33,10 @@ def checked_lines(lines: Iterable[str]) -> list[str]:
 
 def as_query(view: View, line: str) -> str:
     """A name is found as it is written, and under every variant of each entity that it may mean."""
+    if _NUMBERING.match(line) and not _meant(view, line):
+        line = _NUMBERING.sub("", line)
+    if (short := _NICKNAME.sub("", line)) != line and _meant(view, short):
+        line = short
     parts = list(flattened(parse(line)))
     # A spreadsheet puts quotes around a cell with a comma.
     if len(parts) == 1 and isinstance(only := parts[0], Clause) and only.source == phrase(only.value) and "," in line:
@@ -38,6 +46,8 @@ def as_query(view: View, line: str) -> str:
     entities = _meant(view, line)
     if not entities and (line.islower() or (is_sentence(line) and line.endswith("?"))):
         return line
+    if not entities and _REMARK.search(line):
+        entities = _meant(view, line := _REMARK.sub("", line))
     wordings, person = [line], key_of(PERSON, line)
     if (body := key_of(ORGANIZATION, line)) and body.suffix:
         wordings += [" ".join(body.words)] * (len(body.words) > 1 and not entities)

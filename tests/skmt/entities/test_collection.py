@@ -167,6 +167,17 @@ def test_a_list_is_checked(collection, tmp_path, encoding):
     assert all("Vantreese" in each["context"] for each in rows[:3]) and rows[4]["query"] == "'=pilot"
 
 
+def test_a_name_in_a_list_may_have_a_number_a_nickname_or_a_remark(owner):
+    expected = {
+        **dict.fromkeys(["1. Bernard Vantreese", "12) Bernard Vantreese", 'Bernard "Bernie" Vantreese'], 3),
+        **dict.fromkeys(["Quorvex Limited (in liquidation)", "2. International Widget Council (Geneva)"], 2),
+        **dict.fromkeys(["3. pilot OR sugar", 'Helga "wept" Marwick OR sugar'], 2),
+        **dict.fromkeys(["4. Nobody Vantreese (Paris)", "trial (sugar)", "5."], 0),
+    }
+    counts = owner.post("/api/batch/counts", json={"lines": list(expected)}).json
+    assert {each["query"]: each["documents"] for each in counts} == expected
+
+
 def test_a_saved_list_has_a_feed_and_too_long_a_list_is_refused(collection, owner):
     saved = owner.post("/api/lists", json={"name": "Watched", "lines": ["Bernard Vantreese", "apples"]}).json
     key = owner.post(f"/api/saved/{saved['id']}/feed").json["feed_key"]
