@@ -68,10 +68,13 @@ def completions(view: View, prefix: str, limit: int) -> list[Suggestion]:
         query = clause("is", ontology.id(number))
         suggestions.append(_suggestion(view, number, documents, prefix, query, local.get(number)))
     present, absent = ([each for each in suggestions if bool(each.documents) == wanted] for wanted in (True, False))
-    offered = {each.id for each in present}
-    own = [each for each in entity_suggestions(view, prefix, limit) if each.id not in offered]
-    # They go among the concepts by their counts, but never before the concept that fits best.
-    for each in own[: max(limit - len(present), (limit + 1) // 2)]:
+    offered, best = {each.id: each for each in present}, [each.id for each in present[:1]]
+    own = [offered.get(each.id, each) for each in entity_suggestions(view, prefix, limit) if each.id not in best]
+    own = own[: max(limit - sum(each not in own for each in present), (limit + 1) // 2)]
+    present = [each for each in present if each not in own]
+    # They go among the concepts by their counts, but never before the concept that fits best. The rarest go in first,
+    # so that it is they who are pushed out.
+    for each in reversed(own):
         after = (place for place, other in enumerate(present) if place and other.documents < each.documents)
         present.insert(min(next(after, len(present)), max(limit - limit // 4 - 1, 0)), each)
     names, room = {each.name.lower() for each in present}, max(limit - len(present), limit // 4)

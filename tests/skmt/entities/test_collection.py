@@ -71,6 +71,15 @@ def test_an_entity_is_a_concept_in_hits_and_suggestions(collection):
     assert names(collection, "is:person:nobody_here") == []
 
 
+def test_rare_names_do_not_push_a_common_one_out_of_the_suggestions(home, tmp_path):
+    things = "The car, the cart, the carpet, the carrot, the card and the cargo were sold."
+    people = ["Olga Carvosky"] * 3 + ["Helga Carwick", "Peter Carnovsky", "Gustav Carlgren", "Ann Cardqvist"]
+    files = {f"{n}.txt": f"Day {n}\n\n{things} Then {name} said so." for n, name in enumerate(people)}
+    with index(home, write(tmp_path / "files", files))[0] as collection:
+        for limit in (4, 6, 8):
+            assert "Olga Carvosky" in [each.label for each in collection.suggest("car", limit)]
+
+
 def test_a_removed_document_leaves_no_variant_and_others_are_not_tagged_again(home, tmp_path):
     folder = write(tmp_path / "files", {name: FILES[name] for name in HIS})
     with index(home, folder)[0] as collection:
