@@ -253,7 +253,8 @@ def test_the_pages(owner):
     assert len(owner.page("/entity", id=BERNARD).select(".mentions h3")) == 3
     assert "Tom Okafor" in owner.page("/entity", id=ANN).select_one(".side").text
     assert {each["id"]: each["documents"] for each in owner.json("/api/correspondents", id=ANN)} == {TOM: 3}
-    assert "3 mails" in owner.page(f"/documents/{owner.id_of('poor')}").text
+    first = owner.page(f"/documents/{owner.id_of('poor')}")
+    assert "3 mails" in first.text and "2 Mar 2021" in [each.text for each in first.select(".similar time")]
     form = {"lines": "Helga Marwick", "file": (io.BytesIO(b"<b>x</b>"), "list.txt")}
     assert "1 of 2 lines" in owner.post("/lists/checked", data=form).text
     assert owner.post("/lists/matches", data={"lines": "Helga Marwick"}).text.count("file:") == 2

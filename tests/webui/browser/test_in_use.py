@@ -17,6 +17,7 @@ ROAD = "The road goes on over the hill, and the day is long.\n\n" * 600
 FILES = {
     "long.txt": f"A long walk\n\nA beacon.\n\n{ROAD * 2}The helicopter saw a beacon.\n\n{ROAD[:3000]}The last beacon.",
     "gone.txt": "Soon gone\n\nA note on walruses.",
+    **{f"{job}.txt": f"At work\n\nThe {job} Peter Tarnovsky said that he was glad." for job in ("dentist", "pilot")},
     "old.txt": "An old note\n\nNothing yet.",
     **{f"copies/{n:02}.txt": "A circular\n\nThe ferry leaves at noon." for n in range(14)},
     **{f"ferry/{n:02}.txt": f"Ferry {n}\n\nThe ferry number {n} leaves later than the others." for n in range(36)},
@@ -330,3 +331,14 @@ def test_the_warning_comes_and_goes_without_a_reload(page, collection):
         page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         expect(page.locator("#warning")).to_have_text(warning)
         expect(page.locator("#warning")).to_be_visible(visible=bool(warning))
+
+
+def test_a_split_opens_the_new_entity_on_a_phone(open_page, server):
+    page = open_page(server, **PHONE)
+    page.goto("/entity?id=person:peter_tarnovsky")
+    heading = page.get_by_role("heading", name="Timeline").bounding_box()
+    assert heading["width"] > 2 * heading["height"]
+    page.locator("summary", has_text="Split").click()
+    page.get_by_placeholder("A search").fill("pilot")
+    click(page, "button:text('Split off')")
+    assert texts(page, ".facts code") == ["person:peter_tarnovsky@2"] and "pilot" in page.inner_text(".mentions")

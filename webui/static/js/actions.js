@@ -1,15 +1,16 @@
-// A button or a form with data-api calls that route, shows data-done, offers data-undo, and refreshes the page.
+// A button or a form with data-api calls that route, shows data-done, offers data-undo, and refreshes the page or goes to data-opens.
 import { call } from "./api.js";
-import { refresh } from "./navigation.js";
+import { refresh, visit } from "./navigation.js";
 import { complain, toast } from "./toasts.js";
 
-/** In `undo`, or as the whole of `done`, a name in braces stands for that field of the answer. */
-export async function act(route, body, { done, undo } = {}) {
+/** In `undo` and `opens`, or as the whole of `done`, a name in braces stands for that field of the answer. */
+export async function act(route, body, { done, undo, opens } = {}) {
   try {
     const answer = await call(route, body);
     document.dispatchEvent(new Event("acted"));
-    await refresh();
-    const reverse = undo?.replace(/{(\w+)}/g, (_, name) => encodeURIComponent(answer[name]));
+    const filled = (address) => address?.replace(/{(\w+)}/g, (_, name) => encodeURIComponent(answer[name]));
+    await (opens ? visit(filled(opens)) : refresh());
+    const reverse = filled(undo);
     const notes = answer?.summary ? [] : (answer?.notes?.slice(0, 3) ?? []);
     if (done) toast([done.replace(/^{(\w+)}$/, (_, name) => answer[name]), ...notes].join(" "), { undo: reverse && (() => act(reverse, undefined, { done: "Undone." })) });
   } catch (error) {
