@@ -19,6 +19,7 @@ from skmt.search.planning.concepts import (
     shown_as,
     unlinked_terms,
 )
+from skmt.search.planning.entity_clauses import own_entity
 from skmt.search.planning.local_names import is_mostly_foreign, local_completions
 from skmt.search.planning.near_words import is_everyday
 from skmt.search.planning.sentences import FUNCTION_WORDS
@@ -67,10 +68,13 @@ def completions(view: View, prefix: str, limit: int) -> list[Suggestion]:
         query = clause("is", ontology.id(number))
         suggestions.append(_suggestion(view, number, documents, prefix, query, local.get(number)))
     present, absent = ([each for each in suggestions if bool(each.documents) == wanted] for wanted in (True, False))
-    offered = {each.id for each in present}
-    own = [each for each in entity_suggestions(view, prefix, limit) if each.id not in offered]
-    # They go among the concepts by their counts, but never before the concept that fits best.
-    for each in own[: max(limit - len(present), (limit + 1) // 2)]:
+    offered, best = {each.id: each for each in present}, [each.id for each in present[:1]]
+    own = [offered.get(each.id, each) for each in entity_suggestions(view, prefix, limit) if each.id not in best]
+    own = own[: max(limit - sum(each not in own for each in present), (limit + 1) // 2)]
+    present = [each for each in present if each not in own]
+    # They go among the concepts by their counts, but never before the concept that fits best. The rarest go in first,
+    # so that it is they who are pushed out.
+    for each in reversed(own):
         after = (place for place, other in enumerate(present) if place and other.documents < each.documents)
         present.insert(min(next(after, len(present)), max(limit - limit // 4 - 1, 0)), each)
     names, room = {each.name.lower() for each in present}, max(limit - len(present), limit // 4)
@@ -131,7 +135,8 @@ def sense_choices(view: View, query: Group, mode: Mode) -> tuple[SenseChoice, ..
             changed = _with_sense(query, clauses, chosen)
             if documents := view.reader.count(plan(view, changed, mode).condition):
                 offered.append(_suggestion(view, number, documents, text, joined(changed.parts)))
-        taken = view.ontology.id(senses[0]) if clauses[0].field and len(meant_by(view, text, senses)) == 1 else None
+        is_one = clauses[0].field and len(meant_by(view, text, senses)) == 1 and not own_entity(view, text, senses)
+        taken = view.ontology.id(senses[0]) if is_one else None
         if any(each.id != taken for each in offered):
             offered.sort(key=lambda each: (each.id != taken, -each.documents))
             choices.append(SenseChoice(text, taken, tuple(offered[:_MOST_SENSES])))

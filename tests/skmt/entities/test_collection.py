@@ -15,7 +15,7 @@ from skmt.search.entities.timeline import _main_years
 from skmt.search.query import refine
 from tests.conftest import run_skmt
 from tests.driving import index, names, write
-from tests.skmt.entities.conftest import FILES
+from tests.skmt.entities.conftest import FILES, mail
 from tests.skmt.search.library import Library
 
 BERNARD, HELGA, PETER = "person:bernard_vantreese", "person:helga_marwick", "person:peter_tarnovsky"
@@ -49,6 +49,7 @@ def test_every_engine_merges_and_counts_exactly(collection, engine):
     assert {"Bernard J. Vantreese", "Bernie Vantreese"} <= set(found[BERNARD].variants)
     assert found["organization:quorvex"].documents == found["organization:international_widget_council"].documents == 2
     assert names(collection, f"is:{BERNARD}") == names(collection, 'tag:"Vantreese, Bernie"') == HIS
+    assert names(collection, "correspondent:men*") == ["2.eml", "3.eml"]
     assert found["wn:paris.n.01"].kind == "place" and "person:olga_tarnovsky" in found
     for query in ("", "said", "type:email"):
         facets = collection.search(query).facets
@@ -68,6 +69,15 @@ def test_an_entity_is_a_concept_in_hits_and_suggestions(collection):
     for prefix in ("Vantr", "bernard v", "Bernie"):
         assert (BERNARD, 3) in [(each.id, each.documents) for each in collection.suggest(prefix)]
     assert names(collection, "is:person:nobody_here") == []
+
+
+def test_rare_names_do_not_push_a_common_one_out_of_the_suggestions(home, tmp_path):
+    things = "The car, the cart, the carpet, the carrot, the card and the cargo were sold."
+    people = ["Olga Carvosky"] * 3 + ["Helga Carwick", "Peter Carnovsky", "Gustav Carlgren", "Ann Cardqvist"]
+    files = {f"{n}.txt": f"Day {n}\n\n{things} Then {name} said so." for n, name in enumerate(people)}
+    with index(home, write(tmp_path / "files", files))[0] as collection:
+        for limit in (4, 6, 8):
+            assert "Olga Carvosky" in [each.label for each in collection.suggest("car", limit)]
 
 
 def test_a_removed_document_leaves_no_variant_and_others_are_not_tagged_again(home, tmp_path):
@@ -103,6 +113,27 @@ def test_decisions_apply_everywhere_and_are_backed_up(collection, tmp_path):
     for refused in (lambda: changes.split(HELGA, query="*"), lambda: changes.merge(HELGA, "wn:dog.n.01")):
         with pytest.raises(SkmtError):
             refused()
+
+
+def test_the_name_that_the_user_gave_finds_an_entity(collection, owner):
+    collection.entity_changes.rename(ANN, "First Source")
+    for field in ("is", "names", "from"):
+        assert names(collection, f'{field}:"first source"') == names(collection, f"{field}:{ANN}") != []
+    assert owner.json("/api/connections", id="First Source")
+    assert owner.post("/api/batch/counts", json={"lines": ["First Source"]}).json[0]["documents"]
+    collection.entity_changes.rename(ANN, "Second Source")
+    assert names(collection, 'from:"First Source"') == []
+
+
+def test_a_variant_finds_its_entity_although_it_is_a_famous_namesakes_name(home, tmp_path):
+    sender, body = "Steven J Kean <sk@example.org>", "I will come at {}.\n\nOn Monday, Tom wrote:\n> Ask Steve Kean."
+    files = {f"{n}.eml": mail(n, sender, "tom@example.org", "A visit", body.format(n)) for n in (1, 2, 3)}
+    story = "Football\n\nThe Blackburn Rovers football manager Steve Kean lost a Premier League match."
+    with index(home, write(tmp_path / "files", files | {"match.txt": story}))[0] as collection:
+        collection.entity_changes.split("wiki:Steve_Kean", "Steven J Kean")
+        assert names(collection, "is:wiki:Steve_Kean") == ["match.txt"]
+        assert names(collection, 'from:"Steve Kean"') == names(collection, 'is:"Steve Kean"') == list(files)
+        assert [each.label for each in collection.searcher.parts('is:"Steve Kean"')] == ["Steven J Kean"]
 
 
 def test_connections_and_their_passages(collection, owner):
@@ -145,6 +176,17 @@ def test_a_list_is_checked(collection, tmp_path, encoding):
     assert all("Vantreese" in each["context"] for each in rows[:3]) and rows[4]["query"] == "'=pilot"
 
 
+def test_a_name_in_a_list_may_have_a_number_a_nickname_or_a_remark(owner):
+    expected = {
+        **dict.fromkeys(["1. Bernard Vantreese", "12) Bernard Vantreese", 'Bernard "Bernie" Vantreese'], 3),
+        **dict.fromkeys(["Quorvex Limited (in liquidation)", "2. International Widget Council (Geneva)"], 2),
+        **dict.fromkeys(["3. pilot OR sugar", 'Helga "wept" Marwick OR sugar'], 2),
+        **dict.fromkeys(["4. Nobody Vantreese (Paris)", "trial (sugar)", "5."], 0),
+    }
+    counts = owner.post("/api/batch/counts", json={"lines": list(expected)}).json
+    assert {each["query"]: each["documents"] for each in counts} == expected
+
+
 def test_a_saved_list_has_a_feed_and_too_long_a_list_is_refused(collection, owner):
     saved = owner.post("/api/lists", json={"name": "Watched", "lines": ["Bernard Vantreese", "apples"]}).json
     key = owner.post(f"/api/saved/{saved['id']}/feed").json["feed_key"]
@@ -166,12 +208,19 @@ def test_mail_is_found_by_its_parties_and_threads(collection):
     expected = {
         **dict.fromkeys(["from:lindqvist", 'from:"Lindqvist, Ann"', f"from:{ANN}", "from:ALQ@example.org"], "14"),
         **dict.fromkeys([f"to:{ANN}", "to:menon", "to:example.com"], "2"),
-        "to:okafor@example.org": "",
+        **dict.fromkeys(["from:lindq*", "from:Ann*", "from:alq@exam*"], "14"),
+        **dict.fromkeys(["from:*@example.com", "from:raj.m*"], "3"),
+        **dict.fromkeys(["to:okafor@example.org", "from:tom.m*"], ""),
         "has:attachment": "4",
         f"correspondent:{TOM}": "1234",
         f"thread:{first}": "123",
     }
     assert {query: "".join(each[0] for each in names(collection, query)) for query in expected} == expected
+
+
+def test_a_value_that_means_nothing_gets_a_note(collection):
+    assert "has:attachment" in collection.search("has:enclosure").notes[0]
+    assert "Nobody Vanzyl" in collection.search('names:"Nobody Vanzyl"').notes[0]
 
 
 def test_what_a_mail_quotes_is_found_but_gives_no_tag_or_connection(collection):
@@ -204,7 +253,8 @@ def test_the_pages(owner):
     assert len(owner.page("/entity", id=BERNARD).select(".mentions h3")) == 3
     assert "Tom Okafor" in owner.page("/entity", id=ANN).select_one(".side").text
     assert {each["id"]: each["documents"] for each in owner.json("/api/correspondents", id=ANN)} == {TOM: 3}
-    assert "3 mails" in owner.page(f"/documents/{owner.id_of('poor')}").text
+    first = owner.page(f"/documents/{owner.id_of('poor')}")
+    assert "3 mails" in first.text and "2 Mar 2021" in [each.text for each in first.select(".similar time")]
     form = {"lines": "Helga Marwick", "file": (io.BytesIO(b"<b>x</b>"), "list.txt")}
     assert "1 of 2 lines" in owner.post("/lists/checked", data=form).text
     assert owner.post("/lists/matches", data={"lines": "Helga Marwick"}).text.count("file:") == 2
