@@ -1,10 +1,12 @@
 """The work that is sent to workers: read some files, or tag some stored texts again."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from hashlib import blake2b
 from pathlib import Path
+from textwrap import shorten
 from typing import NamedTuple, TypeVar
 
 from indexer.extraction.content import Content, Limits, MailHeaders, Raw
@@ -184,7 +186,8 @@ class Read:
             *(content.title, content.keywords, content.language, content.main_length, content.pages, content.outline),
             _envelope(content.mail) if content.mail else None,
         )
-        title = content.title or (member[-1].rpartition("/")[2] if member else found.raw.name) or found.uri
+        name = member[-1].rpartition("/")[2] if member else found.raw.name
+        title = content.title or (_opening(content.text) if content.mail and member else "") or name or found.uri
         content_hash = hash_of(content.text)
         facts = (content.type, content.media_type, content.size, content_hash, content.failure)
         date = content.date or (dateline(content.text) if content.type not in _WITHOUT_DATELINE else "")
@@ -200,6 +203,11 @@ def _run(task: Read) -> object:
 
 def hash_of(text: str) -> str:
     return blake2b(text.encode(), digest_size=16).hexdigest() if text.strip() else ""
+
+
+def _opening(text: str) -> str:
+    """The title of a mail without a subject, whose name in its mailbox is only an id."""
+    return shorten(re.sub(r"[-_=*]{3,}", " ", text[:500]), 60, placeholder=" …").removeprefix("…")
 
 
 def _envelope(mail: MailHeaders) -> Envelope:
