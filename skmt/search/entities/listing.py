@@ -62,7 +62,7 @@ def known_entity(view: View, id: str) -> Identity:
         raise NotFoundError(f"{id} is a class of things. Give one person, organization or place.")
     if entity := visible(view, next(iter(found), None)):
         return entity
-    raise NotFoundError(f"No document names {id}. `skmt entities` and `skmt suggest` give the ids of those that do.")
+    raise NotFoundError(f"No document names {id}. Look for it among the entities or the suggestions.")
 
 
 def fields_for(kind: str | None, limit: int) -> Sequence[str]:

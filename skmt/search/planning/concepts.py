@@ -12,7 +12,7 @@ from skmt.search.planning.local_names import is_mostly_foreign, local_senses, st
 from skmt.search.view import View
 
 _QUALIFIED = re.compile(r"(.*[^\s(])\s*\(([^()]+)\)")
-_MUCH_COMMONER = 3
+MUCH_COMMONER = 3
 
 
 def senses_of(view: View, name: str, *, general: bool = False) -> list[int]:
@@ -46,7 +46,7 @@ def _usual_first(view: View, name: str, senses: list[int]) -> list[int]:
     if len(senses) < 2:
         return senses
     first, *others = senses
-    least = _MUCH_COMMONER * view.reader.frequency(c.BELOW, ontology.id(first))
+    least = MUCH_COMMONER * view.reader.frequency(c.BELOW, ontology.id(first))
     rivals = [
         sense
         for sense in others

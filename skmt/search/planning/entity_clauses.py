@@ -8,7 +8,7 @@ from skmt.entities.directory import Identity
 from skmt.entities.terms import TAG
 from skmt.search import conditions as c
 from skmt.search.index.terms import forms_of, stems_of
-from skmt.search.planning.concepts import is_mentioned
+from skmt.search.planning.concepts import MUCH_COMMONER, is_mentioned
 from skmt.search.planning.entities import (
     WantedEntity,
     directory_of,
@@ -25,13 +25,16 @@ _W = TypeVar("_W", bound=Hashable)
 
 
 def own_entity(view: View, text: str, senses: list[int]) -> Identity | None:
-    """A name means one of the collection's own entities if no document has a concept of that name, or if that is
-    a namesake whom fewer documents have."""
+    """A name means one of the collection's own entities if no document has a concept of that name, if that is a
+    namesake whom fewer documents have, or if it is a class that far fewer have: Lay is then no ballad."""
     if senses and (text.islower() or view.ontology.find(text) is not None):
         return None
     own = next(iter(own_entities(view, text)), None)
     if not (own and senses and is_mentioned(view, senses[0])):
         return own
+    if not view.ontology.named[senses[0]]:
+        least = MUCH_COMMONER * view.reader.frequency(c.BELOW, view.ontology.id(senses[0]))
+        return own if view.reader.count(entity_condition(view, own)) > least else None
     namesakes = entities_of(view, senses[:1]) if is_key(own.id) else []
     counts = [view.reader.count(entity_condition(view, each)) for each in namesakes]
     return own if counts and view.reader.count(entity_condition(view, own)) > counts[0] else None

@@ -136,6 +136,22 @@ def test_a_variant_finds_its_entity_although_it_is_a_famous_namesakes_name(home,
         assert [each.label for each in collection.searcher.parts('is:"Steve Kean"')] == ["Steven J Kean"]
 
 
+def test_a_surname_with_its_capital_is_not_a_rare_noun(home, tmp_path):
+    files = {f"{n}.txt": f"Chairman Oskar Lay met the board on day {n}. Mr Lay said nothing." for n in range(4)}
+    files["song.txt"] = "The singer sang an old ballad, a sad song, to the guitar."
+    with index(home, write(tmp_path / "files", files))[0] as collection:
+        assert names(collection, "is:Lay") == list(files)[:4]
+        assert names(collection, "is:lay") == names(collection, "is:Ballad") == ["song.txt"]
+
+
+def test_a_mail_without_a_subject_is_titled_by_its_first_words(home, tmp_path):
+    body = "----- Forwarded by Ann Lee -----\n\nThe ferry leaves at noon, and the harbour closes an hour later."
+    box = "From ann Mon Jan  5 10:00:00 2004\n" + mail(1, "ann@example.org", "tom@example.org", "", body)
+    with index(home, write(tmp_path / "files", {"inbox.mbox": box}))[0] as collection:
+        [hit] = collection.search("ferry").hits
+        assert hit.title == "Forwarded by Ann Lee The ferry leaves at noon, and the …"
+
+
 def test_connections_and_their_passages(collection, owner):
     found = json.loads(run_skmt("connections", BERNARD, "--json").stdout)
     assert [(each["id"], each["documents"]) for each in found[:2]] == [(HELGA, 2), ("organization:quorvex", 2)]

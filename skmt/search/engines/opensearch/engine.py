@@ -27,6 +27,7 @@ def create(folder: Path, settings: Settings) -> None:
         dict.fromkeys(c.TERM_FIELDS, keyword)
         | {
             field: {"type": "text", "analyzer": "ready", "norms": field in c.RANKED_FIELDS}
+            | {"fielddata": field in (c.FROM, c.TO)}  # Their words are listed, to find those that start alike.
             for field in c.SEQUENCE_FIELDS
         }
         | {graded_field(field): keyword | {"doc_values": False} for field in c.CONCEPT_FIELDS}
