@@ -14,7 +14,7 @@ from skmt.search.results import Passage
 from skmt.search.view import View
 
 _DOCUMENTS_READ = 30
-_RERANKED_CHARACTERS = 16_000
+_RERANKED_CHARACTERS = 24_000
 _DOCUMENT_WEIGHT = 1.5
 """Of the score of a passage's document, which runs from 0 to 1."""
 
