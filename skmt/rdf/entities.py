@@ -39,7 +39,7 @@ def entity_paragraphs(
         uris = catalog.uris(ids)
         for id, roster in sorted(catalog.rosters(ids).items(), key=lambda pair: uris[pair[0]]):
             referents = [each.concept or each.key for each in roster.namings]
-            for referent in sorted(set(referents) - targets.keys()):
+            for referent in sorted(set(referents).difference(targets)):
                 entity = directory.find(referent)
                 if entity and entity.kind in CLASSES and is_key(entity.id):
                     targets[referent] = name(iri := OWN + escaped(entity.id)), None
