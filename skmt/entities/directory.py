@@ -96,6 +96,7 @@ class Directory:
             for id in {each.subject, each.value} if each.action == "merge" else {each.subject}:
                 self._decisions[block_of(id) if is_key(id) else self._current(id)].append(each)
         self._block = lru_cache(_REMEMBERED)(self._read_block)
+        self._linked_from = lru_cache(_REMEMBERED)(self._read_links)
         self._identity = lru_cache(_REMEMBERED)(self._gather)
         self._kind = lru_cache(_REMEMBERED)(self._concept_kind)
         self._sole_acronym = lru_cache(_REMEMBERED)(self._find_sole_acronym)
@@ -224,10 +225,9 @@ class Directory:
         name = None if number is None else key_of(ORGANIZATION, self._ontology.label(number))
         return f"{ORGANIZATION}:{name.head}" if name and name.words[1:] == ("group",) else ""
 
-    def _linked_from(self, id: str) -> Iterator[tuple[str, str, int]]:
-        for term, documents in self._vocabulary(f"{LINKED_FROM}{id}\t"):
-            _, key, spelling = term.split("\t")
-            yield key, spelling, documents
+    def _read_links(self, id: str) -> list[tuple[str, str, int]]:
+        found = ((term.split("\t"), documents) for term, documents in self._vocabulary(f"{LINKED_FROM}{id}\t"))
+        return [(key, spelling, documents) for (_, key, spelling), documents in found]
 
     def _decided(self, node: str) -> Iterator[Decision]:
         for each in self._decisions.get(block_of(node) if is_key(node) else node, ()):

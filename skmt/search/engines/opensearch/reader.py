@@ -21,7 +21,7 @@ PAGE = 10_000
 """The most hits that a cluster gives in one answer."""
 SPARE_TERMS = 500
 """How many more of a facet's terms than wanted each shard names."""
-_FIRST_TERMS = 100
+_FIRST_TERMS = 25
 _WHOLE = "allow_partial_search_results=false"
 _ORDERS = {
     "relevance": {"_score": "desc"},
@@ -108,10 +108,8 @@ class OpenSearchReader(Reader):
     def vocabulary(self, field: str, prefix: str, within: c.Condition = c.EVERYTHING) -> Counts:
         """With no query, the cluster walks its sorted terms instead of all documents."""
         chosen = {} if within == c.EVERYTHING else {"query": matching(within)}
-        own = self.frequency(field, prefix) if prefix else 0
-        own = self.count(c.all_of(c.Term(field, prefix), within)) if own and chosen else own
-        counts = [(prefix, own)] if own else []
-        after, size = prefix, _FIRST_TERMS if prefix else PAGE
+        counts: Counts = []
+        after, size = (_just_before(prefix), _FIRST_TERMS) if prefix else ("", PAGE)
         while True:
             walk = {"sources": [{"term": {"terms": {"field": field}}}], "after": {"term": after}, "size": size}
             buckets = self._summary(chosen | {"aggs": {"walk": {"composite": walk}}})["aggregations"]["walk"]["buckets"]
@@ -163,6 +161,12 @@ class OpenSearchReader(Reader):
             if not self._folder.is_dir():
                 raise ReplacedIndexError("The search index has just been replaced. Try again.") from error
             raise
+
+
+def _just_before(term: str) -> str:
+    """A walk starts after a term, and should take in this one. Surrogates cannot be sent, and no term has a null."""
+    last = ord(term[-1]) - 1
+    return f"{term[:-1]}{chr(0xD7FF if last == 0xDFFF else max(last, 0))}\U0010ffff"
 
 
 def _is_whole(answer: Any) -> bool:
